@@ -1,0 +1,34 @@
+import { Option } from 'commander';
+import { integer, type Param, readParam, real } from '../core/params.js';
+
+export const FORMATS = ['table', 'json', 'csv', 'md', 'latex'] as const;
+export type Format = (typeof FORMATS)[number];
+
+function numberOption(flags: string, param: Param): Option {
+  const option = new Option(flags, param.summary);
+  return option.argParser((text) => readParam(option.long ?? flags, param, text));
+}
+
+export function integerOption(flags: string, summary: string, min: number, max: number): Option {
+  return numberOption(flags, integer({ summary, default: min, min, max }));
+}
+
+export function realOption(flags: string, summary: string, min: number, max: number): Option {
+  return numberOption(flags, real({ summary, default: min, min, max }));
+}
+
+/** An option that may be given several times; its value is the list, or undefined. */
+export function repeatableOption(flags: string, summary: string): Option {
+  return new Option(flags, summary).argParser((text, earlier: string[] = []) => [...earlier, text]);
+}
+
+export const seedOption = (): Option =>
+  integerOption('--seed <n>', 'seed of every random draw', 0, Number.MAX_SAFE_INTEGER).default(1);
+
+export const formatOption = (): Option =>
+  new Option('--format <format>', 'output format').choices(FORMATS).default('table');
+
+export const outOption = (): Option => new Option('--out <dir>', 'folder for results, charts and an HTML report');
+
+export const modelsOption = (): Option =>
+  repeatableOption('-m, --model <model>', 'name or name:key=value,key=value; give it once for each model');

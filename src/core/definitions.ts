@@ -1,0 +1,65 @@
+import type { Parameterised, ParamSchema, Params } from './params.js';
+import type { Random } from './random.js';
+import type { LabelledShapes, ShapeSpace, Shapes } from './shapes.js';
+import type { SelfTraces } from './traces.js';
+
+export type ModelKind = 'classifier' | 'table-detector' | 'trace-detector' | 'stream-learner';
+
+export interface ModelDefinition<Schema extends ParamSchema = ParamSchema> extends Parameterised<Schema> {
+  /** Not an immune algorithm: it is here to be compared against. */
+  baseline?: boolean;
+}
+
+/** A fitted model's memory cells or detectors, in shape space. */
+export interface Cells {
+  count: number;
+  /** Row-major, as wide as the shapes. NaN marks a feature that the cell does not see. */
+  centres: ArrayLike<number>;
+  labels?: ArrayLike<number>;
+  radii?: ArrayLike<number>;
+}
+
+/** A cell that fired for a row, and how strongly. */
+export interface Firing {
+  cell: number;
+  response: number;
+}
+
+/**
+ * `State` is what fitting learns, and what a model file stores: plain objects, arrays, typed arrays, numbers,
+ * strings and booleans only.
+ */
+interface TableModelDefinition<Schema extends ParamSchema, State, Training> extends ModelDefinition<Schema> {
+  space: ShapeSpace;
+  /** The rows arrive in a seeded random order that does not depend on the user's, and must be left untouched. */
+  fit(training: Training, params: Params<Schema>, random: Random): State;
+  /** Called once for each fitted model, so it may build an index. The result is called on batches of any size. */
+  scorer(state: State): (rows: Shapes) => Float64Array;
+  /**
+   * Like `fit`, also giving each training row the scores it would get had it been left out (out-of-bag votes,
+   * leave-one-out). A model without it is cross-fitted when a threshold is needed.
+   */
+  fitHoldingOut?(training: Training, params: Params<Schema>, random: Random): { state: State; scores: Float64Array };
+  cells?(state: State): Cells;
+  /** The few cells that decide the answer for a single row, strongest first. */
+  explain?(state: State, row: Shapes): Firing[];
+}
+
+/** Scores are rows x classes: finite, not negative, summing to 1 in each row. The highest is the prediction. */
+export interface ClassifierDefinition<Schema extends ParamSchema = ParamSchema, State = unknown>
+  extends TableModelDefinition<Schema, State, LabelledShapes> {}
+
+/** Fitted on one or more normal rows. One finite score a row; higher is more anomalous. */
+export interface TableDetectorDefinition<Schema extends ParamSchema = ParamSchema, State = unknown>
+  extends TableModelDefinition<Schema, State, Shapes> {}
+
+/** Fitted on normal traces. One finite score a trace; higher is more anomalous. `State` is plain data, as above. */
+export interface TraceDetectorDefinition<Schema extends ParamSchema = ParamSchema, State = unknown>
+  extends ModelDefinition<Schema> {
+  /** The length below which a trace holds no window and so scores 0. */
+  window(params: Params<Schema>): number;
+  fit(self: SelfTraces, params: Params<Schema>, random: Random): State;
+  scorer(state: State): (trace: Int32Array) => number;
+  /** How many detectors the model holds. */
+  size?(state: State): number;
+}

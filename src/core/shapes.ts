@@ -1,0 +1,40 @@
+import { gather } from './arrays.js';
+
+/** Rows as points in shape space: imputed, scaled and encoded, with nothing missing. */
+export interface Shapes {
+  rows: number;
+  width: number;
+  /** Row-major. Rows to be scored may lie outside the training range. */
+  values: Float64Array;
+  /**
+   * Per column: 0 if numeric, else how many codes (0, 1, ...) the training rows can hold. A row to be scored may hold
+   * a higher code, which equals no training value.
+   */
+  levels: Int32Array;
+  names: readonly string[];
+}
+
+/** Training rows of at least two classes, each of which occurs. Classes are numbered from the most frequent. */
+export interface LabelledShapes extends Shapes {
+  labels: Int32Array;
+  classCount: number;
+  /** The positive class, or else the rarest. */
+  positive: number;
+}
+
+export function selectShapes({ width, values, levels, names }: Shapes, rows: ArrayLike<number>): Shapes {
+  return { rows: rows.length, width, values: gather(values, rows, width), levels, names };
+}
+
+export const SCALINGS = ['minmax', 'standard', 'rank', 'log', 'none'] as const;
+
+/** `minmax`, `rank` and `log` map the training values into [0, 1]. */
+export type Scaling = (typeof SCALINGS)[number];
+
+/** The form in which a model wants its rows. */
+export interface ShapeSpace {
+  /** The default of the model's `scale` parameter. */
+  scale: Scaling;
+  /** `one-hot` turns each nominal column into numeric columns of 0 and 1. */
+  nominal: 'codes' | 'one-hot';
+}

@@ -1,0 +1,107 @@
+import type { ParamValues } from './params.js';
+
+export type TaskKind = 'classification' | 'detection' | 'stream';
+
+/** A metric over the `n` splits where it is defined. */
+export interface MetricSummary {
+  mean: number | null;
+  sd: number | null;
+  n: number;
+}
+
+/** Null where a metric is undefined, as precision is when nothing was flagged. */
+export type MetricValues = Record<string, number | null>;
+
+export interface ClassReport {
+  label: string;
+  support: number;
+  precision: number | null;
+  recall: number | null;
+  f1: number | null;
+}
+
+/** Rows are actual classes, columns predicted ones. */
+export interface Confusion {
+  labels: string[];
+  counts: number[][];
+}
+
+/** One data set and one model, as `--format json` prints it. */
+export interface Result {
+  dataset: string;
+  model: string;
+  /** The model with the parameters the user set, as in `airs2:k=5`. Unique within a data set. */
+  label: string;
+  baseline: boolean;
+  /** Every parameter, defaults included. */
+  params: ParamValues;
+  metrics: Record<string, MetricSummary>;
+  /** The metrics of the summed confusion matrix. */
+  pooled: MetricValues;
+  perClass: ClassReport[];
+  confusion: Confusion;
+  /** Memory cells or detectors kept, as a mean over splits. */
+  cells: number | null;
+  /** Means over splits. */
+  seconds: { fit: number; predict: number };
+  /** Detection on traces: test traces that are copies of training traces. */
+  copies?: number;
+  /** Streams: metrics over time, as means over runs. `events` is where each window ends. */
+  timeline?: { events: number[]; metrics: Record<string, (number | null)[]> };
+  /** The message of each failed job. */
+  errors?: string[];
+}
+
+export type Curve = [x: number, y: number][];
+
+/** Training rows and cells, projected onto two dimensions. A label is an index into the confusion labels. */
+export interface CellMap {
+  axes: [string, string];
+  rows: { x: number; y: number; label: number }[];
+  cells: { x: number; y: number; label?: number; radius?: number }[];
+}
+
+/** What charts and statistical tests need beyond a result. */
+export interface ResultDetails {
+  /** The parameters the user set. Results of one model that differ in these form a grid. */
+  given: ParamValues;
+  /** Each metric on each split, in the same order for every model of a data set. */
+  splits: Record<string, (number | null)[]>;
+  /** Two classes only, from the predictions of all splits, thinned to at most 100 points. */
+  roc?: Curve;
+  precisionRecall?: Curve;
+  /** Detectors: counts between consecutive edges. */
+  scoreHistogram?: { edges: number[]; normal: number[]; anomalous: number[]; threshold: number | null };
+  cellMap?: CellMap;
+}
+
+export interface DatasetSummary {
+  name: string;
+  task: TaskKind;
+  /** Its size, target and positive class, in a sentence. */
+  description: string;
+  /** SHA-256 of the data as parsed. */
+  checksum: string;
+  /** How it was split, as in "10-fold stratified cross-validation, 3 repeats". */
+  protocol: string;
+  /** Test size over training size, for the corrected t-test. 0 when splits are independent runs. */
+  testTrainRatio: number;
+  /** The metric that orders the leaderboard. */
+  rankBy: string;
+  /** The metrics that tables show, in order. */
+  shown: string[];
+  notes: string[];
+}
+
+/** Everything that one run of an experiment found: plain JSON, from which every table and report is drawn. */
+export interface Study {
+  title: string;
+  /** The package version that ran it. */
+  version: string;
+  /** The experiment as it ran, to be shown verbatim. */
+  settings: unknown;
+  datasets: DatasetSummary[];
+  /** By data set, best first. */
+  results: (Result & { details: ResultDetails })[];
+  jobs: { run: number; reused: number; failed: number };
+}
