@@ -1,0 +1,103 @@
+import { flipBits, hammingDistance } from '../affinity/bit-strings.js';
+import { range } from '../core/arrays.js';
+import type { Random } from '../core/random.js';
+
+/** Draws `count` parents with replacement, in proportion to fitness; uniformly when none has any. */
+export function rouletteSelect(fitness: ArrayLike<number>, count: number, random: Random): Int32Array {
+  const size = fitness.length;
+  let fittest = 0;
+  for (let index = 0; index < size; index++) if (fitness[index] > fittest) fittest = fitness[index];
+  // Accepting a uniform pick with probability fitness / fittest spins the same wheel without searching it.
+  const parents = new Int32Array(count);
+  for (let drawn = 0; drawn < count; ) {
+    const spin = random.next() * size;
+    const slot = spin | 0;
+    parents[drawn] = slot;
+    drawn += Number((spin - slot) * fittest < fitness[slot] || fittest === 0);
+  }
+  return parents;
+}
+
+/** Positions from the fittest to the least fit; ties keep their order. */
+export function fittestFirst(fitness: ArrayLike<number>): Int32Array {
+  return range(fitness.length).sort((first, second) => fitness[second] - fitness[first] || first - second);
+}
+
+/** Draws `count` parents with replacement. Of M individuals, rank r (from 1) has the chance 2(M - r) / M(M - 1). */
+export function rankSelect(fitness: ArrayLike<number>, count: number, random: Random): Int32Array {
+  const weights = new Float64Array(fitness.length);
+  fittestFirst(fitness).forEach((individual, rank) => {
+    weights[individual] = fitness.length - 1 - rank;
+  });
+  return rouletteSelect(weights, count, random);
+}
+
+/** One of the two crossover products. Each boundary between words is a crossover point with probability `rate`. */
+export function crossOver(first: Int32Array, second: Int32Array, rate: number, random: Random): Int32Array {
+  let fromFirst = random.chance(0.5);
+  return first.map((word, place) => {
+    if (place > 0 && random.chance(rate)) fromFirst = !fromFirst;
+    return fromFirst ? word : second[place];
+  });
+}
+
+/** A copy in which each bit of each `length`-bit word is flipped with probability `rate`. */
+export function mutateWords(words: Int32Array, length: number, rate: number, random: Random): Int32Array {
+  return words.map((word) => flipBits(word, length, rate, random));
+}
+
+/** The Hamming distance between two strings of equally many words. */
+export function wordsDistance(first: Int32Array, second: Int32Array): number {
+  let distance = 0;
+  for (let place = 0; place < first.length; place++) distance += hammingDistance(first[place], second[place]);
+  return distance;
+}
+
+/** The better a cell binds, the less it mutates: exp(-fitness / decay). */
+export function hypermutationRate(fitness: number, decay: number): number {
+  return Math.exp(-fitness / decay);
+}
+
+export interface Scored<Cell> {
+  cell: Cell;
+  fitness: number;
+}
+
+/** Clonal expansion of one cell of any kind: the fittest of the parent and `clones` mutated copies of it. */
+export function fittestClone<Cell>(
+  parent: Scored<Cell>,
+  clones: number,
+  mutate: (cell: Cell) => Cell,
+  evaluate: (cell: Cell) => number,
+): Scored<Cell> {
+  let best = parent;
+  for (let clone = 0; clone < clones; clone++) {
+    const cell = mutate(parent.cell);
+    const fitness = evaluate(cell);
+    if (fitness > best.fitness) best = { cell, fitness };
+  }
+  return best;
+}
+
+export interface Mutation {
+  /** The chance that an offspring mutates at all. */
+  mutationRate: number;
+  /** The chance that a bit of a mutating offspring flips. */
+  bitMutationRate: number;
+}
+
+/** One generation of a simple genetic algorithm on one-word individuals, whose lowest `length` bits can mutate. */
+export function breed(
+  population: Int32Array,
+  fitness: ArrayLike<number>,
+  length: number,
+  { mutationRate, bitMutationRate }: Mutation,
+  random: Random,
+): Int32Array {
+  const offspring = rouletteSelect(fitness, population.length, random);
+  for (let child = 0; child < offspring.length; child++) {
+    const parent = population[offspring[child]];
+    offspring[child] = random.chance(mutationRate) ? flipBits(parent, length, bitMutationRate, random) : parent;
+  }
+  return offspring;
+}

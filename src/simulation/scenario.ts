@@ -1,0 +1,34 @@
+import { type Parameterised, type ParamSchema, type Params, real } from '../core/params.js';
+import type { Random } from '../core/random.js';
+import type { SeriesChart, SimulationRun } from '../core/simulation.js';
+
+/** What one seed gives. */
+export type Trial = Omit<SimulationRun, 'seed'>;
+
+export interface Scenario<Schema extends ParamSchema = ParamSchema> extends Parameterised<Schema> {
+  charts: SeriesChart[];
+  /** The models that take part when the user names none. A scenario without it takes no models. */
+  defaultModels?: readonly string[];
+  /** Runs one seed: a trial, or one for each variant. `models` are as the user typed them. */
+  run(params: Params<Schema>, random: Random, models: readonly string[]): Trial | Trial[];
+}
+
+export function defineScenario<Schema extends ParamSchema>(scenario: Scenario<Schema>): Scenario<Schema> {
+  return scenario;
+}
+
+/** A parameter from 0 to 1. */
+export function probability(summary: string, value: number) {
+  return real({ summary, default: value, min: 0, max: 1 });
+}
+
+/** Series that grow a row at a time: `add` takes one value for each name, in order. */
+export function recordSeries<const Name extends string>(...names: Name[]) {
+  const columns = names.map((): number[] => []);
+  return {
+    series: Object.fromEntries(names.map((name, index) => [name, columns[index]])) as Record<Name, number[]>,
+    add(...values: number[]): void {
+      for (let index = 0; index < columns.length; index++) columns[index].push(values[index]);
+    },
+  };
+}

@@ -1,0 +1,60 @@
+import { sum } from '../core/arrays.js';
+import { UserError } from '../core/errors.js';
+import { LIMITS } from '../core/limits.js';
+import { integer, type ParamValues, parseNamedParams, readParam, resolveParams } from '../core/params.js';
+import { Random } from '../core/random.js';
+import type { Simulation, SimulationRun } from '../core/simulation.js';
+import { findScenario } from './catalog.js';
+import type { Scenario } from './scenario.js';
+
+export interface SimulateOptions {
+  params?: ParamValues;
+  /** 1 unless given. The runs have the seeds `seed`, `seed` + 1, and so on. */
+  runs?: number;
+  seed?: number;
+  /** The defenders in `arms-race`, as `name` or `name:key=value`. */
+  models?: readonly string[];
+}
+
+const RUNS = integer({ summary: 'runs', default: 1, min: 1, max: LIMITS.jobs });
+const SEED = integer({ summary: 'seed', default: 1, min: 0, max: Number.MAX_SAFE_INTEGER });
+
+/** More would not fit in the longest string that the result can be printed to. */
+const MOST_SERIES_VALUES = 15_000_000;
+
+/**
+ * Runs a scenario, given as a definition, a name or `name:key=value,key=value`.
+ *
+ * @example
+ * const { runs } = simulate('whd-humoral', { params: { neutralizationRate: 0.95 }, runs: 200 });
+ * const cleared = runs.filter((run) => run.outcome.cleared).length;
+ */
+export function simulate(scenario: string | Scenario, options: SimulateOptions = {}): Simulation {
+  if (typeof scenario === 'string') {
+    const { name, params } = parseNamedParams(scenario);
+    return simulate(findScenario(name), { ...options, params: { ...(params as ParamValues), ...options.params } });
+  }
+  const { name, summary, citation, charts, defaultModels } = scenario;
+  const params = resolveParams(scenario, options.params);
+  const count = Number(readParam('runs', RUNS, options.runs ?? RUNS.default));
+  const firstSeed = Number(readParam('seed', SEED, options.seed ?? SEED.default));
+  if (options.models?.length && !defaultModels) throw new UserError(`${name} takes no models.`);
+  const models = options.models?.length ? [...new Set(options.models)] : (defaultModels ?? []);
+
+  const runs: SimulationRun[] = [];
+  for (let index = 0; index < count; index++) {
+    const seed = firstSeed + index;
+    for (const trial of [scenario.run(params, new Random(seed, name), models)].flat()) runs.push({ seed, ...trial });
+    if (index === 0) checkSize(runs, count);
+  }
+  return { scenario: name, summary, citation, params, charts, runs };
+}
+
+function checkSize(firstRuns: readonly SimulationRun[], count: number): void {
+  const values = sum(firstRuns.flatMap((run) => Object.values(run.series).map((column) => column.length)));
+  if (values * count <= MOST_SERIES_VALUES) return;
+  const most = Math.floor(MOST_SERIES_VALUES / values).toLocaleString('en');
+  throw new UserError(
+    `The series of ${count.toLocaleString('en')} such runs are too long to keep: the limit is ${most} runs.`,
+  );
+}

@@ -1,0 +1,99 @@
+import { formatBits } from '../../affinity/bit-strings.js';
+import { argMax, mean } from '../../core/arrays.js';
+import { flag, integer, type Params, real } from '../../core/params.js';
+import type { Random } from '../../core/random.js';
+import { defineScenario, recordSeries, type Trial } from '../scenario.js';
+import { B_CELL_PARAMS, selectAntibody } from './b-cells.js';
+import {
+  CITATION,
+  EPITOPE_BITS,
+  fitnessWeight,
+  foundVirus,
+  generationsParam,
+  replicate,
+  VIRUS_EPITOPE,
+  VIRUS_PARAMS,
+  virusFitness,
+} from './virus.js';
+
+export const FITNESS_CHART = { title: 'Fitness of the virus', x: 'generation', y: ['meanFitness', 'bestFitness'] };
+
+const CONTROL_PARAMS = { generations: generationsParam('virus generations', 2000), ...VIRUS_PARAMS, fitnessWeight };
+
+export const RESPONSE_PARAMS = {
+  ...CONTROL_PARAMS,
+  generations: generationsParam('virus generations', 200),
+  ...B_CELL_PARAMS,
+  affinityThreshold: integer({
+    summary: 'bits at which an antibody must bind',
+    default: 10,
+    min: 0,
+    max: EPITOPE_BITS,
+  }),
+  minimumFitness: real({
+    summary: 'mean fitness at which a neutralized virus is cleared',
+    default: 50,
+    min: 0,
+    max: 1e9,
+  }),
+  repeat: flag({ summary: 'neutralize in every generation after the first reaction too', default: false }),
+};
+
+/** The virus's genetic algorithm. `attack` may lower a generation's fitness, and says whether that cleared the virus. */
+function evolveVirus(
+  params: Params<typeof CONTROL_PARAMS>,
+  random: Random,
+  attack?: (generation: number, fitness: Float64Array) => boolean,
+): Trial {
+  const { series, add } = recordSeries('generation', 'meanFitness', 'bestFitness');
+  const fitness = new Float64Array(params.virions);
+  let virions = foundVirus(params.virions, VIRUS_EPITOPE, random);
+  let clearedAt: number | null = null;
+  for (let generation = 0; generation <= params.generations; generation++) {
+    if (clearedAt !== null) {
+      add(generation, 0, 0);
+      continue;
+    }
+    virusFitness(virions, params.fitnessWeight, fitness);
+    if (attack?.(generation, fitness)) clearedAt = generation;
+    add(generation, mean(fitness), fitness[argMax(fitness)]);
+    virions = replicate(virions, fitness, params, random);
+  }
+  const finalFitness = series.meanFitness[params.generations];
+  return { outcome: { cleared: clearedAt !== null, clearedAt, finalFitness }, series };
+}
+
+/** An infection in which B-cells answer from generation `start`, or never if that is null. */
+export function humoralResponse(params: Params<typeof RESPONSE_PARAMS>, start: number | null, random: Random): Trial {
+  const responds = start !== null && start <= params.generations;
+  const antibody = responds ? selectAntibody(VIRUS_EPITOPE, EPITOPE_BITS, params, random.fork('b-cells')) : null;
+  const detected = antibody !== null && antibody.affinity >= params.affinityThreshold;
+
+  const { outcome, series } = evolveVirus(params, random, (generation, fitness) => {
+    if (!responds || !detected || generation < start || (generation > start && !params.repeat)) return false;
+    for (let virion = 0; virion < fitness.length; virion++) {
+      if (random.chance(params.neutralizationRate)) fitness[virion] = 0;
+    }
+    return mean(fitness) <= params.minimumFitness;
+  });
+  const paratope = antibody && formatBits(antibody.paratope, EPITOPE_BITS);
+  return { outcome: { ...outcome, detected, affinity: antibody?.affinity ?? null, paratope }, series };
+}
+
+export const whdControl = defineScenario({
+  name: 'whd-control',
+  summary: 'A virus evolves in a host that has no immune system',
+  citation: CITATION,
+  params: CONTROL_PARAMS,
+  charts: [FITNESS_CHART],
+  run: (params, random) => evolveVirus(params, random),
+});
+
+export const whdHumoral = defineScenario({
+  name: 'whd-humoral',
+  summary: 'B-cells evolve an antibody by clonal selection and neutralize an evolving virus',
+  citation: CITATION,
+  params: { ...RESPONSE_PARAMS, neutralizeAt: generationsParam('generation of the antigen-antibody reaction', 100) },
+  charts: [FITNESS_CHART],
+  run: (params, random) => humoralResponse(params, params.neutralizeAt, random),
+});
