@@ -1,0 +1,92 @@
+// Cells lie in blocks of 16, column by column, so that one pass over a block measures 16 distances in four vectors.
+// The columns that are subtracted come first, then those that are only compared, then each cell's radius.
+
+export const LANES: i32 = 16;
+export const COLUMN_BYTES: usize = 64;
+
+export const EUCLIDEAN: i32 = 0;
+export const SUM: i32 = 1;
+export const LARGEST: i32 = 2;
+
+export let width: i32 = 0;
+export let subtracted: i32 = 0;
+export let norm: i32 = EUCLIDEAN;
+/** What a compared column adds when its values differ. */
+export let mismatch: f32 = 1;
+export let blockBytes: usize = 0;
+
+export function useSpace(columns: i32, subtractedColumns: i32, normCode: i32, mismatchTerm: f32): void {
+  width = columns;
+  subtracted = subtractedColumns;
+  norm = normCode;
+  mismatch = mismatchTerm;
+  blockBytes = <usize>(columns + 1) * COLUMN_BYTES;
+}
+
+/** The address of a cell's first column. */
+export function cellAt(blocks: usize, cell: i32): usize {
+  return blocks + <usize>(cell >> 4) * blockBytes + <usize>((cell & 15) << 2);
+}
+
+/** How far `value` lies outside each interval, or from each cell when `boxes` is false. */
+function gap(boxes: bool, value: v128, low: usize, high: usize): v128 {
+  if (!boxes) return f32x4.sub(v128.load(low), value);
+  return f32x4.sub(f32x4.pmin(f32x4.pmax(value, v128.load(low)), v128.load(high)), value);
+}
+
+export function accumulate(kind: i32, total: v128, difference: v128): v128 {
+  if (kind === EUCLIDEAN) return f32x4.add(total, f32x4.mul(difference, difference));
+  if (kind === SUM) return f32x4.add(total, f32x4.abs(difference));
+  return f32x4.pmax(total, f32x4.abs(difference));
+}
+
+function differs(difference: v128, term: v128): v128 {
+  return v128.and(f32x4.ne(difference, f32x4.splat(0)), term);
+}
+
+/** Inlined with constant `kind` and `boxes`, so that each combination gets a loop without branches. */
+function measureWith(kind: i32, boxes: bool, query: usize, low: usize, high: usize, out: usize): void {
+  let a = f32x4.splat(0);
+  let b = a;
+  let c = a;
+  let d = a;
+  const subtractedEnd = query + ((<usize>subtracted) << 2);
+  const end = query + ((<usize>width) << 2);
+  for (; query < subtractedEnd; query += 4, low += COLUMN_BYTES, high += COLUMN_BYTES) {
+    const value = v128.load32_splat(query);
+    a = inline.always(accumulate(kind, a, gap(boxes, value, low, high)));
+    b = inline.always(accumulate(kind, b, gap(boxes, value, low + 16, high + 16)));
+    c = inline.always(accumulate(kind, c, gap(boxes, value, low + 32, high + 32)));
+    d = inline.always(accumulate(kind, d, gap(boxes, value, low + 48, high + 48)));
+  }
+  const term = f32x4.splat(mismatch);
+  for (; query < end; query += 4, low += COLUMN_BYTES, high += COLUMN_BYTES) {
+    const value = v128.load32_splat(query);
+    a = inline.always(accumulate(kind, a, differs(gap(boxes, value, low, high), term)));
+    b = inline.always(accumulate(kind, b, differs(gap(boxes, value, low + 16, high + 16), term)));
+    c = inline.always(accumulate(kind, c, differs(gap(boxes, value, low + 32, high + 32), term)));
+    d = inline.always(accumulate(kind, d, differs(gap(boxes, value, low + 48, high + 48), term)));
+  }
+  v128.store(out, a);
+  v128.store(out, b, 16);
+  v128.store(out, c, 32);
+  v128.store(out, d, 48);
+}
+
+/** Writes the 16 distances from `query` to a block's cells. Euclidean distances are left squared. */
+export function measureCells(query: usize, block: usize, out: usize): void {
+  if (norm === EUCLIDEAN) inline.always(measureWith(EUCLIDEAN, false, query, block, block, out));
+  else if (norm === SUM) inline.always(measureWith(SUM, false, query, block, block, out));
+  else inline.always(measureWith(LARGEST, false, query, block, block, out));
+}
+
+/** The same for 16 boxes. Rounding is monotone, so a box is never further than a cell inside it. */
+export function measureBoxes(query: usize, lows: usize, highs: usize, out: usize): void {
+  if (norm === EUCLIDEAN) inline.always(measureWith(EUCLIDEAN, true, query, lows, highs, out));
+  else if (norm === SUM) inline.always(measureWith(SUM, true, query, lows, highs, out));
+  else inline.always(measureWith(LARGEST, true, query, lows, highs, out));
+}
+
+export function finished(measured: v128): v128 {
+  return norm === EUCLIDEAN ? f32x4.sqrt(measured) : measured;
+}

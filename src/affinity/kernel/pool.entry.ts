@@ -1,0 +1,9 @@
+export { useSpace } from './blocks';
+export { drawUniform } from './mutation';
+export { measureAll, measureTotal, search } from './search';
+export { buildTree, treeBytes } from './tree';
+
+/** Memory from here on belongs to the caller. */
+export function heapBase(): usize {
+  return (__heap_base + 63) & ~63;
+}

@@ -1,0 +1,215 @@
+// Finds the cells nearest to a query. A find is one 64-bit key, distance above cell number, so that keys compare as
+// finds do: equal distances go to the lower cell, with or without a tree.
+import { blockBytes, COLUMN_BYTES, EUCLIDEAN, finished, LANES, measureBoxes, measureCells, norm } from './blocks';
+import { countAt, levelOffset, topLevel } from './tree';
+
+/** Sixteen distances for each level of the tree. */
+const MEASURED = memory.data(8 * 64, 16);
+const LEVELS = memory.data(8 * 4, 4);
+
+let query: usize = 0;
+let size: i32 = 0;
+let toSurface: bool = false;
+/** The best `wanted` keys as a max-heap, followed by those that may yet tie with the worst of them. */
+let keys: usize = 0;
+let wanted: i32 = 0;
+let found: i32 = 0;
+let slack: f32 = 0;
+/** Nothing further than this can be in the answer. */
+let bound: f32 = 0;
+
+/** Turns a float's bits into an integer of the same order, and back. */
+function ordered(bits: i32): i32 {
+  return bits ^ ((bits >> 31) & 0x7fffffff);
+}
+
+function distanceOf(key: i64): f32 {
+  return reinterpret<f32>(ordered(<i32>(key >> 32)));
+}
+
+function keyAt(index: i32): i64 {
+  return load<i64>(keys + ((<usize>index) << 3));
+}
+
+function setKey(index: i32, key: i64): void {
+  store<i64>(keys + ((<usize>index) << 3), key);
+}
+
+function siftDown(key: i64, index: i32, count: i32): void {
+  for (let child = 2 * index + 1; child < count; child = 2 * index + 1) {
+    child += <i32>(child + 1 < count) & <i32>(keyAt(child + 1) > keyAt(child));
+    if (keyAt(child) < key) break;
+    setKey(index, keyAt(child));
+    index = child;
+  }
+  setKey(index, key);
+}
+
+function heapify(count: i32): void {
+  for (let index = (count >> 1) - 1; index >= 0; index--) siftDown(keyAt(index), index, count);
+}
+
+function tightenBound(): void {
+  bound = distanceOf(keyAt(0)) * (1 + slack);
+}
+
+function offer(distance: f32, cell: i32): void {
+  let key = ((<i64>ordered(reinterpret<i32>(distance))) << 32) | <i64>cell;
+  if (found < wanted) {
+    setKey(found++, key);
+    if (found < wanted) return;
+    heapify(wanted);
+    tightenBound();
+    return;
+  }
+  const worst = keyAt(0);
+  if (key < worst) {
+    siftDown(key, 0, wanted);
+    tightenBound();
+    key = worst;
+  }
+  if (slack > 0 && distanceOf(key) <= bound) setKey(found++, key);
+}
+
+/** A bit for each of the 16 distances that is within the bound. */
+function lanesInBound(measured: usize): i32 {
+  const limit = f32x4.splat(bound);
+  const first = i16x8.narrow_i32x4_s(f32x4.le(v128.load(measured), limit), f32x4.le(v128.load(measured, 16), limit));
+  const last = i16x8.narrow_i32x4_s(f32x4.le(v128.load(measured, 32), limit), f32x4.le(v128.load(measured, 48), limit));
+  return i8x16.bitmask(i8x16.narrow_i16x8_s(first, last));
+}
+
+function firstLanes(count: i32): i32 {
+  return (1 << min(count, LANES)) - 1;
+}
+
+function subtractRadii(measured: usize, block: usize): void {
+  const radii = block + blockBytes - COLUMN_BYTES;
+  for (let at: usize = 0; at < COLUMN_BYTES; at += 16) {
+    v128.store(measured + at, f32x4.sub(finished(v128.load(measured + at)), v128.load(radii + at)));
+  }
+}
+
+/** `numbers` holds the cell number of each place, or is 0 when places are cell numbers. */
+function searchBlock(blocks: usize, index: i32, numbers: usize): void {
+  const block = blocks + <usize>index * blockBytes;
+  measureCells(query, block, MEASURED);
+  if (toSurface) subtractRadii(MEASURED, block);
+  for (let lanes = lanesInBound(MEASURED) & firstLanes(size - index * LANES); lanes !== 0; lanes &= lanes - 1) {
+    const distance = load<f32>(MEASURED + ((<usize>ctz(lanes)) << 2));
+    const place = index * LANES + ctz(lanes);
+    if (distance <= bound) offer(distance, numbers === 0 ? place : load<i32>(numbers + ((<usize>place) << 2)));
+  }
+}
+
+function nearestLane(measured: usize, lanes: i32): i32 {
+  let nearest = i32.MAX_VALUE;
+  for (; lanes !== 0; lanes &= lanes - 1) {
+    nearest = min(nearest, (ordered(load<i32>(measured + ((<usize>ctz(lanes)) << 2))) & ~15) | ctz(lanes));
+  }
+  return nearest & 15;
+}
+
+/** Visits the nearer boxes first, which tightens the bound soonest. */
+function searchBoxes(tree: usize, level: i32, index: i32): void {
+  const start = load<usize>(LEVELS + ((<usize>level) << 2));
+  if (level === 0) {
+    searchBlock(start, index, tree);
+    return;
+  }
+  const lows = start + <usize>index * 2 * blockBytes;
+  const measured = MEASURED + <usize>level * COLUMN_BYTES;
+  measureBoxes(query, lows, lows + blockBytes, measured);
+  if (toSurface) subtractRadii(measured, lows + blockBytes);
+  let lanes = firstLanes(countAt(size, level) - index * LANES) & lanesInBound(measured);
+  while (lanes !== 0) {
+    const lane = nearestLane(measured, lanes);
+    searchBoxes(tree, level - 1, index * LANES + lane);
+    lanes &= ~(1 << lane) & lanesInBound(measured);
+  }
+}
+
+/** Drops what the final bound rules out, then heap-sorts the rest into pairs of cell number and distance. */
+function writeAnswer(): i32 {
+  let count = 0;
+  for (let index = 0; index < found; index++) if (distanceOf(keyAt(index)) <= bound) setKey(count++, keyAt(index));
+  heapify(count);
+  for (let last = count - 1; last >= 0; last--) {
+    const worst = keyAt(0);
+    siftDown(keyAt(last), 0, last);
+    setKey(last, worst);
+    const distance = distanceOf(worst);
+    store<f32>(keys + ((<usize>last) << 3), isSquared() ? sqrt(distance) : distance, 4);
+  }
+  return count;
+}
+
+function isSquared(): bool {
+  return norm === EUCLIDEAN && !toSurface;
+}
+
+/**
+ * Writes to `out` the `count` nearest cells within `reach`, and any others within a factor 1 + `tolerance` of the last.
+ * Returns how many. `tree` is 0 for a pool without one.
+ */
+export function search(
+  point: usize,
+  blocks: usize,
+  cells: i32,
+  tree: usize,
+  out: usize,
+  count: i32,
+  reach: f32,
+  tolerance: f32,
+  surface: bool,
+): i32 {
+  query = point;
+  size = cells;
+  toSurface = surface;
+  keys = out;
+  wanted = count;
+  found = 0;
+  slack = isSquared() ? 2 * tolerance : tolerance;
+  bound = isSquared() ? largestSquare(reach) : reach;
+  if (tree === 0) {
+    for (let index = 0; index * LANES < size; index++) searchBlock(blocks, index, 0);
+  } else {
+    const top = topLevel(size);
+    for (let level = 0; level <= top; level++)
+      store<usize>(LEVELS + ((<usize>level) << 2), tree + levelOffset(size, level));
+    searchBoxes(tree, top, 0);
+  }
+  return writeAnswer();
+}
+
+/** The largest number whose rounded root is within `reach`, so that a cell is within its own reported distance. */
+function largestSquare(reach: f32): f32 {
+  if (reach < 0) return reach;
+  let bits = reinterpret<i32>(reach * reach);
+  while (sqrt(reinterpret<f32>(bits + 1)) <= reach) bits++;
+  return reinterpret<f32>(bits);
+}
+
+/** Writes the distance to each cell, in whole blocks. */
+export function measureAll(point: usize, blocks: usize, cells: i32, out: usize): void {
+  for (let first = 0; first < cells; first += LANES, blocks += blockBytes, out += COLUMN_BYTES) {
+    measureCells(point, blocks, out);
+    for (let at = out; at < out + COLUMN_BYTES; at += 16) v128.store(at, finished(v128.load(at)));
+  }
+}
+
+/** The sum of the distances to each cell. `out` is scratch, as for `measureAll`. */
+export function measureTotal(point: usize, blocks: usize, cells: i32, out: usize): f64 {
+  measureAll(point, blocks, cells, out);
+  memory.fill(out + ((<usize>cells) << 2), 0, (<usize>(-cells & 15)) << 2);
+  let total = f64x2.splat(0);
+  for (let at = out, end = out + ((<usize>cells) << 2); at < end; at += COLUMN_BYTES) {
+    const four = f32x4.add(
+      f32x4.add(v128.load(at), v128.load(at, 16)),
+      f32x4.add(v128.load(at, 32), v128.load(at, 48)),
+    );
+    const two = f32x4.add(four, v128.shuffle<f32>(four, four, 2, 3, 0, 1));
+    total = f64x2.add(total, f64x2.promote_low_f32x4(two));
+  }
+  return f64x2.extract_lane(total, 0) + f64x2.extract_lane(total, 1);
+}

@@ -1,0 +1,40 @@
+import type { Random } from '../core/random.js';
+import { sharedArena } from './arena.js';
+import type { Space } from './space.js';
+
+/** Even at rate 1 a nominal value is redrawn only this often, so that clones resemble their parent. */
+const NOMINAL_REDRAW = 0.5;
+
+/**
+ * `count` clones of a parent under box mutation, row-major. A numeric value is redrawn uniformly within `rate` / 2 of
+ * its column's range on either side, inside the space's box. A nominal value is redrawn with probability `rate` / 2.
+ */
+export function mutatedClones(
+  space: Space,
+  parents: ArrayLike<number>,
+  row: number,
+  count: number,
+  rate: number,
+  random: Random,
+): Float64Array {
+  const { width, levels, low, high } = space;
+  const clones = new Float64Array(count * width);
+  const arena = sharedArena();
+  const { address } = arena.lease(4 * clones.length);
+  arena.kernel.drawUniform(random.integer(2 ** 32), clones.length, address);
+  const { floats } = arena;
+  const draws = address >> 2;
+  const redraw = rate * NOMINAL_REDRAW;
+  for (let column = 0; column < width; column++) {
+    const value = parents[row * width + column];
+    const reach = rate * (high[column] / 2 - low[column] / 2);
+    const from = Math.min(value, Math.max(low[column], value - reach));
+    const span = Math.max(value, Math.min(high[column], value + reach)) - from;
+    for (let at = column; at < clones.length; at += width) {
+      const draw = floats[draws + at];
+      if (levels[column] === 0) clones[at] = from + draw * span;
+      else clones[at] = draw < redraw ? Math.floor((draw / redraw) * levels[column]) : value;
+    }
+  }
+  return clones;
+}

@@ -1,0 +1,232 @@
+import { type Lease, sharedArena } from './arena.js';
+import { type Distance, type Points, Space } from './space.js';
+
+export interface Neighbour {
+  cell: number;
+  distance: number;
+}
+
+/** Distances within this share of each other count as tied: it covers the rounding to 32 bits. */
+export const TIE_TOLERANCE = 1e-5;
+
+const LANES = 16;
+/** A tree costs about as much as this many plain searches, so an unchanged pool gets one after that many. */
+const SEARCHES_BEFORE_TREE = 100;
+const SMALLEST_TREE = 200;
+
+/**
+ * Cells in shape space, numbered from 0, each with an optional radius.
+ *
+ * A point is given as a row-major array and a row number, which is 0 if left out. Distances are measured in 32 bits;
+ * answers list the nearest cell first, and the lower number first among equals. A pool that is searched often without
+ * changing indexes itself, which changes no answer. It needs no disposal, and any number can be in use at once.
+ */
+export class CellPool {
+  private count = 0;
+  private capacity: number;
+  private centres: Float64Array;
+  private radii: Float64Array;
+  private readonly arena = sharedArena();
+  /** The kernel's copy: a query, room for an answer, the cells in blocks, and room for a tree. */
+  private lease: Lease | undefined;
+  private query = 0;
+  private answer = 0;
+  private blocks = 0;
+  private tree = 0;
+  private hasTree = false;
+  private searches = 0;
+
+  /** An empty pool. It grows past `expectedSize` when it must. */
+  constructor(
+    readonly space: Space,
+    expectedSize = LANES,
+  ) {
+    this.capacity = Math.max(1, Math.ceil(expectedSize / LANES)) * LANES;
+    this.centres = new Float64Array(this.capacity * space.width);
+    this.radii = new Float64Array(this.capacity);
+  }
+
+  /** A pool with a cell at each point, in the space around them. */
+  static of(points: Points, distance: Distance, radii?: ArrayLike<number>): CellPool {
+    const pool = new CellPool(new Space(points, distance), points.rows);
+    pool.centres.set(points.values.subarray(0, points.rows * points.width));
+    if (radii !== undefined) pool.radii.set(radii);
+    pool.count = points.rows;
+    return pool;
+  }
+
+  get size(): number {
+    return this.count;
+  }
+
+  /** The cells' exact centres, row-major. A view: read it before the pool changes, and `slice` it to keep it. */
+  get values(): Float64Array {
+    return this.centres.subarray(0, this.count * this.space.width);
+  }
+
+  /** Returns the new cell's number. */
+  add(points: ArrayLike<number>, row = 0, radius = 0): number {
+    if (this.count === this.capacity) this.grow();
+    this.replace(this.count, points, row, radius);
+    return this.count++;
+  }
+
+  addAll(points: ArrayLike<number>): void {
+    for (let row = 0, rows = points.length / this.space.width; row < rows; row++) this.add(points, row);
+  }
+
+  replace(cell: number, points: ArrayLike<number>, row = 0, radius = 0): void {
+    const { width } = this.space;
+    for (let column = 0; column < width; column++) this.centres[cell * width + column] = points[row * width + column];
+    this.radii[cell] = radius;
+    if (this.lease?.epoch === this.arena.epoch) this.upload(cell);
+    this.dropTree();
+  }
+
+  /** The last cell takes the number of the removed one. */
+  remove(cell: number): void {
+    this.count--;
+    this.replace(cell, this.centres, this.count, this.radii[this.count]);
+  }
+
+  /** Keeps only these cells, given in rising order, and numbers them from 0. `keep([])` empties the pool. */
+  keep(cells: ArrayLike<number>): void {
+    for (let cell = 0; cell < cells.length; cell++) {
+      if (cells[cell] !== cell) this.replace(cell, this.centres, cells[cell], this.radii[cells[cell]]);
+    }
+    this.count = cells.length;
+    this.dropTree();
+  }
+
+  /** The distance to every cell, written to `out` if it is given. */
+  distances(points: ArrayLike<number>, row = 0, out: Float64Array = new Float64Array(this.count)): Float64Array {
+    this.ask(points, row);
+    const { kernel, floats } = this.arena;
+    kernel.measureAll(this.query, this.blocks, this.count, this.answer);
+    for (let cell = 0, at = this.answer >> 2; cell < this.count; cell++) out[cell] = this.space.widen(floats[at++]);
+    return out;
+  }
+
+  /** The sum of the distances to every cell. */
+  totalDistance(points: ArrayLike<number>, row = 0): number {
+    this.ask(points, row);
+    return this.space.widen(this.arena.kernel.measureTotal(this.query, this.blocks, this.count, this.answer));
+  }
+
+  /** Cell -1, at an infinite distance, if no cell is within `reach`. A short reach makes the search faster. */
+  nearest(points: ArrayLike<number>, row = 0, reach = Infinity): Neighbour {
+    return this.first(this.search(points, row, 1, reach, 0, false));
+  }
+
+  /** Like `nearest`, by distance less the cell's radius: negative when the cell covers the point. */
+  nearestSurface(points: ArrayLike<number>, row = 0, reach = Infinity): Neighbour {
+    return this.first(this.search(points, row, 1, reach, 0, true));
+  }
+
+  /** Fewer than `k` only if the pool is smaller. */
+  kNearest(k: number, points: ArrayLike<number>, row = 0): Neighbour[] {
+    return this.all(this.search(points, row, k, Infinity, 0, false));
+  }
+
+  /** The `k` nearest cells, and every other cell that is tied with the last of them. */
+  kNearestWithTies(k: number, points: ArrayLike<number>, row = 0): Neighbour[] {
+    return this.all(this.search(points, row, k, Infinity, TIE_TOLERANCE, false));
+  }
+
+  /** The cells no further than `reach`. */
+  within(reach: number, points: ArrayLike<number>, row = 0): Neighbour[] {
+    return this.all(this.search(points, row, this.count, reach, 0, false));
+  }
+
+  /** `nearest` for each point. A loop over any other query is just as fast. */
+  nearestToEach({ rows, values }: Pick<Points, 'rows' | 'values'>): { cells: Int32Array; distances: Float64Array } {
+    const cells = new Int32Array(rows);
+    const distances = new Float64Array(rows);
+    this.searches += rows;
+    for (let row = 0; row < rows; row++) ({ cell: cells[row], distance: distances[row] } = this.nearest(values, row));
+    return { cells, distances };
+  }
+
+  private search(
+    points: ArrayLike<number>,
+    row: number,
+    count: number,
+    reach: number,
+    tolerance: number,
+    surface: boolean,
+  ): number {
+    if (count < 1) return 0;
+    this.ask(points, row);
+    const { kernel } = this.arena;
+    if (!this.hasTree && this.count >= SMALLEST_TREE && ++this.searches > SEARCHES_BEFORE_TREE) {
+      kernel.buildTree(this.blocks, this.count, this.tree, this.answer);
+      this.hasTree = true;
+    }
+    const tree = this.hasTree ? this.tree : 0;
+    const wanted = Math.min(count, this.count);
+    const limit = reach / this.space.unit;
+    return kernel.search(this.query, this.blocks, this.count, tree, this.answer, wanted, limit, tolerance, surface);
+  }
+
+  private first(found: number): Neighbour {
+    return found === 0 ? { cell: -1, distance: Infinity } : this.neighbour(0);
+  }
+
+  private all(found: number): Neighbour[] {
+    const neighbours: Neighbour[] = [];
+    for (let rank = 0; rank < found; rank++) neighbours.push(this.neighbour(rank));
+    return neighbours;
+  }
+
+  private neighbour(rank: number): Neighbour {
+    const at = (this.answer >> 2) + 2 * rank;
+    return { cell: this.arena.integers[at], distance: this.space.widen(this.arena.floats[at + 1]) };
+  }
+
+  /** Hands the kernel the query and, if it has lost them, the cells. */
+  private ask(points: ArrayLike<number>, row: number): void {
+    this.space.activate();
+    if (this.lease?.epoch !== this.arena.epoch) this.moveIn();
+    this.space.narrow(points, row, this.arena.floats, this.query >> 2, 1);
+  }
+
+  private moveIn(): void {
+    const { width } = this.space;
+    const queryBytes = Math.ceil(width / LANES) * LANES * 4;
+    const answerBytes = this.capacity * 8;
+    const blockBytes = this.capacity * (width + 1) * 4;
+    const treeBytes = this.capacity < SMALLEST_TREE ? 0 : this.arena.kernel.treeBytes(this.capacity) >>> 0;
+    this.lease = this.arena.lease(queryBytes + answerBytes + blockBytes + treeBytes, this.lease);
+    this.query = this.lease.address;
+    this.answer = this.query + queryBytes;
+    this.blocks = this.answer + answerBytes;
+    this.tree = this.blocks + blockBytes;
+    // Spare lanes are measured too, and leftovers that happen to be subnormal would slow them a hundredfold.
+    this.arena.floats.fill(0, this.blocks >> 2, this.tree >> 2);
+    for (let cell = 0; cell < this.count; cell++) this.upload(cell);
+    this.dropTree();
+  }
+
+  private upload(cell: number): void {
+    const { space, arena } = this;
+    const lane = cell % LANES;
+    const at = (this.blocks >> 2) + (cell - lane) * (space.width + 1) + lane;
+    space.narrow(this.centres, cell, arena.floats, at, LANES);
+    arena.floats[at + space.width * LANES] = this.radii[cell] / space.unit;
+  }
+
+  private dropTree(): void {
+    this.hasTree = false;
+    this.searches = 0;
+  }
+
+  private grow(): void {
+    const { centres, radii } = this;
+    this.capacity *= 2;
+    this.centres = new Float64Array(2 * centres.length);
+    this.centres.set(centres);
+    this.radii = new Float64Array(this.capacity);
+    this.radii.set(radii);
+    this.lease = undefined;
+  }
+}

@@ -1,0 +1,103 @@
+import { clamp } from '../core/arrays.js';
+import { choice } from '../core/params.js';
+import type { Shapes } from '../core/shapes.js';
+import { sharedArena } from './arena.js';
+
+const DISTANCES = ['euclidean', 'manhattan', 'hamming', 'chebyshev'] as const;
+
+/** A nominal column differs by 0 or 1. `hamming` counts the columns that differ; `chebyshev` takes the largest gap. */
+export type Distance = (typeof DISTANCES)[number];
+
+/** The `distance` parameter of every model that measures affinity. */
+export const distanceParam = choice({
+  summary: 'how the distance between two rows is measured',
+  choices: DISTANCES,
+  default: 'euclidean',
+});
+
+const KERNEL_NORMS: Record<Distance, number> = { euclidean: 0, manhattan: 1, hamming: 1, chebyshev: 2 };
+const CENTRE_SAMPLE = 15;
+/** Narrowed values are held within this, so that a sum of their squares is finite in 32 bits. */
+const FURTHEST = 2 ** 54;
+
+/** Row-major points and the kinds of their columns. `Shapes` is one. */
+export type Points = Pick<Shapes, 'rows' | 'width' | 'values' | 'levels'>;
+
+/** A distance, and the box around some points. Any number of pools can share one. */
+export class Space {
+  readonly width: number;
+  readonly levels: Int32Array;
+  /** Each column's extremes among the points. */
+  readonly low: Float64Array;
+  readonly high: Float64Array;
+  /** The length of 1 in the kernel: a power of two, and 1 unless the points are spread vastly or minutely. */
+  readonly unit: number;
+  /** The kernel's order of columns: first the `subtracted` ones, then those that are only compared. */
+  private readonly order: Int32Array;
+  private readonly subtracted: number;
+  private readonly centre: Float64Array;
+  private readonly norm: number;
+
+  constructor(
+    points: Points,
+    readonly distance: Distance,
+  ) {
+    const { width, levels } = points;
+    this.width = width;
+    this.levels = levels;
+    this.norm = KERNEL_NORMS[distance];
+    [this.low, this.high] = extremes(points);
+    const columns = Array.from(levels.keys());
+    const numeric = columns.filter((column) => levels[column] === 0);
+    this.order = Int32Array.from([...numeric, ...columns.filter((column) => levels[column] > 0)]);
+    this.subtracted = distance === 'hamming' ? 0 : numeric.length;
+    this.centre = Float64Array.from(columns, (column) => (levels[column] > 0 ? 0 : typicalValue(points, column)));
+    const halfRange = (column: number) => (levels[column] > 0 ? 0.5 : this.high[column] / 2 - this.low[column] / 2);
+    const widest = columns.reduce((largest, column) => Math.max(largest, halfRange(column)), 0);
+    const exponent = widest === 0 || distance === 'hamming' ? 0 : Math.round(Math.log2(widest));
+    this.unit = 2 ** (exponent - clamp(exponent, -30, 30));
+  }
+
+  /** For pools: makes this the space that the kernel measures in. */
+  activate(): void {
+    sharedArena().kernel.useSpace(this.width, this.subtracted, this.norm, 1 / this.unit);
+  }
+
+  /** For pools: writes a point as the kernel reads it. Centring comes first, so that a large offset costs no digits. */
+  narrow(points: ArrayLike<number>, row: number, floats: Float32Array, at: number, stride: number): void {
+    const { width, order, centre, subtracted } = this;
+    const scale = 1 / this.unit;
+    for (let place = 0; place < width; place++, at += stride) {
+      const column = order[place];
+      const value = (points[row * width + column] - centre[column]) * (place < subtracted ? scale : 1);
+      floats[at] = Math.abs(value) < FURTHEST ? value : Math.sign(value) * FURTHEST;
+    }
+  }
+
+  /** For pools: a length from the kernel in the points' own units. */
+  widen(length: number): number {
+    return Math.min(length * this.unit, Number.MAX_VALUE);
+  }
+}
+
+function extremes({ rows, width, values }: Points): [Float64Array, Float64Array] {
+  const low = new Float64Array(width);
+  low.set(values.subarray(0, width));
+  const high = low.slice();
+  for (let row = 1, at = width; row < rows; row++) {
+    for (let column = 0; column < width; column++, at++) {
+      if (values[at] < low[column]) low[column] = values[at];
+      if (values[at] > high[column]) high[column] = values[at];
+    }
+  }
+  return [low, high];
+}
+
+/** The median of a few rows: unlike the mean or the midrange, an outlier cannot drag it from the bulk. */
+function typicalValue({ rows, width, values }: Points, column: number): number {
+  const count = Math.min(rows, CENTRE_SAMPLE);
+  const sample = new Float64Array(count);
+  for (let drawn = 0; drawn < count; drawn++)
+    sample[drawn] = values[Math.floor((drawn * rows) / count) * width + column];
+  return count === 0 ? 0 : sample.sort()[count >> 1];
+}

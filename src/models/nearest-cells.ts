@@ -1,0 +1,93 @@
+import { CellPool, type Neighbour, TIE_TOLERANCE } from '../affinity/pool.js';
+import type { Distance, Points } from '../affinity/space.js';
+import type { Cells, Firing } from '../core/definitions.js';
+import { integer } from '../core/params.js';
+import type { Shapes } from '../core/shapes.js';
+
+/** The state of a classifier whose `k` nearest labelled cells vote. */
+export interface LabelledCells extends Points {
+  labels: Int32Array;
+  classCount: number;
+  distance: Distance;
+  k: number;
+}
+
+/** The state for cells with these centres (row-major) and labels, learned from `training`. */
+export function labelledCells(
+  { width, levels, classCount }: { width: number; levels: Int32Array; classCount: number },
+  values: Float64Array,
+  labels: Int32Array,
+  { distance, k }: { distance: Distance; k: number },
+): LabelledCells {
+  return { rows: labels.length, width, levels, values, labels, classCount, distance, k };
+}
+
+/** The `k` parameter. */
+export function votersParam(defaultCount: number) {
+  const summary = 'how many of the nearest cells vote';
+  return integer({ summary, default: defaultCount, min: 1, max: 10_000, tune: [1, 3, 5, 7, 11] });
+}
+
+/** Cells past the `k` voters that are still looked at to grade the scores. */
+const ONLOOKERS = 4;
+
+/**
+ * Writes one row's class scores. The `k` nearest cells have a vote each, as has every cell tied with the `k`-th. Half
+ * a vote more is shared among all the neighbours by inverse distance: it grades the scores and settles a tied vote, but
+ * cannot overturn one. What is still tied goes to the lower class number, the more frequent class in training.
+ */
+function vote({ labels, classCount, k }: LabelledCells, neighbours: Neighbour[], scores: Float64Array, at: number) {
+  const voters = countVoters(neighbours, k);
+  const nearest = neighbours[0].distance;
+  let closeness = 0;
+  for (const { cell, distance } of neighbours) {
+    const weight = distance <= nearest * (1 + TIE_TOLERANCE) ? 1 : nearest / distance;
+    scores[at + labels[cell]] += weight;
+    closeness += weight;
+  }
+  for (let label = 0; label < classCount; label++) scores[at + label] /= 2 * closeness;
+  for (let rank = 0; rank < voters; rank++) scores[at + labels[neighbours[rank].cell]]++;
+  for (let label = 0; label < classCount; label++) scores[at + label] /= voters + 0.5;
+}
+
+function countVoters(neighbours: Neighbour[], k: number): number {
+  let voters = Math.min(k, neighbours.length);
+  const reach = neighbours[voters - 1].distance * (1 + TIE_TOLERANCE);
+  while (voters < neighbours.length && neighbours[voters].distance <= reach) voters++;
+  return voters;
+}
+
+/** Each cell's scores from the votes of the others. */
+export function leaveOneOutScores(state: LabelledCells): Float64Array {
+  const pool = CellPool.of(state, state.distance);
+  const scores = new Float64Array(state.rows * state.classCount);
+  for (let row = 0; row < state.rows; row++) {
+    const others = pool.kNearestWithTies(state.k + ONLOOKERS + 1, state.values, row).filter(({ cell }) => cell !== row);
+    vote(state, others, scores, row * state.classCount);
+  }
+  return scores;
+}
+
+/** Spread this into a classifier's definition, and return `labelledCells(...)` from its `fit`. */
+export const nearestCellVote = {
+  scorer(state: LabelledCells): (rows: Shapes) => Float64Array {
+    const pool = CellPool.of(state, state.distance);
+    return ({ rows, values }) => {
+      const scores = new Float64Array(rows * state.classCount);
+      for (let row = 0; row < rows; row++) {
+        vote(state, pool.kNearestWithTies(state.k + ONLOOKERS, values, row), scores, row * state.classCount);
+      }
+      return scores;
+    };
+  },
+
+  cells({ rows, values, labels }: LabelledCells): Cells {
+    return { count: rows, centres: values, labels };
+  },
+
+  /** The voters, each responding with 1 / (1 + distance). */
+  explain(state: LabelledCells, row: Shapes): Firing[] {
+    const voters = CellPool.of(state, state.distance).kNearestWithTies(state.k, row.values);
+    return voters.map(({ cell, distance }) => ({ cell, response: 1 / (1 + distance) }));
+  },
+};

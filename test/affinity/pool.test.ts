@@ -1,0 +1,149 @@
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { sharedArena } from '../../src/affinity/arena.js';
+import { CellPool } from '../../src/affinity/pool.js';
+import { Space } from '../../src/affinity/space.js';
+import { Random } from '../../src/core/random.js';
+
+const DISTANCES = ['euclidean', 'manhattan', 'hamming', 'chebyshev'];
+
+function pointsOf(rows, levels = rows[0].map(() => 0)) {
+  return {
+    rows: rows.length,
+    width: levels.length,
+    values: Float64Array.from(rows.flat()),
+    levels: Int32Array.from(levels),
+  };
+}
+
+function naiveDistance(distance, levels, a, b) {
+  const gaps = a.map((value, i) =>
+    levels[i] > 0 || distance === 'hamming' ? +(value !== b[i]) : Math.abs(value - b[i]),
+  );
+  if (distance === 'chebyshev') return Math.max(...gaps);
+  if (distance === 'euclidean') return Math.sqrt(gaps.reduce((total, gap) => total + gap * gap, 0));
+  return gaps.reduce((total, gap) => total + gap, 0);
+}
+
+/** Values in quarters are exact in 32 bits and often tied, so answers can be compared exactly. */
+function drawRows(random, count, levels) {
+  return Array.from({ length: count }, () =>
+    levels.map((level) => (level > 0 ? random.integer(level) : random.integer(24) / 4)),
+  );
+}
+
+function naiveRanking(distance, levels, rows, query) {
+  return rows
+    .map((row, cell) => ({ cell, distance: Math.fround(naiveDistance(distance, levels, row, query)) }))
+    .sort((a, b) => a.distance - b.distance || a.cell - b.cell);
+}
+
+const cases = fc.record({
+  seed: fc.nat(),
+  distance: fc.constantFrom(...DISTANCES),
+  levels: fc.array(fc.constantFrom(0, 0, 2, 5), { minLength: 1, maxLength: 9 }),
+  size: fc.oneof(fc.integer({ min: 1, max: 40 }), fc.integer({ min: 200, max: 600 }), fc.constant(4097)),
+  k: fc.integer({ min: 1, max: 40 }),
+});
+
+test('every query agrees with a naive loop, before and after the pool indexes itself', () => {
+  const property = fc.property(cases, ({ seed, distance, levels, size, k }) => {
+    const random = new Random(seed);
+    const rows = drawRows(random, size, levels);
+    const radii = rows.map(() => random.integer(12) / 4);
+    const pool = CellPool.of(pointsOf(rows, levels), distance, radii);
+    for (const query of drawRows(random, 3, levels)) {
+      const ranking = naiveRanking(distance, levels, rows, query);
+      const reach = ranking[Math.min(k, size) - 1].distance;
+      const close = ranking.filter((neighbour) => neighbour.distance <= reach);
+      const distances = ranking.toSorted((a, b) => a.cell - b.cell).map((neighbour) => neighbour.distance);
+      const surfaces = distances.map((value, cell) => Math.fround(value - radii[cell]));
+      const surface = Math.min(...surfaces);
+      expect(pool.distances(query).join()).toBe(distances.join());
+      expect(pool.totalDistance(query)).toBeCloseTo(
+        distances.reduce((a, b) => a + b),
+        1,
+      );
+      expect(pool.nearest(query)).toEqual(ranking[0]);
+      expect(pool.nearest(query, 0, ranking[0].distance - 0.01).cell).toBe(-1);
+      expect(pool.kNearest(k, query)).toEqual(ranking.slice(0, k));
+      expect(JSON.stringify(pool.kNearestWithTies(k, query))).toBe(JSON.stringify(close));
+      expect(JSON.stringify(pool.within(reach, query))).toBe(JSON.stringify(close));
+      expect(pool.nearestSurface(query)).toEqual({ cell: surfaces.indexOf(surface), distance: surface });
+      const batch = pool.nearestToEach(pointsOf(Array(101).fill(query), levels));
+      expect([batch.cells[100], batch.distances[100]]).toEqual([ranking[0].cell, ranking[0].distance]);
+    }
+  });
+  fc.assert(property, { seed: 1, numRuns: 60 });
+});
+
+test('a pool follows additions, replacements and removals', () => {
+  const random = new Random('edits');
+  const levels = [0, 3, 0];
+  let rows = [];
+  const pool = new CellPool(new Space(pointsOf(drawRows(random, 9, levels), levels), 'manhattan'));
+  expect(pool.nearest([0, 0, 0])).toEqual({ cell: -1, distance: Infinity });
+  for (let step = 0; step < 700; step++) {
+    const [row, query] = drawRows(random, 2, levels);
+    const cell = random.integer(rows.length);
+    if (step % 5 < 3) expect(pool.add(row)).toBe(rows.push(row) - 1);
+    else if (step % 5 === 3) {
+      pool.replace(cell, row);
+      rows[cell] = row;
+    } else {
+      pool.remove(cell);
+      rows = rows.with(cell, rows.at(-1)).slice(0, -1);
+    }
+    if (step % 50 === 0) pool.nearestToEach(pointsOf(rows, levels));
+    expect(pool.kNearest(2, query)).toEqual(naiveRanking('manhattan', levels, rows, query).slice(0, 2));
+  }
+  pool.keep([1, 7]);
+  pool.addAll([9, 2, 9, 8, 1, 8]);
+  expect([...pool.values]).toEqual([...rows[1], ...rows[7], 9, 2, 9, 8, 1, 8]);
+  expect(pool.nearest([8, 0, 8])).toEqual({ cell: 3, distance: 1 });
+});
+
+test.each([1e-300, 1e-30, 1e30, 1e300])('values of the size %d keep their distances', (size) => {
+  const pool = CellPool.of(
+    pointsOf([
+      [0, 0],
+      [3 * size, 4 * size],
+    ]),
+    'euclidean',
+  );
+  const [first, second] = pool.distances([6 * size, 8 * size]);
+  expect(first / size).toBeCloseTo(10, 4);
+  expect(second / size).toBeCloseTo(5, 4);
+});
+
+test('neither a large offset nor an outlier costs the other cells their digits', () => {
+  const pool = CellPool.of(pointsOf([[1e12], [1e12 + 1], [1e12 + 2], [1e12 + 3], [0]]), 'euclidean');
+  expect(pool.nearest([1e12 + 2.25])).toEqual({ cell: 2, distance: 0.25 });
+});
+
+test.each(DISTANCES)('%s distances are finite at the ends of the number line', (distance) => {
+  for (const size of [5e-324, 1, Number.MAX_VALUE]) {
+    const pool = CellPool.of(
+      pointsOf([
+        [-size, size],
+        [size, -size],
+      ]),
+      distance,
+    );
+    expect(pool.distances([Number.MAX_VALUE, -Number.MAX_VALUE]).every(Number.isFinite)).toBe(true);
+  }
+});
+
+test('pools that come and go neither disturb a live one nor grow the memory', () => {
+  const live = CellPool.of(pointsOf([[0], [10]]), 'manhattan');
+  const passing = { rows: 2000, width: 50, values: new Float64Array(100_000).fill(7), levels: new Int32Array(50) };
+  const sizes = [];
+  for (let round = 0; round < 60; round++) {
+    expect(CellPool.of(passing, 'euclidean').nearest(passing.values)).toEqual({ cell: 0, distance: 0 });
+    live.replace(1, [10 + round]);
+    expect(live.nearest([100])).toEqual({ cell: 1, distance: 90 - round });
+    sizes.push(sharedArena().floats.byteLength);
+  }
+  expect(sharedArena().epoch).toBeGreaterThan(3);
+  expect(sizes.at(-1)).toBe(sizes[0]);
+});
