@@ -1,0 +1,69 @@
+import { argMax, countEach } from '../core/arrays.js';
+import { checkLimit } from '../core/limits.js';
+import { choice, integer, type Params, type ParamValue, type ParamValues } from '../core/params.js';
+import type { Random } from '../core/random.js';
+import type { LabelledFeatures } from '../core/table.js';
+import { hasRareClass } from './confusion.js';
+import { classificationMetrics } from './metrics.js';
+import { classifyOutOfFold, type FitClassifier } from './out-of-fold.js';
+
+export const tuningParams = {
+  tune: choice({
+    summary: 'search for parameters by cross-validation inside the training data',
+    choices: ['none', 'grid', 'random'],
+    default: 'none',
+  }),
+  tuneFolds: integer({ summary: 'inner folds, for a search or a tuned threshold', default: 5, min: 2, max: 100 }),
+  tuneTrials: integer({ summary: 'combinations that a random search tries', default: 20, min: 1, max: 10_000 }),
+  tuneMetric: choice({
+    summary: 'what a search maximises; auto is AUC with a threshold, MCC with a rare class, else accuracy',
+    choices: ['auto', 'accuracy', 'balancedAccuracy', 'f1', 'mcc', 'auc'],
+    default: 'auto',
+  }),
+};
+
+/** The values to try for each parameter. */
+export type Grid = Record<string, readonly ParamValue[]>;
+
+export function gridSize(grid: Grid): number {
+  return Object.values(grid).reduce((size, values) => size * values.length, 1);
+}
+
+/** Every combination, the last parameter changing fastest. */
+export function expandGrid(grid: Grid): ParamValues[] {
+  checkLimit('gridSize', gridSize(grid), 'parameter combinations');
+  return Object.entries(grid).reduce<ParamValues[]>(
+    (combinations, [key, values]) =>
+      combinations.flatMap((earlier) => values.map((value) => ({ ...earlier, [key]: value }))),
+    [{}],
+  );
+}
+
+/** Up to `trials` distinct combinations, without listing the grid. */
+export function sampleGrid(grid: Grid, trials: number, random: Random): ParamValues[] {
+  if (gridSize(grid) <= trials) return expandGrid(grid);
+  const drawn = new Map<string, ParamValues>();
+  for (let draws = 0; drawn.size < trials && draws < 100 * trials; draws++) {
+    const combination = Object.fromEntries(Object.entries(grid).map(([key, values]) => [key, random.pick(values)]));
+    drawn.set(JSON.stringify(combination), combination);
+  }
+  return [...drawn.values()];
+}
+
+/** The position of the candidate that does best on inner folds of the training data; the first of equals. */
+export function bestCandidate(
+  training: LabelledFeatures,
+  candidates: readonly FitClassifier[],
+  { tuneFolds, tuneMetric }: Params<typeof tuningParams>,
+  isThresholded: boolean,
+  random: Random,
+): number {
+  const { target } = training;
+  const isRare = hasRareClass(countEach(target.labels, target.classes.length));
+  const metric = tuneMetric !== 'auto' ? tuneMetric : isThresholded ? 'auc' : isRare ? 'mcc' : 'accuracy';
+  return argMax(
+    candidates.map(
+      (fit) => classificationMetrics(target, classifyOutOfFold(training, tuneFolds, random, fit))[metric] ?? 0,
+    ),
+  );
+}

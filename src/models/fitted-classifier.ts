@@ -1,0 +1,67 @@
+import { argMax } from '../core/arrays.js';
+import type { Cells, ClassifierDefinition } from '../core/definitions.js';
+import type { Features } from '../core/table.js';
+import type { Classified } from '../evaluation/out-of-fold.js';
+import { type Label, type Rows, toFeatures } from '../preprocess/rows.js';
+import { FittedTableModel, type TableSnapshot } from './table-model.js';
+
+export interface ClassifierSnapshot<L extends Label = Label> extends TableSnapshot {
+  kind: 'classifier';
+  classes: L[];
+  /** The classes that occurred in training, most frequent first, as indices into `classes`. */
+  trained: Int32Array;
+  /** The positive class, as an index into `trained`. */
+  positive: number;
+  /** Of two classes, the positive one is predicted when its score exceeds this. */
+  threshold?: number;
+}
+
+/** Stands in for any algorithm when the training rows are all of one class. */
+const unanimous = { scorer: () => (rows: { rows: number }) => new Float64Array(rows.rows).fill(1) };
+
+export class FittedClassifier<L extends Label = Label> extends FittedTableModel<ClassifierSnapshot<L>> {
+  readonly kind = 'classifier';
+
+  constructor(definition: ClassifierDefinition, snapshot: ClassifierSnapshot<L>) {
+    super(snapshot.trained.length > 1 ? definition : { name: definition.name, ...unanimous }, snapshot);
+  }
+
+  /** The order of each row's scores. */
+  get classes(): readonly L[] {
+    return this.snapshot.classes;
+  }
+
+  /** Labels are indices into `classes`. */
+  override get cells(): Cells | undefined {
+    const cells = super.cells;
+    if (!cells?.labels) return cells;
+    return { ...cells, labels: Int32Array.from(cells.labels, (label) => this.snapshot.trained[label]) };
+  }
+
+  /** Each row's class. Equal scores go to the class with more training rows, then to the first in `classes`. */
+  predict(rows: Rows): L[] {
+    return Array.from(this.classify(toFeatures(rows, this.columns)).predicted, (label) => this.classes[label]);
+  }
+
+  /** Each row's class scores, which sum to 1. */
+  score(rows: Rows): number[][] {
+    const { scores, predicted } = this.classify(toFeatures(rows, this.columns));
+    const width = this.classes.length;
+    return Array.from(predicted, (_, row) => Array.from(scores.subarray(row * width, (row + 1) * width)));
+  }
+
+  /** Classifies rows that already have this model's columns. */
+  classify(features: Features): Classified {
+    const { classes, trained, positive, threshold } = this.snapshot;
+    const own = this.scoreFeatures(features);
+    const scores = new Float64Array(features.rows * classes.length);
+    const predicted = new Int32Array(features.rows);
+    for (let row = 0, from = 0; row < features.rows; row++, from += trained.length) {
+      for (let label = 0; label < trained.length; label++)
+        scores[row * classes.length + trained[label]] = own[from + label];
+      if (threshold === undefined) predicted[row] = trained[argMax(own, from, from + trained.length)];
+      else predicted[row] = trained[own[from + positive] > threshold ? positive : 1 - positive];
+    }
+    return { scores, predicted };
+  }
+}

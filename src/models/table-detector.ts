@@ -1,0 +1,117 @@
+import type { ModelDefinition, TableDetectorDefinition } from '../core/definitions.js';
+import { type ParamSchema, type Params, type ParamValues, resolveParams } from '../core/params.js';
+import { Random } from '../core/random.js';
+import { type Scaling, type Shapes, selectShapes } from '../core/shapes.js';
+import { type Features, selectFeatures } from '../core/table.js';
+import type { Classified } from '../evaluation/out-of-fold.js';
+import { crossFitNormalScores, falseAlarmRateParam, falseAlarmThreshold } from '../evaluation/thresholds.js';
+import { fitPreprocessing, toShapes } from '../preprocess/preprocessing.js';
+import { neutralOrder } from '../preprocess/row-order.js';
+import { type Rows, toFeatures, toTrainingFeatures } from '../preprocess/rows.js';
+import { type FitOptions, FittedTableModel, scaleParam, type TableSnapshot } from './table-model.js';
+
+export interface TableDetectorSnapshot extends TableSnapshot {
+  kind: 'table-detector';
+  threshold: number;
+}
+
+export class FittedTableDetector extends FittedTableModel<TableDetectorSnapshot> {
+  readonly kind = 'table-detector';
+
+  /** A score above this is an alarm. */
+  get threshold(): number {
+    return this.snapshot.threshold;
+  }
+
+  /** One score a row; higher is more anomalous. */
+  score(rows: Rows): number[] {
+    return Array.from(this.scoreFeatures(toFeatures(rows, this.columns)));
+  }
+
+  /** True for each anomalous row. */
+  predict(rows: Rows): boolean[] {
+    return this.score(rows).map((score) => score > this.threshold);
+  }
+
+  /** Scores rows that already have this model's columns; 1 predicts an anomaly. */
+  detect(features: Features): Classified {
+    const scores = this.scoreFeatures(features);
+    const predicted = new Int32Array(scores.length);
+    for (let row = 0; row < scores.length; row++) predicted[row] = scores[row] > this.snapshot.threshold ? 1 : 0;
+    return { scores, predicted };
+  }
+}
+
+interface CommonParams {
+  scale: Scaling;
+  falseAlarmRate: number;
+}
+
+/** A detector with its parameters checked, ready to fit. */
+export class TableDetector {
+  readonly kind = 'table-detector';
+
+  constructor(
+    readonly definition: TableDetectorDefinition,
+    readonly params: ParamValues & CommonParams,
+  ) {}
+
+  /**
+   * Fits on normal rows alone.
+   * @example vDetector({ falseAlarmRate: 0.01 }).fit(normalRows).predict([[9, 9]]); // [true]
+   */
+  fit(normalRows: Rows, { seed = 1 }: FitOptions = {}): FittedTableDetector {
+    return this.fitFeatures(toTrainingFeatures(normalRows), new Random(seed, this.definition.name));
+  }
+
+  fitFeatures(normal: Features, random: Random): FittedTableDetector {
+    const { definition, params } = this;
+    const ordered = selectFeatures(normal, neutralOrder(normal, random.fork('order')));
+    const preprocessing = fitPreprocessing(ordered, { ...definition.space, scale: params.scale });
+    const self = toShapes(preprocessing, ordered);
+    const { state, scores } =
+      definition.fitHoldingOut?.(self, params, random.fork('fit')) ?? this.crossFit(self, random);
+    return new FittedTableDetector(definition, {
+      kind: this.kind,
+      name: definition.name,
+      params,
+      columns: normal.columns,
+      preprocessing,
+      state,
+      threshold: falseAlarmThreshold(scores, params.falseAlarmRate),
+    });
+  }
+
+  private crossFit(self: Shapes, random: Random): { state: unknown; scores: Float64Array } {
+    const { definition, params } = this;
+    const scores = crossFitNormalScores(self.rows, random.fork('calibrate'), ({ train, test }, foldRandom) =>
+      definition.scorer(definition.fit(selectShapes(self, train), params, foldRandom))(selectShapes(self, test)),
+    );
+    return { state: definition.fit(self, params, random.fork('fit')), scores };
+  }
+}
+
+export interface TableDetectorFactory<Given = Record<string, unknown>> {
+  (params?: Given): TableDetector;
+  kind: 'table-detector';
+  /** With the parameters that every table detector takes. */
+  definition: ModelDefinition;
+  restore(snapshot: TableDetectorSnapshot): FittedTableDetector;
+}
+
+/** Wraps a one-class algorithm in parameter checks, preprocessing and threshold calibration. */
+export function defineTableDetector<Schema extends ParamSchema, State>(
+  algorithm: TableDetectorDefinition<Schema, State>,
+): TableDetectorFactory<Partial<Params<Schema> & CommonParams>> {
+  const params = { ...algorithm.params, scale: scaleParam(algorithm.space), falseAlarmRate: falseAlarmRateParam };
+  const definition = { ...algorithm, params } as TableDetectorDefinition;
+  return Object.assign(
+    (given: Record<string, unknown> = {}) =>
+      new TableDetector(definition, resolveParams(definition, given) as ParamValues & CommonParams),
+    {
+      kind: 'table-detector' as const,
+      definition,
+      restore: (snapshot: TableDetectorSnapshot) => new FittedTableDetector(definition, snapshot),
+    },
+  );
+}

@@ -1,0 +1,79 @@
+/** What classifiers and table detectors share around their algorithms. */
+import type { Cells, ClassifierDefinition, Firing } from '../core/definitions.js';
+import { UserError } from '../core/errors.js';
+import { choice, type ParamValues } from '../core/params.js';
+import { SCALINGS, type ShapeSpace, type Shapes } from '../core/shapes.js';
+import type { Column, Features } from '../core/table.js';
+import { type Preprocessing, toShapes } from '../preprocess/preprocessing.js';
+import { type Row, toFeatures } from '../preprocess/rows.js';
+
+export interface FitOptions {
+  /** The same seed gives the same model. The default is 1. */
+  seed?: number;
+}
+
+export function scaleParam(space: ShapeSpace) {
+  return choice({ summary: 'how numeric columns are scaled', choices: SCALINGS, default: space.scale });
+}
+
+/** All that a fitted model knows, as plain data. */
+export interface TableSnapshot {
+  name: string;
+  params: ParamValues;
+  columns: readonly Column[];
+  preprocessing: Preprocessing;
+  state: unknown;
+}
+
+type Scoring = Pick<ClassifierDefinition, 'name' | 'scorer' | 'cells' | 'explain'>;
+
+export abstract class FittedTableModel<Snapshot extends TableSnapshot> {
+  private scorer: ((rows: Shapes) => Float64Array) | undefined;
+
+  constructor(
+    private readonly algorithm: Scoring,
+    readonly snapshot: Snapshot,
+  ) {}
+
+  /** Every parameter as fitted, with the values that a search chose. */
+  get params(): ParamValues {
+    return this.snapshot.params;
+  }
+
+  get columns(): readonly Column[] {
+    return this.snapshot.columns;
+  }
+
+  /** The memory cells or detectors, in scaled coordinates, for a model that has them. */
+  get cells(): Cells | undefined {
+    return this.algorithm.cells?.(this.snapshot.state);
+  }
+
+  get cellCount(): number | undefined {
+    return this.cells?.count;
+  }
+
+  /** The cells that decide the answer for a row, strongest first. `cell` indexes `cells`. */
+  explain(row: Row): Firing[] {
+    return this.explainShape(this.shapesOf(toFeatures([row], this.columns)));
+  }
+
+  explainShape(row: Shapes): Firing[] {
+    if (!this.algorithm.explain) throw new UserError(`${this.algorithm.name} has no cells to explain a row by.`);
+    return this.algorithm.explain(this.snapshot.state, row);
+  }
+
+  /** Rows that have this model's columns, as its algorithm sees them. */
+  shapesOf(features: Features): Shapes {
+    return toShapes(this.snapshot.preprocessing, features);
+  }
+
+  protected scoreFeatures(features: Features): Float64Array {
+    if (features.rows === 0) return new Float64Array();
+    this.scorer ??= this.algorithm.scorer(this.snapshot.state);
+    const scores = this.scorer(this.shapesOf(features));
+    if (!scores.every(Number.isFinite))
+      throw new Error(`${this.algorithm.name} gave a score that is not a finite number.`);
+    return scores;
+  }
+}
