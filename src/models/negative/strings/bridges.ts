@@ -1,0 +1,57 @@
+import type { Arithmetic, Count, Counts } from './arithmetic.js';
+import { type Frontier, FrontierWalker } from './frontier.js';
+import { hashPair, type SlotIndex } from './slot-index.js';
+
+/** Frontiers are forgotten once they hold this many nodes, which takes about 50 MB with doubles. */
+const REMEMBERED_NODES = 4_000_000;
+/** What a frontier costs beyond its nodes, in the same unit. */
+const FRONTIER_OVERHEAD = 40;
+const REMEMBERED_BRIDGES = 2 ** 18;
+
+/** Counts the ways to fill the free positions between two fixed parts of a detector. Its memory is bounded. */
+export class Bridges {
+  private readonly walker: FrontierWalker;
+  /** By start node, the frontiers after 0, 1, ... free positions. */
+  private readonly frontiers = new Map<number, Frontier[]>();
+  private heldNodes = 0;
+  /** Each pair of end nodes has one place, and evicts whichever pair had it. */
+  private readonly ends = new Int32Array(2 * REMEMBERED_BRIDGES);
+  private readonly counts: Counts<Count>;
+
+  constructor(self: SlotIndex, math: Arithmetic<Count>) {
+    this.walker = new FrontierWalker(self, math);
+    this.counts = math.zeros(REMEMBERED_BRIDGES);
+  }
+
+  /**
+   * The left part ends in node `left` of the self index. After `gap` free positions comes the right part, which is at
+   * `start` in `symbols` and begins with node `right` of the mirrored index.
+   */
+  count(left: number, gap: number, right: number, symbols: Int32Array, start: number): Count {
+    const place = hashPair(left, right) & (REMEMBERED_BRIDGES - 1);
+    if (this.ends[2 * place] !== left || this.ends[2 * place + 1] !== right) {
+      this.ends[2 * place] = left;
+      this.ends[2 * place + 1] = right;
+      this.counts[place] = this.walker.countSurvivors(this.frontierAfter(left, gap), symbols, start);
+    }
+    return this.counts[place];
+  }
+
+  private frontierAfter(left: number, gap: number): Frontier {
+    if (this.heldNodes > REMEMBERED_NODES) {
+      this.frontiers.clear();
+      this.heldNodes = 0;
+    }
+    let steps = this.frontiers.get(left);
+    if (steps === undefined) {
+      steps = [this.walker.startAt(left)];
+      this.frontiers.set(left, steps);
+    }
+    while (steps.length <= gap) {
+      const next = this.walker.advance(steps[steps.length - 1]);
+      this.heldNodes += next.nodes.length + FRONTIER_OVERHEAD;
+      steps.push(next);
+    }
+    return steps[gap];
+  }
+}
