@@ -1,0 +1,51 @@
+import { unknownChoice } from '../core/errors.js';
+
+/** Letters that count as one symbol are written together. */
+const NAMED_ALPHABETS = new Map([
+  ['binary', '0 1'],
+  ['binaryletter', 'a b'],
+  ['amino', 'A C D E F G H I K L M N P Q R S T V W Y'],
+  ['damino', 'A C D EQ FY G H ILV K M N P R S T W'],
+  ['latin', 'a b c d e f g h i j k l m n o p q r s t u v w x y z _'],
+]);
+
+const FILE_PREFIX = 'file://';
+const OUTSIDE = 2 ** 16;
+
+/** Numbers characters, which are UTF-16 code units as in Java. */
+export class Alphabet {
+  size = 0;
+  /** The first character that was encoded without being in the alphabet. */
+  stranger: string | undefined;
+  private readonly symbols = new Int32Array(OUTSIDE).fill(OUTSIDE);
+
+  /** `name` is the value of -alphabet. */
+  constructor(name: string, selfLines: readonly string[], readLines: (path: string) => string[]) {
+    if (name === 'infer') this.addEach(selfLines.join(''));
+    else if (name.startsWith(FILE_PREFIX)) this.addEach(readLines(name.slice(FILE_PREFIX.length)).join(''));
+    else {
+      const named = NAMED_ALPHABETS.get(name);
+      if (!named) throw unknownChoice('alphabet', name, ['infer', ...NAMED_ALPHABETS.keys(), `${FILE_PREFIX}PATH`]);
+      for (const [symbol, letters] of named.split(' ').entries()) {
+        for (const letter of letters) this.symbols[letter.charCodeAt(0)] = symbol;
+        this.size++;
+      }
+    }
+  }
+
+  addEach(characters: string): void {
+    for (let at = 0; at < characters.length; at++) {
+      const code = characters.charCodeAt(at);
+      if (this.symbols[code] === OUTSIDE) this.symbols[code] = this.size++;
+    }
+  }
+
+  /** A character from outside the alphabet gets a symbol beyond its size. */
+  encode(text: string, into = new Int32Array(text.length)): Int32Array {
+    for (let at = 0; at < text.length; at++) {
+      into[at] = this.symbols[text.charCodeAt(at)];
+      if (into[at] === OUTSIDE) this.stranger ??= text[at];
+    }
+    return into;
+  }
+}
