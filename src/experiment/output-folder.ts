@@ -1,0 +1,47 @@
+import { existsSync, mkdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { messageOf, UserError } from '../core/errors.js';
+import { sha256 } from '../data/stored.js';
+import { writeWhole } from '../data/write-whole.js';
+
+export interface OutputFile {
+  /** Relative to the output folder. */
+  path: string;
+  content: string;
+}
+
+/**
+ * An empty file, made before the one it vouches for, shows that aisbench wrote this content at this path. So a run
+ * killed at any moment, or racing another, still knows its own files, and a file the user edited is the user's.
+ */
+function receiptPath(folder: string, path: string, content: string | Uint8Array): string {
+  return join(folder, 'store', 'written', sha256(path, '\0', content));
+}
+
+/** Makes the folder, and refuses it if writing any of `paths` would replace something of the user's. */
+export function checkOutput(folder: string, paths: readonly string[]): void {
+  try {
+    mkdirSync(join(folder, 'store', 'written'), { recursive: true });
+  } catch (error) {
+    throw new UserError(`Cannot use ${folder} as the output folder: ${messageOf(error)}`);
+  }
+  for (const path of paths) {
+    const file = join(folder, path);
+    if (!existsSync(file) || (statSync(file).isFile() && existsSync(receiptPath(folder, path, readFileSync(file)))))
+      continue;
+    throw new UserError(`${file} was not written by aisbench, or was edited since. Move it, or choose another folder.`);
+  }
+}
+
+/** Writes each file whole or not at all. */
+export function writeOutput(folder: string, files: readonly OutputFile[]): void {
+  checkOutput(
+    folder,
+    files.map(({ path }) => path),
+  );
+  for (const { path, content } of files) {
+    writeFileSync(receiptPath(folder, path, content), '');
+    mkdirSync(dirname(join(folder, path)), { recursive: true });
+    writeWhole(join(folder, path), content);
+  }
+}
