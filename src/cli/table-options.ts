@@ -1,0 +1,38 @@
+import { type Command, Option } from 'commander';
+import type { TableOptions } from '../data/tables/options.js';
+import { integerOption, repeatableOption } from './options.js';
+
+function columnsOption(flags: string, summary: string): Option {
+  return new Option(flags, summary).argParser((text, earlier: string[] = []) => [
+    ...earlier,
+    ...text.split(',').filter((name) => name.trim() !== ''),
+  ]);
+}
+
+const tableOptions = (): Option[] => [
+  new Option('--target <column>', 'column of class labels (default: one with a usual name, or the last)'),
+  new Option('--positive <label>', 'positive class (default: the defective, anomalous or rarer one)'),
+  columnsOption('--ignore <columns>', 'columns to leave out, separated by commas'),
+  columnsOption('--keep <columns>', 'columns to keep although they look like identifiers or dates'),
+  new Option('--group <column>', 'column whose values keep rows together in folds'),
+  columnsOption('--nominal <columns>', 'columns to read as categories'),
+  repeatableOption('--missing <text>', 'one more value that means "missing"'),
+  new Option('--delimiter <character>', 'what separates cells: a character, tab or space'),
+  new Option('--decimal <mark>', 'decimal mark').choices(['.', ',']),
+  integerOption('--header <line>', 'line that holds the column names', 1, 1000),
+  new Option('--no-header', 'the file has no column names'),
+  new Option('--sheet <name>', 'sheet of an .xlsx workbook, by name or number'),
+  new Option('--encoding <name>', 'text encoding other than UTF-8, such as windows-1252 or utf-16'),
+  new Option('--keep-case', 'keep labels and categories apart that differ only in letter case'),
+];
+
+export function addTableOptions(command: Command): Command {
+  for (const option of tableOptions()) command.addOption(option.helpGroup('Reading tables:'));
+  return command;
+}
+
+/** The table options that were given, out of all that a command parsed. */
+export function tableOptionsOf(parsed: object): TableOptions {
+  const names = new Set(tableOptions().map((option) => option.attributeName()));
+  return Object.fromEntries(Object.entries(parsed).filter(([name, value]) => names.has(name) && value !== undefined));
+}

@@ -1,0 +1,112 @@
+import { open } from 'node:fs/promises';
+import { isUserError, messageOf, UserError } from '../core/errors.js';
+import { checkLimit } from '../core/limits.js';
+
+const CHUNK_BYTES = 1 << 16;
+
+const CAUSES: Record<string, string> = {
+  ENOENT: 'no such file',
+  ENOTDIR: 'no such file',
+  EISDIR: 'this is a folder, where a file is needed',
+  EACCES: 'permission denied',
+  Z_BUF_ERROR: 'the gzip file is cut short',
+  Z_DATA_ERROR: 'the gzip file is damaged',
+};
+
+/** What messages call a path. */
+export function inputName(path: string): string {
+  return path === '-' ? 'standard input' : path;
+}
+
+/** The bytes of a file, or of standard input for `-`, as they arrive. Gzip is unpacked. */
+export async function* readBytes(path: string): AsyncGenerator<Uint8Array> {
+  try {
+    const [head, chunks] = await peek<Uint8Array>(path === '-' ? process.stdin : fileChunks(path), () => true);
+    yield* head[0]?.[0] === 0x1f && head[0][1] === 0x8b ? gunzip(chunks) : chunks;
+  } catch (error) {
+    if (isUserError(error)) throw error;
+    throw new UserError(`${inputName(path)}: ${CAUSES[(error as { code?: string }).code ?? ''] ?? messageOf(error)}.`);
+  }
+}
+
+/** The lines of a file or of `-`, in batches as they arrive, without line ends. Empty lines are kept. */
+export function readLines(path: string, encoding?: string): AsyncGenerator<string[]> {
+  return splitLines(readBytes(path), inputName(path), encoding);
+}
+
+/** For a small file that is needed whole. */
+export async function readAllLines(path: string): Promise<string[]> {
+  const lines: string[] = [];
+  for await (const batch of readLines(path)) {
+    for (const line of batch) lines.push(line);
+    checkLimit('rows', lines.length, `or more lines in ${inputName(path)}`);
+  }
+  return lines;
+}
+
+/** Takes any line ends and drops a byte-order mark. */
+export async function* splitLines(
+  chunks: AsyncIterable<Uint8Array>,
+  name: string,
+  encoding = 'utf-8',
+): AsyncGenerator<string[]> {
+  const decoder = new TextDecoder(encoding);
+  let unfinished = '';
+  let endedInReturn = false;
+  let count = 0;
+  for await (const chunk of chunks) {
+    let text = decoder.decode(chunk, { stream: true });
+    if (text === '') continue;
+    if (endedInReturn && text[0] === '\n') text = text.slice(1);
+    endedInReturn = text.endsWith('\r');
+    const lines = text.split(text.includes('\r') ? /\r\n?|\n/ : '\n');
+    lines[0] = unfinished + lines[0];
+    checkLimit('lineLength', lines[0].length, `or more characters on line ${count + 1} of ${name}`);
+    unfinished = lines.pop() ?? '';
+    count += lines.length;
+    if (lines.length > 0) yield lines;
+  }
+  unfinished += decoder.decode();
+  if (unfinished !== '') yield [unfinished];
+}
+
+/** Reads ahead until `isEnough`. Returns what was read, and the whole sequence from its start. */
+export async function peek<Item>(
+  source: AsyncIterable<Item>,
+  isEnough: (head: Item[]) => boolean,
+): Promise<[head: Item[], all: AsyncGenerator<Item>]> {
+  const iterator = source[Symbol.asyncIterator]();
+  const head: Item[] = [];
+  for (let next = await iterator.next(); !next.done; next = await iterator.next()) {
+    head.push(next.value);
+    if (isEnough(head)) break;
+  }
+  async function* all(): AsyncGenerator<Item> {
+    try {
+      yield* head;
+      for (let next = await iterator.next(); !next.done; next = await iterator.next()) yield next.value;
+    } finally {
+      await iterator.return?.();
+    }
+  }
+  return [head, all()];
+}
+
+async function* fileChunks(path: string): AsyncGenerator<Uint8Array> {
+  const file = await open(path);
+  try {
+    for (;;) {
+      const { buffer, bytesRead } = await file.read(Buffer.allocUnsafe(CHUNK_BYTES), 0, CHUNK_BYTES);
+      if (bytesRead === 0) return;
+      yield buffer.subarray(0, bytesRead);
+    }
+  } finally {
+    await file.close();
+  }
+}
+
+async function* gunzip(chunks: AsyncIterable<Uint8Array>): AsyncGenerator<Uint8Array> {
+  const [{ createGunzip }, { pipeline }] = await Promise.all([import('node:zlib'), import('node:stream')]);
+  // A failure reaches the reader through the last stream, which leaves the callback nothing to do.
+  yield* pipeline(chunks, createGunzip({ chunkSize: CHUNK_BYTES }), () => {});
+}

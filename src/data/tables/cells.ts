@@ -1,0 +1,142 @@
+import { UserError } from '../../core/errors.js';
+import { checkLimit, LIMITS } from '../../core/limits.js';
+import { parseNumber } from './numbers.js';
+import { openSheet } from './open.js';
+import type { TableOptions } from './options.js';
+import { type Field, findField, type Sheet } from './sheet.js';
+import { isMissing } from './words.js';
+
+export interface Word {
+  text: string;
+  count: number;
+  /** Where it first occurs. */
+  line: number;
+}
+
+/** A whole file, before its columns have types and roles. */
+export interface RawTable extends Omit<Sheet, 'batches'> {
+  rows: number;
+  columns: Cells[];
+}
+
+/** Tells which of a column's cells are missing, given the user's own words for that. */
+export class MissingValues {
+  private readonly words: Set<string>;
+  private readonly numbers: number[];
+
+  constructor(
+    private readonly field: Field,
+    given: readonly string[] = [],
+  ) {
+    this.words = new Set(given.map((word) => word.trim()));
+    this.numbers = given.map((word) => parseNumber(word, field.decimal)).filter((value) => !Number.isNaN(value));
+  }
+
+  hasNumber(value: number): boolean {
+    return this.numbers.length > 0 && this.numbers.includes(value);
+  }
+
+  /** A cell's text without padding, or undefined if it is missing. Values that ARFF declares are taken as they are. */
+  wordOf(cell: string): string | undefined {
+    const isDeclared = this.field.declared === 'nominal';
+    const word = isDeclared ? cell : cell.replaceAll('\0', '').trim();
+    return word === '' || this.words.has(word) || (!isDeclared && isMissing(word)) ? undefined : word;
+  }
+}
+
+/** One column's cells, each a number, a word or missing. A file is read once, so the type is settled afterwards. */
+export class Cells {
+  /** NaN where the cell is not a number. */
+  numbers = new Float64Array(64);
+  /** One more than the index into `words`, or 0 where the cell is not a word. Made for the first word. */
+  wordCodes?: Int32Array;
+  readonly words: Word[] = [];
+  rows = 0;
+  numberCount = 0;
+  wordCount = 0;
+  /** Set when there were too many different words to keep. */
+  overflowed = false;
+  private readonly codeOfCell = new Map<string, number>();
+  private readonly missing: MissingValues;
+
+  constructor(
+    readonly field: Field,
+    readonly file: string,
+    /** Whether digits are a category's name, and not a number. */
+    readonly isText: boolean,
+    private readonly mostWords: number,
+    missing: readonly string[] | undefined,
+  ) {
+    this.missing = new MissingValues(field, missing);
+  }
+
+  add(cell: string, line: number): void {
+    if (this.rows === this.numbers.length) this.grow();
+    const row = this.rows++;
+    let code = this.wordCodes && this.wordCount > this.numberCount ? this.codeOfCell.get(cell) : undefined;
+    const value = this.isText || code !== undefined ? Number.NaN : parseNumber(cell, this.field.decimal);
+    if (!Number.isNaN(value) && !this.missing.hasNumber(value)) {
+      this.numbers[row] = value;
+      this.numberCount++;
+      return;
+    }
+    this.numbers[row] = Number.NaN;
+    if (!Number.isNaN(value)) return;
+    code ??= this.codeOfCell.get(cell) ?? this.addWord(cell, line);
+    if (code === 0) return;
+    this.wordCodes ??= new Int32Array(this.numbers.length);
+    this.wordCodes[row] = code;
+    this.words[code - 1].count++;
+    this.wordCount++;
+  }
+
+  /** The different numbers, up to `most` of them. */
+  distinctNumbers(most: number): Set<number> {
+    const seen = new Set<number>();
+    for (let row = 0; row < this.rows && seen.size < Math.min(most, this.numberCount); row++) {
+      if (!Number.isNaN(this.numbers[row])) seen.add(this.numbers[row]);
+    }
+    return seen;
+  }
+
+  private addWord(cell: string, line: number): number {
+    if (this.overflowed) return this.missing.wordOf(cell) === undefined ? 0 : this.words.length;
+    // A slice would keep the whole chunk of the file that it came from in memory.
+    const copy = Buffer.from(cell).toString();
+    const text = this.missing.wordOf(copy);
+    const code = text === undefined ? 0 : this.words.push({ text, count: 0, line });
+    this.codeOfCell.set(copy, code);
+    this.overflowed = this.words.length > this.mostWords;
+    return code;
+  }
+
+  private grow(): void {
+    const { numbers, wordCodes } = this;
+    this.numbers = new Float64Array(2 * numbers.length);
+    this.numbers.set(numbers);
+    if (!wordCodes) return;
+    this.wordCodes = new Int32Array(this.numbers.length);
+    this.wordCodes.set(wordCodes);
+  }
+}
+
+export async function readRawTable(source: string, options: TableOptions): Promise<RawTable> {
+  const { file, fields, batches, notes } = await openSheet(source, options);
+  const nominal = new Set(options.nominal?.map((name) => findField(fields, name)));
+  const group = options.group === undefined ? -1 : findField(fields, options.group);
+  const columns = fields.map((field, index) => {
+    const isText = nominal.has(index) || index === group || (field.declared ?? 'numeric') !== 'numeric';
+    return new Cells(field, file, isText, index === group ? LIMITS.rows : LIMITS.categories, options.missing);
+  });
+  let rows = 0;
+  for await (const batch of batches) {
+    rows += batch.length;
+    checkLimit('rows', rows, `or more rows in ${file}`);
+    checkLimit('values', rows * fields.length, `or more values in ${file}`);
+    for (const { cells, line } of batch) {
+      for (let column = 0; column < columns.length; column++) columns[column].add(cells[column], line);
+    }
+  }
+  if (rows === 0) throw new UserError(`${file} has no rows of data.`);
+  return { file, fields, notes, rows, columns };
+}

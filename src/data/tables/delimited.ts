@@ -1,0 +1,129 @@
+import { UserError } from '../../core/errors.js';
+import { checkLimit, LIMITS } from '../../core/limits.js';
+import { isNumber } from './numbers.js';
+import { errorAt, type Row } from './sheet.js';
+
+/** In order of preference: a file that splits well at tabs or semicolons may have commas in its numbers. */
+const DELIMITERS = ['\t', ';', '|', ',', ' '];
+const DELIMITER_NAMES = new Map([
+  ['tab', '\t'],
+  ['\\t', '\t'],
+  ['space', ' '],
+  ['comma', ','],
+  ['semicolon', ';'],
+]);
+const TRIAL_LINES = 60;
+const TRIAL_CELLS = 50;
+
+/** The delimiter that the user gave, that an Excel `sep=` line gives, or that splits the opening lines best. */
+export async function chooseDelimiter(lines: string[], given: string | undefined): Promise<string> {
+  if (given !== undefined) {
+    const delimiter = DELIMITER_NAMES.get(given.toLowerCase()) ?? given;
+    if (/^[^"\r\n]$/.test(delimiter)) return delimiter;
+    throw new UserError(`The delimiter must be one character, tab or space, not "${given}".`);
+  }
+  const announced = /^"?sep=([^"])"?$/i.exec(lines[0] ?? '');
+  if (announced) return announced[1];
+  const trial = lines.filter((line) => line.trim() !== '' && !line.startsWith('# ')).slice(0, TRIAL_LINES);
+  let [best, bestScore] = [',', 0];
+  for (const delimiter of DELIMITERS.filter((candidate) => trial.some((line) => line.includes(candidate)))) {
+    const score = tidiness(await trialRows(trial, delimiter)) - (delimiter === ' ' ? 0.25 : 0);
+    if (score > bestScore) [best, bestScore] = [delimiter, score];
+  }
+  return best;
+}
+
+async function trialRows(lines: string[], delimiter: string): Promise<Row[]> {
+  // The trial may end inside a quoted cell, or hold the very line that is broken.
+  const withoutQuoted = lines.map((line) => line.replace(/"[^"]*"/g, '0').replaceAll('"', ''));
+  return (await parseLines(withoutQuoted, 1, delimiter, '')) ?? [];
+}
+
+/** The share of rows that have the usual number of cells, plus the share of their cells that are numbers. */
+function tidiness(rows: Row[]): number {
+  const width = usualWidth(rows.filter(({ cells }) => cells.length > 1));
+  const regular = rows.filter(({ cells }) => cells.length === width);
+  if (regular.length === 0) return 0;
+  const cells = regular.slice(-10).flatMap((row) => row.cells.slice(0, TRIAL_CELLS));
+  return (regular.length / rows.length) * (1 + cells.filter(isNumber).length / cells.length);
+}
+
+/** The commonest number of cells in a row; on a tie, the one that comes first. */
+export function usualWidth(rows: readonly Row[]): number {
+  const counts = new Map<number, number>();
+  for (const { cells } of rows) counts.set(cells.length, (counts.get(cells.length) ?? 0) + 1);
+  return [...counts].sort((a, b) => b[1] - a[1])[0]?.[0] ?? 0;
+}
+
+/** Splits lines into rows of cells. A quoted cell may span lines, and so batches. */
+export async function* readDelimited(
+  batches: AsyncIterable<string[]>,
+  delimiter: string,
+  file: string,
+): AsyncGenerator<Row[]> {
+  let waiting: string[] = [];
+  let firstLine = 1;
+  let [length, lengthToRetryAt] = [0, 0];
+  for await (const lines of batches) {
+    for (const line of lines) {
+      waiting.push(line);
+      length += line.length + 1;
+    }
+    // Waiting for twice the text keeps the cost of a quote that never closes linear.
+    if (length < lengthToRetryAt) continue;
+    const rows = await parseLines(waiting, firstLine, delimiter, file);
+    if (rows) {
+      yield rows;
+      firstLine += waiting.length;
+      [waiting, length] = [[], 0];
+    } else if (length > LIMITS.lineLength) break;
+    lengthToRetryAt = Math.min(2 * length, LIMITS.lineLength);
+  }
+  const rows = await parseLines(waiting, firstLine, delimiter, file);
+  if (rows) return yield rows;
+  const opening = waiting.findLastIndex((line) => line.split('"').length % 2 === 0);
+  throw errorAt(file, firstLine + Math.max(0, opening), 'a quote opens here and is never closed.');
+}
+
+/** Undefined when the lines end inside a quoted cell. */
+async function parseLines(
+  written: string[],
+  firstLine: number,
+  delimiter: string,
+  file: string,
+): Promise<Row[] | undefined> {
+  const lines = delimiter === ' ' ? written.map(squeezeSpaces) : written;
+  // Text without a quote needs no parser, and splitting it is several times faster.
+  const records = lines.some((line) => line.includes('"'))
+    ? await parseQuoted(lines, firstLine, delimiter, file)
+    : lines.map((line) => line.split(delimiter));
+  let next = firstLine;
+  return records?.map((cells) => {
+    const line = next;
+    next += records.length === lines.length ? 1 : cells.join('').split('\n').length;
+    if (file && cells.length > LIMITS.columns) checkLimit('columns', cells.length, `columns in ${file}`);
+    return { line, cells };
+  });
+}
+
+function squeezeSpaces(line: string): string {
+  return line.trim().replace(/("[^"]*")|[ \t]+/g, (_, quoted?: string) => quoted ?? ' ');
+}
+
+async function parseQuoted(
+  lines: string[],
+  firstLine: number,
+  delimiter: string,
+  file: string,
+): Promise<string[][] | undefined> {
+  const { parse, CsvError } = await import('csv-parse/sync');
+  try {
+    const options = { delimiter, record_delimiter: '\n', trim: true, relax_quotes: true, relax_column_count: true };
+    return parse(`${lines.join('\n')}\n`, options);
+  } catch (error) {
+    if (!(error instanceof CsvError)) throw error;
+    if (error.code === 'CSV_QUOTE_NOT_CLOSED') return undefined;
+    const problem = 'text follows a closing quote. Inside a quoted cell, write each quote twice.';
+    throw errorAt(file, firstLine + Number(error.lines) - 1, problem);
+  }
+}

@@ -1,0 +1,56 @@
+import { sum } from '../../core/arrays.js';
+import { UserError } from '../../core/errors.js';
+import { locateTable } from '../catalog/locate.js';
+import { inputName, peek, readBytes, splitLines } from '../input.js';
+import type { TableOptions } from './options.js';
+import type { Sheet } from './sheet.js';
+
+const OPENING_LINES = 60;
+
+/** Opens a path, a catalog name or `-`. The content tells the format, and only that format's reader is loaded. */
+export async function openSheet(source: string, options: TableOptions): Promise<Sheet> {
+  const file = inputName(source);
+  checkEncoding(options.encoding);
+  const [[first], bytes] = await peek(readBytes(locateTable(source)), () => true);
+  if (first && Buffer.from(first.subarray(0, 4)).toString('latin1') === 'PK\x03\x04') {
+    const [{ readWorkbookRows }, { sheetOfGrid }] = await Promise.all([import('./xlsx.js'), import('./grid.js')]);
+    return sheetOfGrid(readWorkbookRows(bytes, file, options.sheet), file, options);
+  }
+
+  const [head, lines] = await peek(
+    splitLines(bytes, file, options.encoding),
+    (seen) => sum(seen.map((batch) => batch.length)) >= OPENING_LINES,
+  );
+  const opening = head.flat();
+  checkIsTableText(opening, file);
+  if (/\.arff(\.gz)?$/i.test(source) || /^\s*@(relation|attribute)\b/i.test(opening.find(isContent) ?? '')) {
+    return (await import('./arff.js')).readArff(lines, file);
+  }
+  const [{ chooseDelimiter, readDelimited }, { sheetOfGrid }] = await Promise.all([
+    import('./delimited.js'),
+    import('./grid.js'),
+  ]);
+  const delimiter = await chooseDelimiter(opening, options.delimiter);
+  return sheetOfGrid(readDelimited(lines, delimiter, file), file, options, delimiter);
+}
+
+const isContent = (line: string): boolean => /^\s*[^\s%`]/.test(line);
+
+function checkEncoding(encoding: string | undefined): void {
+  try {
+    if (encoding !== undefined) new TextDecoder(encoding);
+  } catch {
+    throw new UserError(`Unknown encoding "${encoding}". Usual ones are utf-8, utf-16 and windows-1252.`);
+  }
+}
+
+function checkIsTableText(lines: string[], file: string): void {
+  const start = lines.slice(0, OPENING_LINES).join('\n').slice(0, 2000);
+  const formats = 'Tables are read from CSV, TSV, ARFF and .xlsx files';
+  if (start.split('\0').length > 1 + start.length / 20) {
+    throw new UserError(`${file} is not UTF-8 text. ${formats}; for UTF-16 text, give --encoding utf-16.`);
+  }
+  if (/^\s*(?:<[!?]|<html|(?:\[\s*)?\{\s*"|\[\s*\[)/i.test(start)) {
+    throw new UserError(`${file} holds JSON, HTML or XML. ${formats}.`);
+  }
+}

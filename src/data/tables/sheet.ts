@@ -1,0 +1,89 @@
+import { UserError, unknownChoice } from '../../core/errors.js';
+import type { DecimalMark } from './numbers.js';
+import { fold, plainName } from './words.js';
+
+export interface Row {
+  /** Where the row starts in its file, from 1. */
+  line: number;
+  cells: string[];
+}
+
+export interface Field {
+  /** Unique within its sheet. */
+  name: string;
+  /** Set when the file gave the column no name: `alone` if it names others. */
+  unnamed?: 'alone' | 'all';
+  /** The type that an ARFF header gives. */
+  declared?: 'numeric' | 'nominal' | 'string' | 'date';
+  /** Unset when nothing shows it, and then only numbers with a point and no separators are read. */
+  decimal?: DecimalMark;
+}
+
+/** A file of any format as named columns of text. Every row has one cell for each field. */
+export interface Sheet {
+  /** What messages call the file. */
+  file: string;
+  fields: Field[];
+  batches: AsyncIterable<Row[]>;
+  /** Grows while the batches are read. */
+  notes: string[];
+}
+
+export function errorAt(file: string, line: number, problem: string, column?: string): UserError {
+  return new UserError(`${file}, line ${line}${column === undefined ? '' : `, column ${quote(column)}`}: ${problem}`);
+}
+
+/** A user's text, short enough for a message. */
+export function quote(text: string): string {
+  return JSON.stringify(text.length > 60 ? `${text.slice(0, 57)}...` : text);
+}
+
+/** Gives a repeated name a number, as in `name`, `name.2`, and an empty one its position. */
+export function nameFields(names: readonly string[]): Field[] {
+  const repeats = new Map<string, number>();
+  const taken = new Set<string>();
+  const unnamed = names.some((name) => name.trim() !== '') ? 'alone' : 'all';
+  return names.map((written, index) => {
+    const given = written.normalize().replace(/\s+/g, ' ').trim();
+    const stem = given || `column${index + 1}`;
+    let name = stem;
+    while (taken.has(name)) {
+      repeats.set(stem, (repeats.get(stem) ?? 1) + 1);
+      name = `${stem}.${repeats.get(stem)}`;
+    }
+    taken.add(name);
+    return given ? { name } : { name, unnamed };
+  });
+}
+
+/**
+ * For each wanted name, its position in `names`, or -1. An exact match comes first, then one in another letter case,
+ * then one with other spaces and punctuation. No position is given twice.
+ */
+export function matchNames(wanted: readonly string[], names: readonly string[]): number[] {
+  const found = wanted.map(() => -1);
+  const free = new Set(names.keys());
+  for (const keyOf of [String, fold, plainName]) {
+    const positions = new Map([...free].reverse().map((position) => [keyOf(names[position]), position]));
+    wanted.forEach((name, index) => {
+      const position = found[index] < 0 ? positions.get(keyOf(name)) : undefined;
+      if (position !== undefined && keyOf(name) !== '' && free.delete(position)) found[index] = position;
+    });
+    if (!found.includes(-1)) break;
+  }
+  return found;
+}
+
+/** The position of a column that the user gave by name or by number, or -1. */
+export function findField(fields: readonly Field[], given: string): number {
+  const [named] = matchNames([given], namesOf(fields));
+  return named < 0 && /^\d+$/.test(given) && Number(given) <= fields.length ? Number(given) - 1 : named;
+}
+
+export function unknownField({ file, fields }: Pick<Sheet, 'file' | 'fields'>, given: string): UserError {
+  return new UserError(`${file}: ${unknownChoice('column', given, namesOf(fields)).message}`);
+}
+
+export function namesOf(named: readonly { name: string }[]): string[] {
+  return named.map(({ name }) => name);
+}

@@ -1,0 +1,56 @@
+import { unzipSync } from 'fflate';
+import readWorkbook from 'read-excel-file/node';
+import { messageOf, UserError, unknownChoice } from '../../core/errors.js';
+import { findField, namesOf, quote, type Row } from './sheet.js';
+
+/** A workbook is parsed in memory, at many times this size. */
+const LARGEST_BYTES = 100_000_000;
+
+/** The rows of the chosen sheet, or of the only one that holds a table. */
+export async function* readWorkbookRows(
+  chunks: AsyncIterable<Uint8Array>,
+  file: string,
+  chosen: string | undefined,
+): AsyncGenerator<Row[]> {
+  const sheets = await readSheets(chunks, file);
+  const tables = sheets.filter(({ data }) => data.length > 1 && data[0].length > 1);
+  if (chosen === undefined && tables.length > 1) {
+    const names = namesOf(tables).map(quote).join(', ');
+    throw new UserError(`${file} has tables on several sheets: ${names}. Choose one with --sheet.`);
+  }
+  const sheet = chosen === undefined ? (tables[0] ?? sheets[0]) : sheets[findField(sheets, chosen)];
+  if (!sheet && chosen !== undefined) throw unknownChoice(`sheet of ${file}`, chosen, namesOf(sheets));
+  yield (sheet?.data ?? []).map((values, index) => ({ line: index + 1, cells: values.map(textOf) }));
+}
+
+async function readSheets(
+  chunks: AsyncIterable<Uint8Array>,
+  file: string,
+): Promise<{ name: string; data: unknown[][] }[]> {
+  let size = 0;
+  const count = (bytes: number): void => {
+    size += bytes;
+    if (size > LARGEST_BYTES) throw new RangeError(`it unpacks to more than ${LARGEST_BYTES / 1e6} MB`);
+  };
+  try {
+    const parts: Uint8Array[] = [];
+    for await (const chunk of chunks) {
+      count(chunk.length);
+      parts.push(chunk);
+    }
+    const bytes = Buffer.concat(parts);
+    unzipSync(bytes, {
+      filter: ({ originalSize }) => {
+        count(originalSize);
+        return false;
+      },
+    });
+    return (await readWorkbook(bytes)).map(({ sheet, data }) => ({ name: sheet, data }));
+  } catch (error) {
+    throw new UserError(`${file} cannot be read as an .xlsx workbook (${messageOf(error)}). Save the table as CSV.`);
+  }
+}
+
+function textOf(value: unknown): string {
+  return value instanceof Date ? (value.toJSON() ?? '') : String(value ?? '');
+}
