@@ -17,8 +17,8 @@ export function javaLogCount(count: Count): number {
 }
 
 // ln 2 in two parts. The first has so few bits that its product with an exponent is exact.
-const LN2_HIGH = 6.9314718036912381649e-1;
-const LN2_LOW = 1.90821492927058770002e-10;
+const LN2_HIGH = 0.6931471803691238;
+const LN2_LOW = 1.9082149292705877e-10;
 
 /**
  * The natural logarithm, rounded to nearest. Java's nearly always is, and `Math.log` is a bit off too often for
