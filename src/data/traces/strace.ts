@@ -1,0 +1,120 @@
+import { type CallSink, forgetOldest, LIVE_PROCESSES, type LineParser, UNNAMED } from './sink.js';
+
+/** `[pid 7] ` on a terminal and `7 ` in a file, with the command name of -Y. */
+const PROCESS = String.raw`(?:\[pid +(\d{1,9})(?:<[^>]{0,64}>)?\] |(\d{1,9})(?:<[^>]{0,64}>)?[ \t])?`;
+/** The times of -t, -tt, -ttt and -r, the call number of -n and the address of -i. */
+const DECORATIONS = String.raw`[ \t]*(?:\d[\d:.]{0,30} )?(?:\(\+ *[\d.]+\) )?(?:\[ *[\da-f?]+\] ){0,2}`;
+const EVENT = String.raw`(?:([a-z_]\w{0,63})\(|(<\.\.\. )(\w+) resumed|(\+\+\+ )(?:exited|killed|superseded)|--- (?:SIG|stopped))`;
+const LINE = new RegExp(`^${PROCESS}${DECORATIONS}${EVENT}`);
+const RESULT = /\) +=[ \t][-\d?]|<(?:unfinished|detached|pid changed to \d+) \.\.\.>/;
+const ATTACHED = /Process (\d{1,9}) attached/;
+const CHILD = /\) += (\d{1,9})/;
+const FORKS = new Set(['clone', 'clone3', 'fork', 'vfork']);
+
+export function isStraceLine(line: string): boolean {
+  const match = LINE.exec(line);
+  if (match === null) return /^\S{0,100}strace: Process \d+ attached/.test(line);
+  return match[3] === undefined || RESULT.test(line);
+}
+
+/**
+ * Reads strace's output, also with the traced program's own output mixed in. A call counts where it starts, so an
+ * `unfinished` line is a call and its `resumed` line is none.
+ *
+ * On a terminal or pipe, strace -f prints `[pid N]` only while it traces more than one process. The lines without it
+ * are joined here to the process that they belong to.
+ */
+export class StraceParser implements LineParser {
+  /** In order of first call. */
+  private readonly live = new Set<number>();
+  /** Processes known to have been forked, while the first process is still unnamed. */
+  private readonly children = new Set<number>();
+  private unnamedIsInCall = false;
+  /** A call whose line was cut by other output. It counts once its result arrives: it may be that output itself. */
+  private interrupted: string | undefined;
+
+  constructor(private readonly sink: CallSink) {}
+
+  read(line: string): void {
+    const match = LINE.exec(line);
+    if (match === null) {
+      this.readOtherOutput(line);
+      return;
+    }
+    const id = match[1] ?? match[2];
+    const name = match[3];
+    const resumes = match[4] !== undefined;
+    if (name !== undefined && match[1] === undefined && !RESULT.test(line)) {
+      if (id === undefined) this.interrupted ??= name;
+      // A file of -o holds no other output, so only its last line can be cut. Elsewhere this is a numbered listing.
+      this.readOtherOutput(line);
+      return;
+    }
+    this.interrupted = undefined;
+    const process = id === undefined ? this.soleProcess() : Number(id);
+    if (match[6] !== undefined) this.end(process);
+    if (name === undefined && !resumes) return;
+    if (id !== undefined && this.live.has(UNNAMED)) this.identifyUnnamed(process, resumes);
+    if (name !== undefined) this.call(process, name);
+    this.noteOutcome(process, name ?? match[5], line);
+  }
+
+  finish(): void {
+    if (this.interrupted !== undefined) this.call(this.soleProcess(), this.interrupted);
+    this.interrupted = undefined;
+  }
+
+  private readOtherOutput(line: string): void {
+    // Output without a final newline runs into strace's next line.
+    const start = line.lastIndexOf('[pid ');
+    if (start > 0) {
+      this.read(line.slice(start));
+      return;
+    }
+    this.noteChild(ATTACHED, line);
+    const name = this.interrupted;
+    if (name === undefined || !RESULT.test(line)) return;
+    this.finish();
+    this.noteOutcome(this.soleProcess(), name, line);
+  }
+
+  private soleProcess(): number {
+    for (const process of this.live) return process;
+    return UNNAMED;
+  }
+
+  /** A process in the middle of a call shows itself by resuming it. Otherwise it is the one that nobody forked. */
+  private identifyUnnamed(process: number, resumes: boolean): void {
+    if (this.live.has(process) || this.children.has(process) || this.unnamedIsInCall !== resumes) return;
+    const others = [...this.live].filter((other) => other !== UNNAMED);
+    this.live.clear();
+    for (const member of [process, ...others]) this.live.add(member);
+    this.children.clear();
+    this.sink.identify(process);
+  }
+
+  private noteOutcome(process: number, name: string, line: string): void {
+    if (process === UNNAMED) this.unnamedIsInCall = line.trimEnd().endsWith('...>');
+    if (!FORKS.has(name)) return;
+    this.noteChild(ATTACHED, line);
+    this.noteChild(CHILD, line);
+  }
+
+  private noteChild(pattern: RegExp, line: string): void {
+    const child = this.live.has(UNNAMED) ? pattern.exec(line) : null;
+    if (child === null) return;
+    if (this.children.add(Number(child[1])).size > LIVE_PROCESSES) forgetOldest(this.children);
+  }
+
+  private call(process: number, name: string): void {
+    this.sink.call(process, name);
+    // With -qq there is no exit line to wait for.
+    if (name === 'exit_group' || name === 'exit') this.end(process);
+    else if (this.live.add(process).size > LIVE_PROCESSES) forgetOldest(this.live);
+  }
+
+  private end(process: number): void {
+    this.live.delete(process);
+    this.sink.end(process);
+  }
+}
