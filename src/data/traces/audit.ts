@@ -1,4 +1,4 @@
-import { type CallSink, type LineParser } from './sink.js';
+import type { CallSink, LineParser } from './sink.js';
 
 const RECORD = /^(?:node=\S+ )?type=\S+ msg=audit\(/;
 /** 1300 is the record's number, which the kernel log prints in place of its name. */

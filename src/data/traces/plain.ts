@@ -70,7 +70,11 @@ export function plainParser(format: PlainFormat, source: string, sink: CallSink)
     },
     characters(content, lineNumber) {
       if (/[\s\p{Cc}\uFFFD]/u.test(content)) {
-        refuse(lineNumber, content, 'holds a space or a control character, where other lines have one character a call');
+        refuse(
+          lineNumber,
+          content,
+          'holds a space or a control character, where other lines have one character a call',
+        );
       }
       for (const character of content.normalize()) sink.call(lineNumber, character);
       sink.end(lineNumber);

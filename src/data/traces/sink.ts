@@ -22,4 +22,3 @@ export const LIVE_PROCESSES = 32_768;
 export function forgetOldest<Key>(keyed: Set<Key> | Map<Key, unknown>): void {
   for (const key of [...keyed.keys()].slice(0, keyed.size >> 1)) keyed.delete(key);
 }
-

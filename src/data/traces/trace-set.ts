@@ -1,0 +1,67 @@
+import { UserError } from '../../core/errors.js';
+import { checkLimit } from '../../core/limits.js';
+import type { TraceSet } from '../../core/traces.js';
+import { recognisePlain, splitNames } from './plain.js';
+
+/** Each trace as a list of calls, or as text: names between spaces, or one character a call. */
+export type Traces = TraceSet | readonly (readonly (string | number)[])[] | readonly string[];
+
+/** Numbers call names in order of first appearance. */
+export class SymbolTable {
+  readonly symbols: string[] = [];
+  private readonly codes = new Map<string, number>();
+
+  codeOf(name: string): number {
+    let code = this.codes.get(name);
+    if (code === undefined) {
+      code = this.symbols.push(name) - 1;
+      checkLimit('alphabet', this.symbols.length, 'different calls');
+      this.codes.set(name, code);
+    }
+    return code;
+  }
+}
+
+export const areCharacters = (symbols: readonly string[]): boolean =>
+  symbols.every((symbol) => [...symbol].length === 1);
+
+/** `known` are the calls of a fitted model, whose traces were text of the same kind. */
+export function toTraceSet(given: Traces, known?: readonly string[]): TraceSet {
+  if (isTraceSet(given)) return given;
+  if (!Array.isArray(given)) throw new UserError('Traces must be an array, such as [["open", "read", "close"]].');
+  const traces: readonly unknown[] = given;
+  const texts = traces.filter((trace) => typeof trace === 'string').map((text) => text.trim());
+  const byCharacter = known === undefined ? holdsCharacters(texts) : areCharacters(known);
+  const table = new SymbolTable();
+  const encode = (trace: unknown, index: number): Int32Array => {
+    const calls = typeof trace === 'string' ? splitText(trace.trim(), byCharacter) : trace;
+    if (!Array.isArray(calls) || !calls.every((call) => typeof call === 'string' || Number.isFinite(call))) {
+      throw new UserError(`Trace ${index + 1} is neither text nor an array of call names.`);
+    }
+    return new Int32Array(calls.map((call) => table.codeOf(String(call))));
+  };
+  return { traces: traces.map(encode), symbols: table.symbols, ids: traces.map((_, index) => `trace ${index + 1}`) };
+}
+
+function isTraceSet(given: Traces): given is TraceSet {
+  return typeof given === 'object' && given !== null && 'traces' in given;
+}
+
+function splitText(text: string, byCharacter: boolean): string[] {
+  return byCharacter && !/\s/.test(text) ? [...text.normalize()] : splitNames(text);
+}
+
+function holdsCharacters(texts: readonly string[]): boolean {
+  const format = recognisePlain(texts);
+  if (format === 'call-lines') {
+    throw new UserError('These look like the calls of one trace. Give an array of traces: [["open", "read"]].');
+  }
+  return format === 'characters';
+}
+
+/** The names of the calls that occur in a set's traces, sorted. */
+export function callsMade({ symbols, traces }: TraceSet): string[] {
+  const made = new Uint8Array(symbols.length);
+  for (const trace of traces) for (let at = 0; at < trace.length; at++) made[trace[at]] = 1;
+  return symbols.filter((_, code) => made[code]).sort();
+}

@@ -1,0 +1,72 @@
+import type { SelfTraces } from '../../core/traces.js';
+import { GramIndex, type Grams, gramLengthParam } from '../gram-index.js';
+import { defineTraceDetector } from '../trace-detector.js';
+
+interface GramCounts {
+  grams: Grams;
+  /** How often each sequence occurs. */
+  counts: Int32Array;
+  alphabetSize: number;
+}
+
+function countGrams({ traces, alphabetSize }: SelfTraces, n: number): GramCounts {
+  const index = GramIndex.of(traces, n);
+  const counts = new Int32Array(index.size);
+  for (const trace of traces) {
+    for (let at = 0, node = 0; at < trace.length; at++) {
+      node = index.advance(node, trace[at]);
+      counts[node]++;
+    }
+  }
+  for (let node = index.size - 1; node > 0; node--) counts[index.suffixes[node]] += counts[node];
+  return { grams: index.toGrams(), counts, alphabetSize };
+}
+
+/**
+ * P(call | context) = (count + kinds x P(call | shorter context)) / (total + kinds), where `total` calls of `kinds`
+ * different kinds followed the context. Costs are -ln P.
+ */
+function wittenBellScorer({ grams, counts, alphabetSize }: GramCounts): (trace: Int32Array) => number {
+  const index = GramIndex.from(grams);
+  const { size, parents, suffixes } = index;
+  const totals = new Float64Array(size);
+  const kinds = new Int32Array(size);
+  for (let node = 1; node < size; node++) {
+    totals[parents[node]] += counts[node];
+    kinds[parents[node]]++;
+  }
+  const chances = new Float64Array(size).fill(1 / alphabetSize);
+  for (let node = 1; node < size; node++) {
+    const context = parents[node];
+    chances[node] = (counts[node] + kinds[context] * chances[suffixes[node]]) / (totals[context] + kinds[context]);
+  }
+  const costs = chances.map((chance) => -Math.log(chance));
+  const backOffCosts = totals.map((total, node) => (total === 0 ? 0 : Math.log(1 + total / kinds[node])));
+
+  return (trace) => {
+    let cost = 0;
+    for (let at = 0, node = 0; at < trace.length; at++) {
+      for (let context = index.contextAfter(node); ; context = suffixes[context]) {
+        node = index.child(context, trace[at]);
+        if (node !== 0) break;
+        cost += backOffCosts[context];
+        if (context === 0) break;
+      }
+      cost += costs[node];
+    }
+    return cost / Math.max(1, trace.length);
+  };
+}
+
+/** Scores a trace by its mean surprise, in nats a call, under an n-gram model of the normal traces. */
+export const ngram = defineTraceDetector({
+  name: 'ngram',
+  summary: 'An n-gram language model with Witten-Bell smoothing: the mean surprise of a call',
+  citation: 'Witten and Bell, "The Zero-Frequency Problem", 1991',
+  baseline: true,
+  params: { n: gramLengthParam('calls in a sequence, the predicted one included', 6) },
+  window: () => 1,
+  recentCalls: ({ n }) => n,
+  fit: (self, { n }): GramCounts => countGrams(self, n),
+  scorer: wittenBellScorer,
+});
