@@ -138,7 +138,7 @@ function compareTraces(a: Int32Array, b: Int32Array): number {
   return 0;
 }
 
-interface CommonParams {
+export interface CommonParams {
   falseAlarmRate: number;
 }
 
