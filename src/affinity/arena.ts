@@ -1,11 +1,11 @@
 import { UserError } from '../core/errors.js';
 import { wasmBase64 } from './pool.generated.js';
+import type { SpaceKernel } from './space.js';
 import { instantiateKernel } from './wasm.js';
 
 /** Mirrors kernel/pool.entry.ts. Addresses are in bytes. */
-interface PoolKernel {
+interface PoolKernel extends SpaceKernel {
   heapBase(): number;
-  useSpace(width: number, subtracted: number, norm: number, mismatch: number): void;
   measureAll(point: number, blocks: number, size: number, out: number): void;
   measureTotal(point: number, blocks: number, size: number, out: number): number;
   treeBytes(size: number): number;
@@ -73,8 +73,6 @@ class Arena {
     this.integers = new Int32Array(memory.buffer);
   }
 }
-
-export type { Arena };
 
 let arena: Arena | undefined;
 

@@ -107,6 +107,13 @@ export class CellPool {
     return out;
   }
 
+  distanceTo(cell: number, points: ArrayLike<number>, row = 0): number {
+    this.ask(points, row);
+    const lane = cell % LANES;
+    this.arena.kernel.measureAll(this.query, this.blocks + (cell - lane) * (this.space.width + 1) * 4, 1, this.answer);
+    return this.space.widen(this.arena.floats[(this.answer >> 2) + lane]);
+  }
+
   /** The sum of the distances to every cell. */
   totalDistance(points: ArrayLike<number>, row = 0): number {
     this.ask(points, row);
@@ -185,7 +192,7 @@ export class CellPool {
 
   /** Hands the kernel the query and, if it has lost them, the cells. */
   private ask(points: ArrayLike<number>, row: number): void {
-    this.space.activate();
+    this.space.activate(this.arena.kernel);
     if (this.lease?.epoch !== this.arena.epoch) this.moveIn();
     this.space.narrow(points, row, this.arena.floats, this.query >> 2, 1);
   }

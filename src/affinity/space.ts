@@ -1,7 +1,7 @@
 import { clamp } from '../core/arrays.js';
 import { choice } from '../core/params.js';
+import type { Random } from '../core/random.js';
 import type { Shapes } from '../core/shapes.js';
-import { sharedArena } from './arena.js';
 
 const DISTANCES = ['euclidean', 'manhattan', 'hamming', 'chebyshev'] as const;
 
@@ -22,6 +22,10 @@ const FURTHEST = 2 ** 54;
 
 /** Row-major points and the kinds of their columns. `Shapes` is one. */
 export type Points = Pick<Shapes, 'rows' | 'width' | 'values' | 'levels'>;
+
+export interface SpaceKernel {
+  useSpace(width: number, subtracted: number, norm: number, mismatch: number): void;
+}
 
 /** A distance, and the box around some points. Any number of pools can share one. */
 export class Space {
@@ -58,9 +62,19 @@ export class Space {
     this.unit = 2 ** (exponent - clamp(exponent, -30, 30));
   }
 
+  /** A point drawn uniformly from the box. */
+  randomPoint(random: Random): Float64Array {
+    const { levels, low, high } = this;
+    return low.map((_, column) => {
+      if (levels[column] > 0) return random.integer(levels[column]);
+      const share = random.next();
+      return (1 - share) * low[column] + share * high[column];
+    });
+  }
+
   /** For pools: makes this the space that the kernel measures in. */
-  activate(): void {
-    sharedArena().kernel.useSpace(this.width, this.subtracted, this.norm, 1 / this.unit);
+  activate(kernel: SpaceKernel): void {
+    kernel.useSpace(this.width, this.subtracted, this.norm, 1 / this.unit);
   }
 
   /** For pools: writes a point as the kernel reads it. Centring comes first, so that a large offset costs no digits. */
@@ -72,6 +86,17 @@ export class Space {
       const value = (points[row * width + column] - centre[column]) * (place < subtracted ? scale : 1);
       floats[at] = Math.abs(value) < FURTHEST ? value : Math.sign(value) * FURTHEST;
     }
+  }
+
+  /** For broods: undoes `narrow` for a point inside the box. */
+  widenPoint(floats: Float32Array, at: number, out: Float64Array): Float64Array {
+    const { order, centre, subtracted, low, high } = this;
+    for (let place = 0; place < this.width; place++) {
+      const column = order[place];
+      const value = floats[at + place] * (place < subtracted ? this.unit : 1) + centre[column];
+      out[column] = clamp(value, low[column], high[column]);
+    }
+    return out;
   }
 
   /** For pools: a length from the kernel in the points' own units. */

@@ -40,7 +40,7 @@ export function accumulate(kind: i32, total: v128, difference: v128): v128 {
   return f32x4.pmax(total, f32x4.abs(difference));
 }
 
-function differs(difference: v128, term: v128): v128 {
+export function differs(difference: v128, term: v128): v128 {
   return v128.and(f32x4.ne(difference, f32x4.splat(0)), term);
 }
 

@@ -1,0 +1,151 @@
+import { UserError } from '../core/errors.js';
+import type { Random } from '../core/random.js';
+import { wasmBase64 } from './brood.generated.js';
+import type { Space, SpaceKernel } from './space.js';
+import { instantiateKernel } from './wasm.js';
+
+/** Mirrors kernel/brood.entry.ts. */
+interface BroodKernel extends SpaceKernel {
+  memory: WebAssembly.Memory;
+  start(seed: number): number;
+  setBox(numeric: number): void;
+  expose(size: number): void;
+  measure(member: number): void;
+  clone(
+    parent: number,
+    size: number,
+    count: number,
+    reach: number,
+    numericChance: number,
+    nominalChance: number,
+    insist: boolean,
+  ): void;
+  copy(from: number, to: number): void;
+}
+
+const PAGE_BYTES = 2 ** 16;
+const MOST_BYTES = 2 ** 29;
+
+let sharedKernel: BroodKernel | undefined;
+
+/**
+ * Labelled clones that mature against one antigen. They stay inside the kernel, which mutates and measures them in one
+ * pass, and only the winners are read out. A thread has one brood at a time: making another ends the last.
+ */
+export class Brood {
+  private count = 0;
+  private readonly kernel: BroodKernel;
+  private floats: Float32Array;
+  private integers: Int32Array;
+  /** In 32-bit words: where member 0 starts, the length of a member, and where member 0 has its distance. */
+  private readonly first: number;
+  private readonly stride: number;
+  private readonly firstDistance: number;
+  private readonly diameter: number;
+
+  constructor(
+    private readonly space: Space,
+    random: Random,
+  ) {
+    sharedKernel ??= instantiateKernel<BroodKernel>(wasmBase64);
+    this.kernel = sharedKernel;
+    this.floats = new Float32Array(this.kernel.memory.buffer);
+    this.integers = new Int32Array(this.kernel.memory.buffer);
+    space.activate(this.kernel);
+    this.first = this.kernel.start(random.integer(2 ** 32)) >> 2;
+    this.stride = Math.ceil(space.width / 4) * 4 + 4;
+    this.firstDistance = this.first + this.stride - 4;
+    this.write(0, space.low, 0);
+    this.write(1, space.high, 0);
+    this.kernel.setBox(space.levels.filter((levels) => levels === 0).length);
+    this.expose(space.low, 0);
+    this.kernel.measure(1);
+    this.diameter = this.floats[this.firstDistance + this.stride];
+  }
+
+  get size(): number {
+    return this.count;
+  }
+
+  /** Makes a point the antigen of every member, present and future. */
+  expose(points: ArrayLike<number>, row: number): void {
+    this.write(this.count, points, row);
+    this.kernel.expose(this.count);
+  }
+
+  /** Returns the new member's number. */
+  add(points: ArrayLike<number>, row: number, label: number): number {
+    this.write(this.count, points, row);
+    this.kernel.measure(this.count);
+    this.relabel(this.count, label);
+    return this.count++;
+  }
+
+  /** A member's distance to the antigen as a share of the longest in the space: 0 is a perfect match, 1 the worst. */
+  affinity(member: number): number {
+    return this.diameter === 0 ? 0 : this.floats[this.firstDistance + member * this.stride] / this.diameter;
+  }
+
+  label(member: number): number {
+    return this.integers[this.firstDistance + member * this.stride + 1];
+  }
+
+  relabel(member: number, label: number): void {
+    this.integers[this.firstDistance + member * this.stride + 1] = label;
+  }
+
+  /**
+   * Adds clones whose numeric values are redrawn within `rate` / 2 of the column's range on either side. A nominal
+   * value is redrawn with probability `rate` squared / 2, since a Euclidean affinity squared is the share that differ.
+   */
+  addBoxMutants(parent: number, count: number, rate: number): void {
+    this.clone(parent, count, rate / 2, 1, (rate * rate) / 2, false);
+  }
+
+  /** Adds clones in which each value is, with probability `chance`, redrawn from its whole range. At least one is. */
+  addPointMutants(parent: number, count: number, chance: number): void {
+    this.clone(parent, count, 1, chance, chance, this.diameter > 0);
+  }
+
+  /** Keeps only these members, and numbers them from 0 in the order given. */
+  keep(members: readonly number[]): void {
+    this.reserve(this.count + members.length);
+    for (let place = 0; place < members.length; place++) this.kernel.copy(members[place], this.count + place);
+    for (let place = 0; place < members.length; place++) this.kernel.copy(this.count + place, place);
+    this.count = members.length;
+  }
+
+  clear(): void {
+    this.count = 0;
+  }
+
+  /** Writes a member's centre to `out`. */
+  read(member: number, out: Float64Array): Float64Array {
+    return this.space.widenPoint(this.floats, this.first + member * this.stride, out);
+  }
+
+  private clone(parent: number, count: number, reach: number, numeric: number, nominal: number, insist: boolean) {
+    if (count === 0) return;
+    this.reserve(this.count + count);
+    this.kernel.clone(parent, this.count, count, reach, numeric, nominal, insist);
+    this.count += count;
+  }
+
+  private write(member: number, points: ArrayLike<number>, row: number): void {
+    this.reserve(member + 1);
+    const start = this.first + member * this.stride;
+    for (let spare = this.space.width; spare < this.stride - 4; spare++) this.floats[start + spare] = 0;
+    this.space.narrow(points, row, this.floats, start, 1);
+  }
+
+  private reserve(members: number): void {
+    const words = this.first + members * this.stride;
+    if (words <= this.floats.length) return;
+    if (4 * words > MOST_BYTES)
+      throw new UserError('The clones of one antigen need over 512 MB. Ask for fewer clones.');
+    const { memory } = this.kernel;
+    memory.grow(Math.ceil((8 * words - memory.buffer.byteLength) / PAGE_BYTES));
+    this.floats = new Float32Array(memory.buffer);
+    this.integers = new Int32Array(memory.buffer);
+  }
+}

@@ -1,0 +1,18 @@
+import { distanceParam } from '../../affinity/space.js';
+import { defineClassifier } from '../classifier.js';
+import { labelledCells, leaveOneOutScores, nearestCellVote, votersParam } from '../nearest-cells.js';
+
+export const knn = defineClassifier({
+  name: 'knn',
+  summary: 'The k nearest training rows vote.',
+  citation: 'Cover and Hart (1967), Nearest neighbor pattern classification',
+  baseline: true,
+  params: { k: votersParam(5), distance: { ...distanceParam, tune: ['euclidean', 'manhattan'] as const } },
+  space: { scale: 'minmax', nominal: 'codes' },
+  fit: (training, params) => labelledCells(training, training.values, training.labels, params),
+  fitHoldingOut(training, params) {
+    const state = labelledCells(training, training.values, training.labels, params);
+    return { state, scores: leaveOneOutScores(state) };
+  },
+  ...nearestCellVote,
+});

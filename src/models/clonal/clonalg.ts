@@ -1,0 +1,156 @@
+import { Brood } from '../../affinity/brood.js';
+import { CellPool, type Neighbour } from '../../affinity/pool.js';
+import { distanceParam, Space } from '../../affinity/space.js';
+import { argMax, countEach, gather, range } from '../../core/arrays.js';
+import { UserError } from '../../core/errors.js';
+import { LIMITS } from '../../core/limits.js';
+import { integer, type Params, real } from '../../core/params.js';
+import type { Random } from '../../core/random.js';
+import type { LabelledShapes } from '../../core/shapes.js';
+import { defineClassifier } from '../classifier.js';
+import { type LabelledCells, labelledCells, nearestCellVote, votersParam } from '../nearest-cells.js';
+
+const clonalgParams = {
+  poolSize: integer({
+    summary: 'antibodies, at most one for each training row',
+    default: 2000,
+    words: ['all'],
+    min: 2,
+    max: LIMITS.poolSize,
+  }),
+  clonalFactor: real({
+    summary: 'the antibody of rank i gets clonalFactor x antibodies / i clones',
+    default: 0.1,
+    min: 0,
+    max: 10,
+  }),
+  generations: integer({ summary: 'passes over the antigens', default: 10, min: 0, max: 10_000 }),
+  remainderRatio: real({
+    summary: 'the share of the antibodies that is not memory',
+    default: 0.1,
+    min: 0,
+    max: 0.99,
+    tune: [0.1, 0.5, 0.8],
+  }),
+  selectionSize: integer({ summary: 'antibodies selected for each antigen', default: 30, min: 1, max: 10_000 }),
+  replacements: integer({
+    summary: 'remainder antibodies replaced by random ones after each antigen',
+    default: 0,
+    min: 0,
+    max: 10_000,
+  }),
+  generationSize: integer({
+    summary: 'the most antigens in one generation; the next generation takes the next ones',
+    default: 20_000,
+    words: ['all'],
+    min: 1,
+    max: LIMITS.rows,
+  }),
+  k: votersParam(1),
+  distance: distanceParam,
+};
+
+type ClonalgParams = Params<typeof clonalgParams>;
+
+/** The memory antibodies come first, then the remainder. */
+interface Antibodies {
+  pool: CellPool;
+  labels: Int32Array;
+  memorySize: number;
+}
+
+function trainClonalg(training: LabelledShapes, params: ClonalgParams, random: Random): LabelledCells {
+  const { rows, width, values } = training;
+  const antibodies = initialise(training, params);
+  const { pool, labels, memorySize } = antibodies;
+  const clones = new Brood(pool.space, random);
+  const centre = new Float64Array(width);
+  const generationSize = params.generationSize === 'all' ? rows : Math.min(rows, params.generationSize);
+  const order = range(rows);
+
+  function expose(antigen: number, label: number): void {
+    const isOwnMemory = ({ cell }: Neighbour) => cell < memorySize && labels[cell] === label;
+    // No clone can beat a perfect match, and most antigens have one when the pool is as large as the data.
+    if (pool.within(0, values, antigen).some(isOwnMemory)) return;
+    const selected = pool.kNearest(params.selectionSize, values, antigen);
+    const memoryCell = selected.find(isOwnMemory);
+    if (memoryCell === undefined) return;
+
+    clones.clear();
+    clones.expose(values, antigen);
+    const antibodyCentres = pool.values;
+    clones.add(antibodyCentres, memoryCell.cell, label);
+    for (let rank = 1; rank <= selected.length; rank++) {
+      const { cell } = selected[rank - 1];
+      const count = Math.round((params.clonalFactor * pool.size) / rank);
+      // Only a clone of the antigen's class can enter its memory, so the others need not be made.
+      if (labels[cell] !== label) continue;
+      const parent = clones.add(antibodyCentres, cell, label);
+      clones.addBoxMutants(parent, count, clones.affinity(parent));
+    }
+    const best = bestOf(clones);
+    if (best > 0) pool.replace(memoryCell.cell, clones.read(best, centre));
+  }
+
+  for (let exposure = 0; exposure < params.generations * generationSize; exposure++) {
+    if (exposure % rows === 0) random.shuffle(order);
+    const antigen = order[exposure % rows];
+    expose(antigen, training.labels[antigen]);
+    if (params.replacements > 0) replaceWorstOfRemainder(antibodies, training, antigen, params.replacements, random);
+  }
+  return labelledCells(training, pool.values.slice(0, memorySize * width), labels.slice(0, memorySize), params);
+}
+
+/** Distinct training rows, drawn so that the memory holds every class, each in its proportion. */
+function initialise(training: LabelledShapes, { poolSize, remainderRatio, distance }: ClonalgParams): Antibodies {
+  const { rows, labels, classCount } = training;
+  const size = poolSize === 'all' ? rows : Math.min(rows, poolSize);
+  if (size < classCount) throw new UserError(`clonalg poolSize must be at least ${classCount}, one for each class.`);
+  const classSizes = countEach(labels, classCount);
+  const seen = new Int32Array(classCount);
+  const placeInClass = Float64Array.from(labels, (label) => seen[label]++ / classSizes[label]);
+  const drawn = range(rows)
+    .sort((a, b) => placeInClass[a] - placeInClass[b])
+    .subarray(0, size);
+  const pool = new CellPool(new Space(training, distance), size);
+  for (const row of drawn) pool.add(training.values, row);
+  const memorySize = Math.max(classCount, size - Math.round(size * remainderRatio));
+  return { pool, labels: gather(labels, drawn), memorySize };
+}
+
+function bestOf(clones: Brood): number {
+  let best = 0;
+  let bestAffinity = clones.affinity(0);
+  for (let clone = 1; clone < clones.size; clone++) {
+    if (clones.affinity(clone) >= bestAffinity) continue;
+    best = clone;
+    bestAffinity = clones.affinity(clone);
+  }
+  return best;
+}
+
+function replaceWorstOfRemainder(
+  { pool, labels, memorySize }: Antibodies,
+  { values, classCount }: LabelledShapes,
+  antigen: number,
+  count: number,
+  random: Random,
+): void {
+  const distances = pool.distances(values, antigen);
+  for (let replaced = 0; replaced < Math.min(count, pool.size - memorySize); replaced++) {
+    const worst = memorySize + argMax(distances, memorySize);
+    distances[worst] = -1;
+    pool.replace(worst, pool.space.randomPoint(random));
+    labels[worst] = random.integer(classCount);
+  }
+}
+
+export const clonalg = defineClassifier({
+  name: 'clonalg',
+  summary: 'Clonal selection: the antibodies nearest each antigen are cloned and mutated, and the best is remembered.',
+  citation: 'de Castro and Von Zuben (2002), Learning and optimization using the clonal selection principle',
+  params: clonalgParams,
+  space: { scale: 'minmax', nominal: 'codes' },
+  fit: trainClonalg,
+  ...nearestCellVote,
+});
