@@ -1,4 +1,5 @@
 import type { Arithmetic, Count, Counts } from './arithmetic.js';
+import { countCompletions } from './completions.js';
 import { type Frontier, FrontierWalker } from './frontier.js';
 import { hashPair, type SlotIndex } from './slot-index.js';
 
@@ -18,7 +19,14 @@ export class Bridges {
   private readonly ends = new Int32Array(2 * REMEMBERED_BRIDGES);
   private readonly counts: Counts<Count>;
 
-  constructor(self: SlotIndex, math: Arithmetic<Count>) {
+  /** By position and node of the mirrored index, the bridges that start from a root. */
+  private readonly fromRoot: Counts<Count>[] = [];
+
+  constructor(
+    self: SlotIndex,
+    private readonly mirrored: SlotIndex,
+    private readonly math: Arithmetic<Count>,
+  ) {
     this.walker = new FrontierWalker(self, math);
     this.counts = math.zeros(REMEMBERED_BRIDGES);
   }
@@ -32,12 +40,26 @@ export class Bridges {
     if (this.ends[2 * place] !== left || this.ends[2 * place + 1] !== right) {
       this.ends[2 * place] = left;
       this.ends[2 * place + 1] = right;
-      this.counts[place] = this.walker.countSurvivors(this.frontierAfter(left, gap), symbols, start);
+      this.counts[place] = this.countAfresh(left, gap, right, symbols, start);
     }
     return this.counts[place];
   }
 
-  private frontierAfter(left: number, gap: number): Frontier {
+  /** Walks only the few words that the left part bears on, and looks up what becomes of the weight at each root. */
+  private countAfresh(left: number, gap: number, right: number, symbols: Int32Array, start: number): Count {
+    const { math, mirrored } = this;
+    const steps = this.frontiersAfter(left, gap);
+    let count = this.walker.countSurvivors(steps[gap], symbols, start);
+    for (let step = 0; step < gap; step++) {
+      const { nodes, weights } = steps[step];
+      const root = nodes[0];
+      this.fromRoot[root] ??= countCompletions(mirrored, math, mirrored.r, mirrored.n - root);
+      count = math.add(count, math.multiply(weights[0], this.fromRoot[root][right]));
+    }
+    return count;
+  }
+
+  private frontiersAfter(left: number, gap: number): Frontier[] {
     if (this.heldNodes > REMEMBERED_NODES) {
       this.frontiers.clear();
       this.heldNodes = 0;
@@ -48,10 +70,10 @@ export class Bridges {
       this.frontiers.set(left, steps);
     }
     while (steps.length <= gap) {
-      const next = this.walker.advance(steps[steps.length - 1]);
+      const next = this.walker.advanceWithoutRoot(steps[steps.length - 1]);
       this.heldNodes += next.nodes.length + FRONTIER_OVERHEAD;
       steps.push(next);
     }
-    return steps[gap];
+    return steps;
   }
 }

@@ -34,7 +34,7 @@ export class ContiguousRepertoire {
     this.math = arithmeticUpTo(n * alphabetSize ** (n - r));
     this.endings = countCompletions(this.self, this.math, r);
     this.beginnings = countCompletions(this.mirrored, this.math, r);
-    this.bridges = new Bridges(this.self, this.math);
+    this.bridges = new Bridges(this.self, this.mirrored, this.math);
     this.nodeBefore = new Int32Array(n + 1);
     this.nodeAfter = new Int32Array(n + 1);
     this.copyableFrom = new Int32Array(n + 1);

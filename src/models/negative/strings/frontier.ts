@@ -14,6 +14,7 @@ export interface Frontier {
 export class FrontierWalker {
   private readonly weightOf: Counts<Count>;
   private readonly reached: Int32Array;
+  private readonly isReached: Uint8Array;
   private reachedCount = 0;
 
   constructor(
@@ -22,6 +23,7 @@ export class FrontierWalker {
   ) {
     this.weightOf = math.zeros(self.size);
     this.reached = new Int32Array(self.size);
+    this.isReached = new Uint8Array(self.size);
   }
 
   /** A single beginning, which has led to `node`. */
@@ -33,11 +35,24 @@ export class FrontierWalker {
   }
 
   /** Extends every beginning by every symbol of the alphabet. */
-  advance({ nodes, weights }: Frontier): Frontier {
-    const { self, math } = this;
-    const { firstChild, nextSibling } = self;
-    this.reach(nodes[0] + 1, math.multiply(math.of(self.alphabetSize), weights[0]));
-    for (let place = 0; place < nodes.length; place++) {
+  advance(frontier: Frontier): Frontier {
+    const { math } = this;
+    this.reach(frontier.nodes[0] + 1, math.multiply(math.of(this.self.alphabetSize), frontier.weights[0]));
+    return this.followEdges(frontier, 0);
+  }
+
+  /**
+   * Like `advance`, but leaves out the root's share, which spreads over the whole level. Advancing is linear, so the
+   * caller can add that share's effect later. Weights may then be negative.
+   */
+  advanceWithoutRoot(frontier: Frontier): Frontier {
+    this.reach(frontier.nodes[0] + 1, this.math.zero);
+    return this.followEdges(frontier, 1);
+  }
+
+  private followEdges({ nodes, weights }: Frontier, firstPlace: number): Frontier {
+    const { firstChild, nextSibling } = this.self;
+    for (let place = firstPlace; place < nodes.length; place++) {
       for (let child = firstChild[nodes[place]]; child !== 0; child = nextSibling[child]) {
         this.enter(child, weights[place]);
       }
@@ -98,19 +113,21 @@ export class FrontierWalker {
   }
 
   private enter(node: number, weight: Count): void {
-    const { self, weightOf } = this;
+    const { self } = this;
     if (!self.fillsSlot(node)) {
       this.reach(node, weight);
       return;
     }
+    const lost = this.math.subtract(this.math.zero, weight);
     for (let ending = node; !self.isRoot(ending); ) {
       ending = self.fallback[ending];
-      weightOf[ending] = this.math.subtract(weightOf[ending], weight);
+      this.reach(ending, lost);
     }
   }
 
   private reach(node: number, weight: Count): void {
-    this.reached[this.reachedCount++] = node;
+    if (this.isReached[node] === 0) this.reached[this.reachedCount++] = node;
+    this.isReached[node] = 1;
     this.weightOf[node] = this.math.add(this.weightOf[node], weight);
   }
 
@@ -121,6 +138,7 @@ export class FrontierWalker {
     for (let place = 0; place < reachedCount; place++) {
       weights[place] = weightOf[reached[place]];
       weightOf[reached[place]] = zero;
+      this.isReached[reached[place]] = 0;
     }
     this.reachedCount = 0;
     return { nodes: reached.slice(0, reachedCount), weights };

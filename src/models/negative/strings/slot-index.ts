@@ -16,12 +16,15 @@ export class SlotIndex {
   fallback: Int32Array;
   firstChild: Int32Array;
   nextSibling: Int32Array;
+  /** Chains the nodes of a level in rising order, from its root. */
+  nextInLevel: Int32Array;
   /** Bit `symbol % 32` is set for each edge, which answers most failing look-ups without the hash table. */
   edgeBits: Int32Array;
   parent: Int32Array;
   symbol: Int32Array;
   /** Open addressing by parent and symbol. Node 0 is nobody's child, so 0 marks a free place. */
   private edges: Int32Array;
+  private readonly lastInLevel: Int32Array;
 
   constructor(
     readonly n: number,
@@ -35,11 +38,13 @@ export class SlotIndex {
     this.fallback = new Int32Array(capacity);
     this.firstChild = new Int32Array(capacity);
     this.nextSibling = new Int32Array(capacity);
+    this.nextInLevel = new Int32Array(capacity);
     this.edgeBits = new Int32Array(capacity);
     this.parent = new Int32Array(capacity);
     this.symbol = new Int32Array(capacity);
     this.edges = new Int32Array(2 * capacity);
     for (let root = 0; root <= n; root++) this.level[root] = root;
+    this.lastInLevel = this.level.slice(0, n + 1);
   }
 
   /** The index of every sliding window of `traces`. */
@@ -103,7 +108,10 @@ export class SlotIndex {
     const fallback = isRoot ? node + 1 : this.extend(this.fallback[node], symbol);
     if (this.size === this.level.length) this.grow();
     const child = this.size++;
-    this.level[child] = this.level[node] + 1;
+    const level = this.level[node] + 1;
+    this.level[child] = level;
+    this.nextInLevel[this.lastInLevel[level]] = child;
+    this.lastInLevel[level] = child;
     this.depth[child] = this.depth[node] + 1;
     this.fallback[child] = fallback;
     this.parent[child] = node;
@@ -138,7 +146,17 @@ export class SlotIndex {
   }
 }
 
-const COLUMNS = ['level', 'depth', 'fallback', 'firstChild', 'nextSibling', 'edgeBits', 'parent', 'symbol'] as const;
+const COLUMNS = [
+  'level',
+  'depth',
+  'fallback',
+  'firstChild',
+  'nextSibling',
+  'nextInLevel',
+  'edgeBits',
+  'parent',
+  'symbol',
+] as const;
 
 export function hashPair(first: number, second: number): number {
   return Math.imul(Math.imul(first, 0x2c1b3c6d) ^ second, 0x297a2d39) >>> 6;
