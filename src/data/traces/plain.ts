@@ -31,8 +31,11 @@ export function isPidCall(lines: readonly string[]): boolean {
   return rows.length > 1 && share(rows, (line) => PID_CALL.test(line)) >= 0.9;
 }
 
-/** The layout of lines that have content. */
-export function recognisePlain(lines: readonly string[]): PlainFormat {
+export const areCharacters = (symbols: readonly string[]): boolean =>
+  symbols.every((symbol) => [...symbol].length === 1);
+
+/** The layout of lines that have content. `known` are the calls of the model that will score them. */
+export function recognisePlain(lines: readonly string[], known: readonly string[] = []): PlainFormat {
   if (isPidCall(lines)) return 'pid-call';
   const isList = (line: string): boolean => /\s/.test(line) || (line.includes(',') && LIST.test(line));
   const lists = lines.filter(isList);
@@ -43,7 +46,7 @@ export function recognisePlain(lines: readonly string[]): PlainFormat {
   if (areNumbers || share(words, (word) => COMMON_CALL.test(word)) >= 0.2) {
     return lists.length > words.length / 20 ? 'names' : 'call-lines';
   }
-  return 'characters';
+  return areCharacters(known) ? 'characters' : 'names';
 }
 
 export const splitNames = (content: string): string[] => content.split(SEPARATORS).filter((name) => name !== '');

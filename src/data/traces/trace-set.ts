@@ -1,7 +1,7 @@
 import { UserError } from '../../core/errors.js';
 import { checkLimit } from '../../core/limits.js';
 import type { TraceSet } from '../../core/traces.js';
-import { recognisePlain, splitNames } from './plain.js';
+import { areCharacters, recognisePlain, splitNames } from './plain.js';
 
 /** Each trace as a list of calls, or as text: names between spaces, or one character a call. */
 export type Traces = TraceSet | readonly (readonly (string | number)[])[] | readonly string[];
@@ -21,9 +21,6 @@ export class SymbolTable {
     return code;
   }
 }
-
-export const areCharacters = (symbols: readonly string[]): boolean =>
-  symbols.every((symbol) => [...symbol].length === 1);
 
 /** `known` are the calls of a fitted model, whose traces were text of the same kind. */
 export function toTraceSet(given: Traces, known?: readonly string[]): TraceSet {

@@ -1,0 +1,17 @@
+import type { TraceSet } from '../../core/traces.js';
+import { TraceCollector } from './collector.js';
+import { TraceReader } from './reader.js';
+
+/**
+ * Reads files or folders of strace output, auditd records, `PID call` lines or one trace a line, telling which from the
+ * content. `known`, the `symbols` of a fitted model, settles files that could be read in two ways.
+ * @example const model = stide().fit(await readTraces(['normal-runs/']));
+ */
+export async function readTraces(paths: readonly string[] | string, known?: readonly string[]): Promise<TraceSet> {
+  const collector = new TraceCollector();
+  await new TraceReader(known).readInto(collector, [paths].flat());
+  return collector.toSet();
+}
+
+export { loadTraceTask, type TraceTaskFiles } from './task.js';
+export { looksLikeTraces } from './versus-table.js';

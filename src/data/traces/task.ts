@@ -1,0 +1,85 @@
+import { basename } from 'node:path';
+import { UserError } from '../../core/errors.js';
+import { checkLimit } from '../../core/limits.js';
+import type { TraceSet, TraceTask } from '../../core/traces.js';
+import { inputName, readAllLines } from '../input.js';
+import { TraceCollector } from './collector.js';
+import { linesWithContent } from './formats.js';
+import { readLabels } from './labels.js';
+import { splitNames } from './plain.js';
+import { TraceReader } from './reader.js';
+
+/** Test traces come either as `normal` and `anomalous` paths, or as a `test` file with a `labels` file. */
+export interface TraceTaskFiles {
+  name?: string;
+  self: readonly string[];
+  normal?: readonly string[];
+  anomalous?: readonly string[];
+  test?: string;
+  labels?: string;
+  /** A file that lists every call that can occur. */
+  alphabet?: string;
+}
+
+/** Reads the normal traces to fit on and the labelled traces to test on. */
+export async function loadTraceTask(files: TraceTaskFiles): Promise<TraceTask> {
+  const readTests = testReader(files);
+  const reader = new TraceReader();
+  const [selfTraces, testTraces] = [new TraceCollector(), new TraceCollector()];
+  await reader.readInto(selfTraces, files.self);
+  const labels = await readTests(reader, testTraces);
+  const [self, test] = [selfTraces.toSet(), testTraces.toSet()];
+  const known = new Set(self.symbols);
+  if (!test.symbols.some((call) => known.has(call))) {
+    throw new UserError(
+      `The test traces share no call with the self traces: they have ${examples(test)}, and self has ${examples(self)}. Write both in the same way.`,
+    );
+  }
+  const alphabet =
+    files.alphabet === undefined
+      ? undefined
+      : await readAlphabet(files.alphabet, reader.layout === 'characters', [...self.symbols, ...test.symbols]);
+  return { name: files.name ?? basename(files.test ?? files.self[0]), self, test, labels, alphabet, notes: [] };
+}
+
+const examples = ({ symbols }: TraceSet): string =>
+  symbols
+    .slice(0, 3)
+    .map((call) => `"${call.slice(0, 20)}"`)
+    .join(', ');
+
+function testReader({
+  normal = [],
+  anomalous = [],
+  test,
+  labels,
+}: TraceTaskFiles): (reader: TraceReader, traces: TraceCollector) => Promise<Int32Array> {
+  if (test !== undefined && labels !== undefined && normal.length + anomalous.length === 0) {
+    return async (reader, traces) => {
+      await reader.readInto(traces, [test]);
+      return readLabels(labels, traces.count);
+    };
+  }
+  if (test === undefined && labels === undefined && normal.length > 0 && anomalous.length > 0) {
+    return async (reader, traces) => {
+      await reader.readInto(traces, normal);
+      const normalCount = traces.count;
+      await reader.readInto(traces, anomalous);
+      return new Int32Array(traces.count).fill(1, normalCount);
+    };
+  }
+  throw new UserError('Give the test traces either as --normal and --anomalous, or as --test and --labels.');
+}
+
+async function readAlphabet(path: string, byCharacter: boolean, calls: readonly string[]): Promise<string[]> {
+  const text = linesWithContent(await readAllLines(path)).join(' ');
+  const alphabet = new Set(byCharacter ? text.replace(/\s/g, '').normalize() : splitNames(text));
+  checkLimit('alphabet', alphabet.size, `calls in ${inputName(path)}`);
+  const missing = calls.find((call) => !alphabet.has(call));
+  if (missing !== undefined) {
+    throw new UserError(
+      `${inputName(path)} lacks "${missing}", which the traces hold. Add it, or declare no alphabet.`,
+    );
+  }
+  return [...alphabet];
+}

@@ -1,0 +1,60 @@
+import { closeFile, isFolder, openFile } from './files.js';
+import { linesWithContent, recogniseAlone } from './formats.js';
+import { recognisePlain, splitNames } from './plain.js';
+
+const TABLE_NAME = /\.(?:csv|tsv|arff|xlsx?|data)(?:\.gz)?$/i;
+const TABLE_CONTENT = /^@relation|^PK.{0,2}\p{Cc}|\d\.\d|\uFFFD/iu;
+const PEEKED_BYTES = 16_384;
+
+/** Whether a path holds traces and not a table. Standard input is left as it was found. */
+export async function looksLikeTraces(path: string): Promise<boolean> {
+  if (await isFolder(path)) return true;
+  const head = path === '-' ? await headOfStandardInput() : await headOfFile(path);
+  const format = recogniseAlone(head);
+  if (format === 'strace' || format === 'audit') return true;
+  const lines = linesWithContent(head);
+  if (lines.length === 0 || TABLE_NAME.test(path) || lines.some((line) => TABLE_CONTENT.test(line))) return false;
+  const layout = format ?? recognisePlain(lines);
+  if (layout === 'pid-call') return comesInRuns(lines.map((line) => splitNames(line)[0]));
+  if (layout === 'characters') return !isRectangular(lines.map((line) => line.split(/[,;|]/).length));
+  const counts = [/[,;\t]/, /\s+/].map((separator) => lines.map((line) => line.split(separator).length));
+  return !counts.some(isRectangular) || drawsOnFewNames(lines);
+}
+
+/** A process makes many calls in a row, which the first column of a table seldom imitates. */
+function comesInRuns(processes: readonly string[]): boolean {
+  return processes.filter((process, row) => process === processes[row - 1]).length >= processes.length / 3;
+}
+
+/** A title or a damaged row does not make a table ragged. */
+function isRectangular(counts: readonly number[]): boolean {
+  const usual = counts.toSorted((a, b) => a - b)[counts.length >> 1];
+  return counts.length > 1 && usual > 1 && counts.filter((count) => count === usual).length >= 0.75 * counts.length;
+}
+
+/** Traces of equal length: no numbers, and a first line whose names recur, as those of a header would not. */
+function drawsOnFewNames(lines: readonly string[]): boolean {
+  const [first, ...others] = lines.map(splitNames);
+  const later = new Set(others.flat());
+  return !/[,;\t]/.test(lines[0]) && first.every((name) => later.has(name) && /^[a-z_]\w\w/i.test(name));
+}
+
+async function headOfFile(path: string): Promise<string[]> {
+  const file = await openFile(path);
+  await closeFile(file);
+  return file.head;
+}
+
+function headOfStandardInput(): Promise<string[]> {
+  const { stdin } = process;
+  return new Promise((resolve) => {
+    const look = (): void => {
+      const bytes: Buffer | null = stdin.read(PEEKED_BYTES);
+      if (bytes === null) return;
+      stdin.off('readable', look).unshift(bytes);
+      const lines = bytes.toString().split(/\r\n?|\n/);
+      resolve(lines.length > 1 ? lines.slice(0, -1) : lines);
+    };
+    stdin.on('readable', look).once('end', () => resolve([]));
+  });
+}
