@@ -1,9 +1,54 @@
-import { existsSync } from 'node:fs';
+import { existsSync, statSync } from 'node:fs';
+import { homedir } from 'node:os';
+import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
+import { UserError, unknownChoice } from '../../core/errors.js';
 import { packageUrl } from '../../core/package.js';
+import { CATALOG, type Entry, pathsOf, type TracePaths } from './entries.js';
 
+/** Where fetched data sets are kept. */
+export function cacheFolder(): string {
+  const { AISBENCH_CACHE, XDG_CACHE_HOME } = process.env;
+  return AISBENCH_CACHE || join(XDG_CACHE_HOME || join(homedir(), '.cache'), 'aisbench');
+}
+
+export function isOnDisk(entry: Entry): boolean {
+  return pathsOf(entry).every((path) => existsSync(join(folderOf(entry), path)));
+}
+
+/** The file behind a path or a catalog name. A file of that name comes before the catalog. */
 export function locateTable(source: string): string {
-  if (existsSync(source) || !/^[\w.-]+$/.test(source)) return source;
-  const bundled = fileURLToPath(packageUrl(`datasets/${source}.csv`));
-  return existsSync(bundled) ? bundled : source;
+  const entry = findEntry(source);
+  if (entry?.kind === 'table') return join(readyFolder(entry), entry.path);
+  if (entry) throw new UserError(`${entry.name} holds traces, not a table. Try: aisbench detect ${entry.name}`);
+  if (!/^\w[\w-]*(\.\d+)*$/.test(source) || existsSync(source)) return source;
+  const names = CATALOG.map(({ name }) => name);
+  throw new UserError(`${source}: no such file. ${unknownChoice('data set', source, names).message}`);
+}
+
+/** The files of the trace set of that name, or undefined if the catalog has none. */
+export function locateTraceSet(name: string): TracePaths | undefined {
+  const entry = findEntry(name);
+  if (entry?.kind !== 'traces') return undefined;
+  const folder = readyFolder(entry);
+  const inFolder = (path: string): string => join(folder, path);
+  const located = Object.entries(entry.paths).map(([role, paths]: [string, string | string[]]) => [
+    role,
+    Array.isArray(paths) ? paths.map(inFolder) : inFolder(paths),
+  ]);
+  return Object.fromEntries(located);
+}
+
+function findEntry(source: string): Entry | undefined {
+  const entry = CATALOG.find(({ name }) => name === source.toLowerCase());
+  return entry && !statSync(source, { throwIfNoEntry: false })?.isFile() ? entry : undefined;
+}
+
+function folderOf({ group }: Entry): string {
+  return group === 'bundled' ? fileURLToPath(packageUrl('datasets')) : cacheFolder();
+}
+
+function readyFolder(entry: Entry): string {
+  if (entry.group === 'bundled' || isOnDisk(entry)) return folderOf(entry);
+  throw new UserError(`${entry.name} has not been fetched yet. Run: aisbench datasets fetch ${entry.name}`);
 }

@@ -4,8 +4,7 @@ import { peek } from '../input.js';
 import { usualWidth } from './delimited.js';
 import { findHeader } from './header.js';
 import { type DecimalMark, markShownBy } from './numbers.js';
-import type { TableOptions } from './options.js';
-import { errorAt, type Field, nameFields, quote, type Row, type Sheet } from './sheet.js';
+import { errorAt, type Field, nameFields, quote, type Row, type Sheet, type SheetOptions } from './sheet.js';
 
 /** The layout and the number format are judged from this many opening rows, or fewer of a very wide table. */
 const OPENING_ROWS = 1000;
@@ -19,7 +18,7 @@ const isFilled = (cell: string): boolean => cell.trim() !== '';
 export async function sheetOfGrid(
   grid: AsyncIterable<Row[]>,
   file: string,
-  options: TableOptions,
+  options: SheetOptions,
   delimiter?: string,
 ): Promise<Sheet> {
   const [head, batches] = await peek(withoutEmptyRows(grid), (seen) => {
@@ -28,7 +27,7 @@ export async function sheetOfGrid(
   });
   const opening = head.flat().slice(0, OPENING_ROWS);
   if (opening.length === 0) throw new UserError(`${file} is empty.`);
-  const { header, start } = findHeader(opening, options.header, file);
+  const { header, start } = findHeader(opening, options, file);
   const data = opening.slice(start);
   const fields = nameFields(columnNames(header, data));
   chooseDecimalMarks(fields, data, file, options.decimal, delimiter);

@@ -1,7 +1,7 @@
 import { UserError } from '../../core/errors.js';
 import { usualWidth } from './delimited.js';
 import { isNumber } from './numbers.js';
-import { errorAt, type Row } from './sheet.js';
+import { errorAt, matchNames, type Row, type SheetOptions } from './sheet.js';
 import { fold, isMissing, isPlaceholder, isTargetName } from './words.js';
 
 export interface Opening {
@@ -18,7 +18,7 @@ const filledCells = ({ cells }: Row): string[] => cells.filter((cell) => cell.tr
 const hasValue = (cell = ''): boolean => !isMissing(cell.trim()) && !isPlaceholder(cell.trim());
 
 /** Tells a title, the header and a row of units from the data, in a file's opening rows that are not empty. */
-export function findHeader(rows: Row[], given: boolean | number | undefined, file: string): Opening {
+export function findHeader(rows: Row[], { header: given, expectedNames }: SheetOptions, file: string): Opening {
   if (given === true) return { header: rows[0], start: 1 };
   if (typeof given === 'number') {
     const position = rows.findIndex(({ line }) => line === given);
@@ -35,7 +35,9 @@ export function findHeader(rows: Row[], given: boolean | number | undefined, fil
   const headings: number[] = [];
   for (let at = first; at < Math.min(rows.length, SEARCHED_ROWS); at++) {
     if (!body.isWide(rows[at])) continue;
-    if (!body.isHeading(rows[at], headings.length === 0)) break;
+    const isExpected =
+      expectedNames && headings.length === 0 && !matchNames(expectedNames, rows[at].cells).includes(-1);
+    if (!isExpected && !body.isHeading(rows[at], headings.length === 0)) break;
     headings.push(at);
   }
   if (headings.length === 0) {

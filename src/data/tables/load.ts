@@ -9,6 +9,8 @@ import type { TableOptions } from './options.js';
 import { findField, matchNames, namesOf, quote, unknownField } from './sheet.js';
 import { checkTarget, choosePositive, findNamedTarget, readLabels } from './target.js';
 
+export { type Batch, readBatches } from './batches.js';
+export { readFolds } from './folds.js';
 export type { TableOptions };
 
 /** A table that may have no label column. */

@@ -2,13 +2,12 @@ import { sum } from '../../core/arrays.js';
 import { UserError } from '../../core/errors.js';
 import { locateTable } from '../catalog/locate.js';
 import { inputName, peek, readBytes, splitLines } from '../input.js';
-import type { TableOptions } from './options.js';
-import type { Sheet } from './sheet.js';
+import type { Sheet, SheetOptions } from './sheet.js';
 
 const OPENING_LINES = 60;
 
 /** Opens a path, a catalog name or `-`. The content tells the format, and only that format's reader is loaded. */
-export async function openSheet(source: string, options: TableOptions): Promise<Sheet> {
+export async function openSheet(source: string, options: SheetOptions): Promise<Sheet> {
   const file = inputName(source);
   checkEncoding(options.encoding);
   const [[first], bytes] = await peek(readBytes(locateTable(source)), () => true);

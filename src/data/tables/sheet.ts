@@ -1,6 +1,12 @@
 import { UserError, unknownChoice } from '../../core/errors.js';
 import type { DecimalMark } from './numbers.js';
+import type { TableOptions } from './options.js';
 import { fold, plainName } from './words.js';
+
+export interface SheetOptions extends TableOptions {
+  /** Columns that the file should have, which show where its header is. */
+  expectedNames?: readonly string[];
+}
 
 export interface Row {
   /** Where the row starts in its file, from 1. */
