@@ -35,7 +35,11 @@ try {
   write('wine', readSklearn(join(sklearn, 'wine_data.csv'), WINE_FEATURES));
   write('breast-cancer', readSklearn(join(sklearn, 'breast_cancer.csv'), nuclei));
   write('ionosphere', readDataFrame(join(mlbench, 'Ionosphere.rda')));
-  write('sonar', readDataFrame(join(mlbench, 'Sonar.rda')));
+  const spellOut = (cell) => ({ M: 'mine', R: 'rock' })[cell] ?? cell;
+  write(
+    'sonar',
+    readDataFrame(join(mlbench, 'Sonar.rda')).map((row) => row.map(spellOut)),
+  );
 } finally {
   rmSync(folder, { recursive: true });
 }

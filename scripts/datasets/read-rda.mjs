@@ -8,7 +8,10 @@ const [HAS_ATTRIBUTES, HAS_TAG] = [1 << 9, 1 << 10];
 export function readDataFrame(path) {
   const bytes = execFileSync('xz', ['--decompress', '--stdout', path]);
   let at = 'RDX2\nX\n'.length;
-  const take = (size) => (at += size) - size;
+  const take = (size) => {
+    at += size;
+    return at - size;
+  };
   const integer = () => bytes.readInt32BE(take(4));
   const text = (size) => bytes.toString('utf8', take(size), at);
   const symbols = [];
