@@ -1,0 +1,14 @@
+import type { Simulation } from '../core/simulation.js';
+import type { OutputFormat } from './document.js';
+import { renderDocument, renderJson } from './render.js';
+import { outcomeTable } from './tables/outcomes.js';
+import { paramsText, sentence } from './words.js';
+
+/** A summary of the outcomes over all runs; as CSV, the series; as JSON, everything. */
+export async function formatSimulation(simulation: Simulation, format: OutputFormat): Promise<string> {
+  if (format === 'json') return renderJson(simulation);
+  if (format === 'csv') return (await import('./tables/records.js')).seriesCsv(simulation);
+  const { scenario, summary, params } = simulation;
+  const settings = `Parameters: ${paramsText(params) || 'none'}.`;
+  return renderDocument([{ heading: scenario }, sentence(summary), settings, outcomeTable(simulation)], format);
+}

@@ -1,0 +1,68 @@
+import { mean, variance } from '../../core/arrays.js';
+import type { OutcomeValue, Simulation, SimulationRun } from '../../core/simulation.js';
+import type { Cell, Table } from '../document.js';
+import { groupBy } from '../group.js';
+import { counted, humanised, listed, numberFigure, numberText } from '../words.js';
+
+type Scalar = number | string | boolean | null;
+
+/** A longer list is data for the JSON output, not a line of a summary. */
+const LONGEST_LIST = 12;
+
+/** A row for each outcome and a column for each variant. */
+export function outcomeTable({ runs }: Simulation): Table {
+  const variants = [...groupBy(runs, (run) => run.variant)];
+  const outcomes = variants.map(([, own]) => collectOutcomes(own));
+  const names = [...new Set(outcomes.flatMap((outcome) => [...outcome.keys()]))];
+  const seeds = new Set(runs.map(({ seed }) => seed)).size;
+  const showsRange = variants.length === 1 && seeds > 1;
+  const rows = names.map((name) => {
+    const samples = outcomes.map((outcome) => outcome.get(name) ?? []);
+    return [name, ...samples.map(summaryCell), ...(showsRange ? rangeCells(samples[0]) : [])];
+  });
+  const isMarked = rows.flat().some((cell) => typeof cell === 'object' && cell.mark);
+  return {
+    title: seeds > 1 ? `Outcomes of ${counted(seeds, 'run')}: mean ± sd` : `Outcome of seed ${runs[0]?.seed}`,
+    columns: ['Outcome', ...variants.map(([name]) => name ?? 'Value'), ...(showsRange ? ['Least', 'Most'] : [])],
+    rows,
+    notes: isMarked ? ['n counts the runs where an outcome is defined, when that is not all of them.'] : [],
+  };
+}
+
+function collectOutcomes(runs: readonly SimulationRun[]): Map<string, Scalar[]> {
+  const entries = runs.flatMap(({ outcome }) => flatten(outcome, ''));
+  return new Map([...groupBy(entries, ([name]) => name)].map(([name, own]) => [name, own.map(([, value]) => value)]));
+}
+
+function flatten(value: OutcomeValue, name: string): [string, Scalar][] {
+  if (value === null || typeof value !== 'object') return [[name, value]];
+  if (!Array.isArray(value)) {
+    return Object.entries(value).flatMap(([key, inner]) => flatten(inner, (name && `${name}: `) + humanised(key)));
+  }
+  if (value.length > LONGEST_LIST) return [[`${name} (count)`, value.length]];
+  return value.flatMap((inner, index) => flatten(inner, `${name} ${index + 1}`));
+}
+
+function summaryCell(values: readonly Scalar[]): Cell {
+  const defined = values.filter((value) => value !== null);
+  if (defined.length === 0) return numberFigure(null);
+  const mark = defined.length < values.length ? ` (n = ${defined.length})` : undefined;
+  if (defined.every((value) => typeof value === 'number')) {
+    const sd = defined.length > 1 ? numberText(Number(Math.sqrt(variance(defined)).toPrecision(3))) : undefined;
+    return { ...numberFigure(mean(defined)), sd, mark };
+  }
+  if (defined.every((value) => typeof value === 'boolean')) {
+    const count = defined.filter(Boolean).length;
+    const text = values.length > 1 ? `${count} of ${defined.length}` : count ? 'yes' : 'no';
+    return { text, value: count / defined.length };
+  }
+  if (values.length === 1) return String(defined[0]);
+  const kinds = [...groupBy(defined, String)].sort(([, a], [, b]) => b.length - a.length);
+  if (kinds.length > 3) return `${kinds.length} different`;
+  return listed(kinds.map(([kind, { length }]) => `${kind} (${length})`));
+}
+
+function rangeCells(values: readonly Scalar[]): Cell[] {
+  const numbers = values.filter((value) => typeof value === 'number').sort((a, b) => a - b);
+  return numbers.length > 0 ? [numbers[0], numbers[numbers.length - 1]].map(numberFigure) : ['', ''];
+}

@@ -1,0 +1,143 @@
+import { sum } from '../../core/arrays.js';
+import type { DatasetSummary, Result, Study } from '../../core/study.js';
+import type { Cell, Figure, Table } from '../document.js';
+import {
+  counted,
+  listed,
+  metricFigure,
+  metricHeading,
+  metricInfo,
+  metricName,
+  metricText,
+  numberFigure,
+  secondsFigure,
+} from '../words.js';
+
+const PARTLY_DEFINED = '†';
+const CLASS_METRICS = ['precision', 'recall', 'f1'] as const;
+/** Longer class names are numbered, to keep the matrix narrow. */
+const LONGEST_MATRIX_HEADING = 64;
+
+export function resultsOf(study: Study, { name }: DatasetSummary): Study['results'] {
+  return study.results.filter(({ dataset }) => dataset === name);
+}
+
+/** False when every job failed. */
+export function hasFigures({ metrics }: Result): boolean {
+  return Object.values(metrics).some(({ n }) => n > 0);
+}
+
+export function meanOf(result: Result, metric: string): number | null {
+  return result.metrics[metric]?.mean ?? null;
+}
+
+export function secondsOf({ seconds }: Result): number {
+  return seconds.fit + seconds.predict;
+}
+
+export function leaderboard({ shown, rankBy }: DatasetSummary, results: readonly Result[]): Table {
+  const splits = Math.max(0, ...results.map(splitsOf));
+  const hasCells = results.some(({ cells }) => cells !== null);
+  const bests = shown.map((metric) => bestText(results, metric));
+  const rows = results.map((result): Cell[] => {
+    const figures = [
+      ...shown.map((metric, column) => summaryFigure(result, metric, bests[column])),
+      ...(hasCells ? [numberFigure(result.cells === null ? null : Math.round(result.cells))] : []),
+      secondsFigure(secondsOf(result)),
+    ];
+    return [markedLabel(result), ...(hasFigures(result) ? figures : figures.map(() => ''))];
+  });
+  const ranking = results.length > 1 ? `Leaderboard by ${metricName(rankBy)}` : 'Result';
+  return {
+    title: splits > 1 ? `${ranking}: mean ± sd over ${counted(splits, 'split')}` : ranking,
+    columns: ['Model', ...shown.map(metricHeading), ...(hasCells ? ['Cells'] : []), 'Time'],
+    rows,
+    notes: [
+      ...(results.some(({ baseline }) => baseline) ? ['* Baseline, not an immune algorithm.'] : []),
+      ...undefinedNotes(results, shown),
+      ...failureNotes(results),
+    ],
+  };
+}
+
+function splitsOf({ metrics }: Result): number {
+  return Math.max(0, ...Object.values(metrics).map(({ n }) => n));
+}
+
+function markedLabel(result: Result): string {
+  const label = result.baseline ? `${result.label} *` : result.label;
+  if (!result.errors?.length) return label;
+  return `${label} (${hasFigures(result) ? `${result.errors.length} failed` : 'failed'})`;
+}
+
+/** Figures that print alike are equally the best. */
+function bestText(results: readonly Result[], metric: string): string | undefined {
+  const means = results.flatMap((result) => (result.errors?.length ? [] : (meanOf(result, metric) ?? [])));
+  if (means.length < 2) return undefined;
+  return metricText(metric, (metricInfo(metric).lowerIsBetter ? Math.min : Math.max)(...means));
+}
+
+function isPartlyDefined(result: Result, metric: string): boolean {
+  const n = result.metrics[metric]?.n ?? 0;
+  return n > 0 && n < splitsOf(result);
+}
+
+function summaryFigure(result: Result, metric: string, best: string | undefined): Figure {
+  const figure = metricFigure(metric, meanOf(result, metric));
+  const sd = result.metrics[metric]?.sd ?? null;
+  return {
+    ...figure,
+    sd: sd === null ? undefined : metricText(metric, sd),
+    mark: isPartlyDefined(result, metric) ? PARTLY_DEFINED : undefined,
+    best: figure.text === best,
+  };
+}
+
+function undefinedNotes(results: readonly Result[], shown: readonly string[]): string[] {
+  const cases = results.flatMap((result) =>
+    shown
+      .filter((metric) => isPartlyDefined(result, metric))
+      .map((metric) => `${metricName(metric)} of ${result.label} (n = ${result.metrics[metric].n})`),
+  );
+  return cases.length > 0 ? [`${PARTLY_DEFINED} Over the n splits where it is defined: ${listed(cases, 12)}.`] : [];
+}
+
+function failureNotes(results: readonly Result[]): string[] {
+  return results.flatMap(({ label, errors }) =>
+    errors?.length ? `${label} failed in ${counted(errors.length, 'job')}: ${errors[0].replace(/\s*\n\s*/g, ' ')}` : [],
+  );
+}
+
+export function pooledTable({ shown }: DatasetSummary, results: readonly Result[]): Table {
+  const usual = ['accuracy', 'balancedAccuracy', 'precision', 'recall', 'f1', 'specificity', 'mcc', 'kappa'];
+  const metrics = [...new Set([...usual, ...shown])].filter((key) => results.some(({ pooled }) => key in pooled));
+  return {
+    title: 'Pooled over all test predictions',
+    columns: ['Model', ...metrics.map(metricHeading)],
+    rows: results.map(({ label, pooled }) => [label, ...metrics.map((key) => metricFigure(key, pooled[key] ?? null))]),
+  };
+}
+
+export function confusionTable({ label, confusion: { labels, counts } }: Result): Table {
+  const isNumbered = sum(labels.map(({ length }) => length)) > LONGEST_MATRIX_HEADING;
+  return {
+    title: `Confusion matrix of ${label}: rows are actual, columns predicted`,
+    columns: ['Actual', ...labels.map((name, index) => (isNumbered ? `#${index + 1}` : name))],
+    rows: labels.map((name, index) => [
+      isNumbered ? `#${index + 1} ${name}` : name,
+      ...counts[index].map(numberFigure),
+    ]),
+  };
+}
+
+export function perClassTable({ label, perClass }: Result): Table {
+  return {
+    title: `Per-class report of ${label}`,
+    columns: ['Class', ...CLASS_METRICS.map(metricHeading), 'Support'],
+    rows: perClass.map((report) => [
+      report.label,
+      ...CLASS_METRICS.map((metric) => metricFigure(metric, report[metric])),
+      numberFigure(report.support),
+    ]),
+  };
+}

@@ -1,0 +1,130 @@
+import { sum } from '../../core/arrays.js';
+import { type Block, type Cell, isNumericColumn, type Table } from '../document.js';
+import { printable } from '../words.js';
+
+const WIDTH = 100;
+/** The first column is never squeezed below this. A longer name gets a line to itself. */
+const NARROWEST_NAMES = 16;
+
+interface Spacing {
+  plusMinus: string;
+  gap: number;
+  /** Wraps the headings of figures, and drops their percent signs. */
+  narrowHeadings?: boolean;
+}
+
+/** From roomy to tight: the first that fits is used. */
+const SPACINGS: Spacing[] = [
+  { plusMinus: ' ± ', gap: 2 },
+  { plusMinus: ' ±', gap: 2, narrowHeadings: true },
+  { plusMinus: '±', gap: 2, narrowHeadings: true },
+  { plusMinus: '±', gap: 1, narrowHeadings: true },
+];
+
+interface Column {
+  heading: string[];
+  cells: string[];
+  width: number;
+  numeric: boolean;
+}
+
+export function renderTerminal(block: Block): string {
+  if (typeof block === 'string') return paragraph(block);
+  if ('columns' in block)
+    return [paragraph(block.title), grid(block), ...(block.notes ?? []).map(paragraph)].join('\n');
+  const heading = printable(block.heading);
+  return `${heading}\n${'='.repeat(Math.min(WIDTH, widthOf(heading)))}`;
+}
+
+function grid(table: Table): string {
+  const layouts = SPACINGS.map((spacing) => {
+    const [names, ...columns] = layOut(table, spacing);
+    return { names, columns, gap: spacing.gap, room: WIDTH - sum(columns.map(({ width }) => width + spacing.gap)) };
+  });
+  const fitting =
+    layouts.find(({ names, room }) => room >= names.width) ?? layouts.find(({ room }) => room >= NARROWEST_NAMES);
+  const { names, columns, gap, room } = fitting ?? { ...layouts[1], room: WIDTH / 2 };
+  const narrowed = { ...names, width: Math.min(names.width, room) };
+  return splitIntoPanels(columns, WIDTH - narrowed.width, gap)
+    .map((part) => panel(narrowed, part, gap))
+    .join('\n\n');
+}
+
+function layOut(table: Table, { plusMinus, narrowHeadings }: Spacing): Column[] {
+  return table.columns.map((title, index) => {
+    const numeric = isNumericColumn(table, index);
+    const cells = alignFigures(
+      table.rows.map((row) => row[index]),
+      plusMinus,
+    );
+    const words = numeric && narrowHeadings ? printable(title).replace(/ %$/, '').split(' ') : [printable(title)];
+    const width = widest([...cells, ...words]);
+    return { heading: wrap(words, width), cells, width, numeric };
+  });
+}
+
+/** Pads what follows each figure, so that right-aligned figures line up on their last digit. */
+function alignFigures(cells: readonly Cell[], plusMinus: string): string[] {
+  const tails = cells.map((cell) =>
+    typeof cell === 'string' ? '' : (cell.sd ? plusMinus + cell.sd : '') + (cell.mark ?? ''),
+  );
+  const width = widest(tails);
+  return cells.map((cell, row) => printable(typeof cell === 'string' ? cell : cell.text + tails[row].padEnd(width)));
+}
+
+function splitIntoPanels(columns: readonly Column[], room: number, gap: number): Column[][] {
+  const panels: Column[][] = [];
+  let used = Infinity;
+  for (const column of columns) {
+    if (used + column.width + gap > room) {
+      panels.push([]);
+      used = 0;
+    }
+    panels[panels.length - 1].push(column);
+    used += column.width + gap;
+  }
+  return panels;
+}
+
+function panel(names: Column, figures: readonly Column[], gap: number): string {
+  const columns = [names, ...figures];
+  const line = (texts: string[]): string => {
+    if (widthOf(texts[0]) > names.width) return `${texts[0]}\n${line(texts.with(0, ''))}`;
+    const padded = columns.map(({ width, numeric }, index) => {
+      const padding = ' '.repeat(width - widthOf(texts[index]));
+      return numeric ? padding + texts[index] : texts[index] + padding;
+    });
+    return padded.join(' '.repeat(gap)).trimEnd();
+  };
+  const depth = Math.max(...columns.map(({ heading }) => heading.length));
+  return [
+    ...Array.from({ length: depth }, (_, row) => line(columns.map(({ heading }) => heading.at(row - depth) ?? ''))),
+    line(columns.map(({ width }) => '-'.repeat(width))),
+    ...names.cells.map((_, row) => line(columns.map(({ cells }) => cells[row]))),
+  ].join('\n');
+}
+
+function paragraph(text: string): string {
+  return wrap(printable(text).split(' '), WIDTH).join('\n');
+}
+
+function wrap([first, ...words]: readonly string[], width: number): string[] {
+  const lines = [first];
+  for (const word of words) {
+    const longer = `${lines[lines.length - 1]} ${word}`;
+    if (widthOf(longer) <= width) lines[lines.length - 1] = longer;
+    else lines.push(word);
+  }
+  return lines;
+}
+
+function widest(texts: readonly string[]): number {
+  return texts.reduce((width, text) => Math.max(width, widthOf(text)), 0);
+}
+
+/** Terminal columns: East Asian characters and emoji take two, combining marks none. */
+function widthOf(text: string): number {
+  if (/^[ -\u02ff–†]*$/.test(text)) return text.length;
+  const wide = /[\u1100-\u115f\u2e80-\ua4cf\uac00-\ud7a3\uf900-\ufaff\uff01-\uff60\p{sc=Han}\p{Emoji_Presentation}]/gu;
+  return [...text.replace(/[\p{Mn}\p{Cf}]/gu, '').replace(wide, '  ')].length;
+}

@@ -1,0 +1,80 @@
+import { METRICS, type MetricInfo } from '../core/metric-names.js';
+import type { ParamValues } from '../core/params.js';
+import type { Figure } from './document.js';
+
+const UNDEFINED = '–';
+
+// biome-ignore lint/suspicious/noControlCharactersInRegex: these are the characters to spell out
+const UNPRINTABLE = /[\0-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]/gu;
+
+/** Spells out the characters that would steer a terminal, reorder a line or break an XML file. */
+export function printable(text: string): string {
+  return text.replace(UNPRINTABLE, (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`);
+}
+
+export function metricInfo(metric: string): MetricInfo {
+  return Object.hasOwn(METRICS, metric) ? METRICS[metric] : { heading: metric };
+}
+
+/** A metric's name with its unit, for a column or an axis. */
+export function metricHeading(metric: string): string {
+  const { heading, percent } = metricInfo(metric);
+  return percent ? `${heading} %` : heading;
+}
+
+/** A metric's name inside a sentence. */
+export function metricName(metric: string): string {
+  return metricInfo(metric).heading.replace(/^[A-Z](?=[a-z]{2})/, (letter) => letter.toLowerCase());
+}
+
+/** A metric in the unit of its heading. */
+export function metricText(metric: string, value: number | null): string {
+  if (value === null) return UNDEFINED;
+  const text = metricInfo(metric).percent ? (100 * value).toFixed(1) : value.toFixed(Math.abs(value) < 10 ? 3 : 1);
+  return text.replace(/^-(?=[0.]+$)/, '');
+}
+
+export function metricFigure(metric: string, value: number | null): Figure {
+  return { text: metricText(metric, value), value };
+}
+
+/** Four significant digits, or the whole number. Intl is avoided: loading it costs more than a small run. */
+export function numberText(value: number | null): string {
+  if (value === null) return UNDEFINED;
+  if (Math.abs(value) < 1000) return String(Number(value.toPrecision(4)));
+  return Math.abs(value) < 1e12 ? value.toFixed(0).replace(/\B(?=(\d{3})+$)/g, ',') : value.toExponential(2);
+}
+
+export function numberFigure(value: number | null): Figure {
+  return { text: numberText(value), value };
+}
+
+export function secondsFigure(seconds: number): Figure {
+  const [amount, unit] = seconds < 0.9995 ? [1000 * seconds, 'ms'] : [seconds, 's'];
+  return { text: `${amount.toFixed(amount < 9.95 ? 1 : 0)} ${unit}`, value: seconds };
+}
+
+export function counted(count: number, noun: string): string {
+  return `${numberText(count)} ${noun}${count === 1 ? '' : 's'}`;
+}
+
+/** "a, b and c", ending in "and 5 more" past `most`. */
+export function listed(items: readonly string[], most = 8): string {
+  const named = items.length > most ? [...items.slice(0, most - 1), `${items.length - most + 1} more`] : items;
+  return named.length > 1 ? `${named.slice(0, -1).join(', ')} and ${named.at(-1)}` : named.join('');
+}
+
+export function paramsText(params: ParamValues, separator = ', '): string {
+  return Object.entries(params)
+    .map(([key, value]) => `${key}=${value}`)
+    .join(separator);
+}
+
+/** `humanised('meanFitness')` is "mean fitness". */
+export function humanised(key: string): string {
+  return key.replace(/(?<=[a-z])[A-Z](?=[a-z])/g, (letter) => ` ${letter.toLowerCase()}`);
+}
+
+export function sentence(text: string): string {
+  return text.charAt(0).toUpperCase() + text.slice(1) + (/[.?!]$/.test(text) ? '' : '.');
+}
