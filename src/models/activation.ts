@@ -10,6 +10,7 @@ export class Activation {
   level = 0;
   calls = 0;
   private readonly recent: Int32Array;
+  private held = 0;
 
   constructor(
     span: number,
@@ -20,12 +21,19 @@ export class Activation {
 
   observe(call: number): number {
     const { recent } = this;
-    const last = Math.min(this.calls++, recent.length - 1);
-    if (this.calls > recent.length) for (let at = 0; at < last; at++) recent[at] = recent[at + 1];
-    recent[last] = call;
-    const stimulus = this.scoreRecent(this.calls < recent.length ? recent.subarray(0, this.calls) : recent);
+    this.calls++;
+    if (this.held < recent.length) this.held++;
+    else for (let at = 1; at < recent.length; at++) recent[at - 1] = recent[at];
+    recent[this.held - 1] = call;
+    const stimulus = this.scoreRecent(this.held < recent.length ? recent.slice(0, this.held) : recent);
     this.level += stimulus - this.level / MEMORY;
     return this.level;
+  }
+
+  /** Counts a call that cannot be scored. No window spans it. */
+  interrupt(): void {
+    this.calls++;
+    this.held = 0;
   }
 
   /** The highest level that these calls lead to. */

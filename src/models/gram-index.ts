@@ -44,14 +44,10 @@ export class GramIndex {
     return index;
   }
 
-  /** Indexes traces; `visit` gets the node of the longest sequence that ends at each call. */
-  static of(traces: readonly Int32Array[], longest: number, visit?: (node: number, trace: number) => void): GramIndex {
+  static of(traces: readonly Int32Array[], longest: number): GramIndex {
     const index = new GramIndex(longest);
-    for (const [number, trace] of traces.entries()) {
-      for (let at = 0, node = 0; at < trace.length; at++) {
-        node = index.extend(index.contextAfter(node), trace[at]);
-        visit?.(node, number);
-      }
+    for (const trace of traces) {
+      for (let at = 0, node = 0; at < trace.length; at++) node = index.extend(index.contextAfter(node), trace[at]);
     }
     return index;
   }
@@ -78,6 +74,14 @@ export class GramIndex {
     for (let context = this.contextAfter(node); ; context = this.suffixes[context]) {
       const next = this.child(context, call);
       if (next !== 0 || context === 0) return next;
+    }
+  }
+
+  /** Visits the longest known sequence that ends at each call. */
+  follow(trace: Int32Array, visit: (node: number) => void): void {
+    for (let at = 0, node = 0; at < trace.length; at++) {
+      node = this.advance(node, trace[at]);
+      visit(node);
     }
   }
 

@@ -1,0 +1,137 @@
+/** The part of the trace repertoire that looks at which calls a trace makes, in whatever order. */
+import { concatenate, positionsOfEach } from '../../core/arrays.js';
+import type { SelfTraces } from '../../core/traces.js';
+
+/** The different sets of calls that normal traces make, as plain data. */
+export interface CallSets {
+  alphabetSize: number;
+  /** Set `i` is `calls[starts[i]..starts[i + 1])`. */
+  calls: Int32Array;
+  starts: Int32Array;
+  /** How many traces make each set. */
+  counts: Int32Array;
+}
+
+/** Sorted. `seen` is scratch as long as the alphabet, all 0 before and after. */
+function distinctCalls(trace: Int32Array, seen: Uint8Array): Int32Array {
+  const calls: number[] = [];
+  for (let at = 0; at < trace.length; at++) {
+    if (seen[trace[at]] === 0) calls.push(trace[at]);
+    seen[trace[at]] = 1;
+  }
+  for (const call of calls) seen[call] = 0;
+  return new Int32Array(calls).sort();
+}
+
+export function collectCallSets({ traces, alphabetSize }: SelfTraces, most: number): CallSets {
+  const seen = new Uint8Array(alphabetSize);
+  const found = new Map<string, { calls: Int32Array; count: number }>();
+  for (const trace of traces) {
+    const calls = distinctCalls(trace, seen);
+    const key = calls.join();
+    found.set(key, { calls, count: (found.get(key)?.count ?? 0) + 1 });
+  }
+  const kept = [...found.values()].sort((a, b) => b.count - a.count).slice(0, most);
+  const starts = new Int32Array(kept.length + 1);
+  for (const [set, { calls }] of kept.entries()) starts[set + 1] = starts[set] + calls.length;
+  const counts = Int32Array.from(kept, ({ count }) => count);
+  return { alphabetSize, calls: concatenate(kept.map(({ calls }) => calls)), starts, counts };
+}
+
+/** The calls that most often come with one call, commonest first. */
+interface Companions {
+  /** How many normal traces make the call. */
+  traces: number;
+  calls: Int32Array;
+  /** How many of them make each companion too. */
+  together: Int32Array;
+}
+
+/** More than a system has calls in common use. It bounds memory on very large alphabets. */
+const MOST_COMPANIONS = 256;
+
+export class CallSetIndex {
+  /** For each call, the sets that hold it. */
+  private readonly holders: Int32Array[];
+  private readonly companions: (Companions | undefined)[] = [];
+  private readonly overlaps: Int32Array;
+  private readonly present: Uint8Array;
+
+  constructor(private readonly sets: CallSets) {
+    const { alphabetSize, calls, starts, counts } = sets;
+    const setAt = new Int32Array(calls.length);
+    for (let set = 0; set < counts.length; set++) setAt.fill(set, starts[set], starts[set + 1]);
+    this.holders = positionsOfEach(calls, alphabetSize).map((places) => places.map((place) => setAt[place]));
+    this.overlaps = new Int32Array(counts.length);
+    this.present = new Uint8Array(alphabetSize);
+  }
+
+  /** Both lie in [0, 1]. With `leftOut`, the trace is a normal one, judged as if it had not been collected. */
+  compare(trace: Int32Array, leftOut = false): [distance: number, missingSelf: number] {
+    const calls = distinctCalls(trace, this.present);
+    if (calls.length === 0) return [0, 0];
+    const { distance, own } = this.nearest(calls, leftOut);
+    return [distance, this.missingSelf(calls, own)];
+  }
+
+  /** One minus the cosine to the nearest set. `own` is 1 if a copy of the set was left out. */
+  private nearest(calls: Int32Array, leftOut: boolean): { distance: number; own: number } {
+    const { overlaps } = this;
+    const { starts, counts } = this.sets;
+    overlaps.fill(0);
+    for (const call of calls) {
+      const holders = this.holders[call];
+      for (let at = 0; at < holders.length; at++) overlaps[holders[at]]++;
+    }
+    let best = 0;
+    let own = 0;
+    for (let set = 0; set < overlaps.length; set++) {
+      const size = starts[set + 1] - starts[set];
+      const overlap = overlaps[set];
+      if (overlap * overlap <= best * size) continue;
+      if (leftOut && overlap === size && size === calls.length) {
+        own = 1;
+        if (counts[set] === 1) continue;
+      }
+      best = (overlap * overlap) / size;
+    }
+    return { distance: 1 - Math.sqrt(best / calls.length), own };
+  }
+
+  /** The mean, over the known calls, of the highest chance that a call comes with one that is absent here. */
+  private missingSelf(calls: Int32Array, own: number): number {
+    const { present } = this;
+    let total = 0;
+    let known = 0;
+    for (const call of calls) present[call] = 1;
+    for (const call of calls) {
+      const { traces, calls: companions, together } = this.companionsOf(call);
+      if (traces === own) continue;
+      let absent = 0;
+      while (absent < companions.length && present[companions[absent]] === 1) absent++;
+      if (absent < companions.length) total += together[absent] / (traces - own + 1);
+      known++;
+    }
+    for (const call of calls) present[call] = 0;
+    return known === 0 ? 1 : total / known;
+  }
+
+  private companionsOf(call: number): Companions {
+    this.companions[call] ??= this.countCompanions(call);
+    return this.companions[call];
+  }
+
+  private countCompanions(call: number): Companions {
+    const { alphabetSize, calls, starts, counts } = this.sets;
+    const together = new Int32Array(alphabetSize);
+    const met: number[] = [];
+    for (const set of this.holders[call]) {
+      for (let at = starts[set]; at < starts[set + 1]; at++) {
+        if (together[calls[at]] === 0) met.push(calls[at]);
+        together[calls[at]] += counts[set];
+      }
+    }
+    const commonest = new Int32Array(met.sort((a, b) => together[b] - together[a]).slice(0, MOST_COMPANIONS));
+    return { traces: together[call], calls: commonest, together: commonest.map((other) => together[other]) };
+  }
+}
