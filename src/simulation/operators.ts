@@ -93,8 +93,9 @@ export function breed(
   length: number,
   { mutationRate, bitMutationRate }: Mutation,
   random: Random,
+  count = population.length,
 ): Int32Array {
-  const offspring = rouletteSelect(fitness, population.length, random);
+  const offspring = rouletteSelect(fitness, count, random);
   for (let child = 0; child < offspring.length; child++) {
     const parent = population[offspring[child]];
     offspring[child] = random.chance(mutationRate) ? flipBits(parent, length, bitMutationRate, random) : parent;

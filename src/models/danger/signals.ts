@@ -1,5 +1,4 @@
-/** PAMP, danger and safe signals, or a weight for each. */
-export type SignalTriple = readonly [pamp: number, danger: number, safe: number];
+import type { SignalTriple } from '../../core/stream.js';
 
 /** How a dendritic cell turns input signals into its three outputs: equation 10 of Gómez-Mompeán and Lahoz-Beltra. */
 export const SIGNAL_WEIGHTS = {

@@ -1,5 +1,6 @@
 import { type Params, real } from '../../core/params.js';
-import { SIGNAL_WEIGHTS, type SignalTriple, weighSignals } from '../../models/danger/signals.js';
+import type { SignalTriple } from '../../core/stream.js';
+import { SIGNAL_WEIGHTS, weighSignals } from '../../models/danger/signals.js';
 import { defineScenario, recordSeries } from '../scenario.js';
 import { FITNESS_CHART, humoralResponse, RESPONSE_PARAMS } from './infection.js';
 import { CITATION } from './virus.js';

@@ -64,6 +64,7 @@ export function replicate(
   fitness: ArrayLike<number>,
   params: Params<typeof VIRUS_PARAMS>,
   random: Random,
+  count = virions.length,
 ): Int32Array {
-  return breed(virions, fitness, GENE_BITS, params, random);
+  return breed(virions, fitness, GENE_BITS, params, random, count);
 }

@@ -1,0 +1,63 @@
+import { randomUUID } from 'node:crypto';
+import { mkdir, rename, rm, writeFile } from 'node:fs/promises';
+import { dirname, extname, join } from 'node:path';
+import { UserError } from '../../core/errors.js';
+import { type EventStream, SIGNAL_NAMES, STREAM_LABELS, type StreamEvent } from '../../core/stream.js';
+
+type Cell = string | number | null;
+
+/** Writes rows as text; the first call gets no rows and writes what comes before them. */
+type Encoder = (names: string[], rows?: Cell[][]) => string;
+
+const jsonLines: Encoder = (names, rows = []) => {
+  const keys = names.map((name) => `${JSON.stringify(name)}:`);
+  return rows.map((row) => `{${row.map((cell, column) => keys[column] + JSON.stringify(cell)).join(',')}}\n`).join('');
+};
+
+async function encoderFor(path: string): Promise<Encoder> {
+  const extension = extname(path).toLowerCase();
+  if (extension === '.jsonl' || extension === '.ndjson') return jsonLines;
+  if (extension !== '.csv') throw new UserError(`${path}: a stream is exported to a .csv or a .jsonl file.`);
+  const { stringify } = await import('csv-stringify/sync');
+  return (names, rows = [names]) => stringify(rows, { escape_formulas: true });
+}
+
+function rowOf(event: StreamEvent, hasSignals: boolean): Cell[] {
+  const row: Cell[] = event.generation === undefined ? [event.time] : [event.time, event.generation];
+  for (const value of event.antigen) row.push(Number.isNaN(value) ? null : value);
+  row.push(...event.texts, ...(hasSignals ? event.signals : []), STREAM_LABELS[Number(event.nonSelf)]);
+  return row;
+}
+
+/**
+ * Writes a stream's events as CSV or JSON Lines, by the path's extension, and returns how many there were. The file
+ * appears whole or not at all.
+ *
+ * @example await exportStream(await openStream('whd-danger', new Random(1)), 'danger.csv');
+ */
+export async function exportStream(stream: EventStream, path: string): Promise<number> {
+  const encode = await encoderFor(path);
+  let count = 0;
+  async function* text(): AsyncGenerator<string> {
+    for await (const events of stream.batches()) {
+      if (events.length === 0) continue;
+      const position = events[0].generation === undefined ? ['time'] : ['time', 'generation'];
+      const names = [...position, ...stream.features, ...(stream.hasSignals ? SIGNAL_NAMES : []), 'label'];
+      if (count === 0) yield encode(names);
+      count += events.length;
+      yield encode(
+        names,
+        events.map((event) => rowOf(event, stream.hasSignals)),
+      );
+    }
+  }
+  const draft = join(dirname(path), `.aisbench-${randomUUID()}.tmp`);
+  await mkdir(dirname(path), { recursive: true });
+  try {
+    await writeFile(draft, text());
+    await rename(draft, path);
+  } finally {
+    await rm(draft, { force: true });
+  }
+  return count;
+}

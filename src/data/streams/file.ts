@@ -1,0 +1,158 @@
+import { basename } from 'node:path';
+import { sum } from '../../core/arrays.js';
+import { UserError } from '../../core/errors.js';
+import type { EventStream, SignalTriple, StreamEvent, StreamKind } from '../../core/stream.js';
+import { peek, readLines } from '../input.js';
+import { parseNumber } from '../tables/numbers.js';
+import { openSheet } from '../tables/open.js';
+import type { TableOptions } from '../tables/options.js';
+import { errorAt, quote, type Row, type Sheet } from '../tables/sheet.js';
+import { fold, polarityOf } from '../tables/words.js';
+import { assignColumns, isGap, parseBit, type StreamColumns } from './columns.js';
+import { readJsonLines } from './json-lines.js';
+
+export interface StreamFileOptions extends TableOptions {
+  /** The most self events at the start that are trained on and not scored. */
+  opening: number;
+  /** Judged from the first rows unless given. */
+  kind?: StreamKind;
+}
+
+/** The columns' kinds are judged from this many rows, or fewer of a very wide file. */
+const JUDGED_ROWS = 5000;
+const JUDGED_CELLS = 2_000_000;
+const NO_SIGNALS: SignalTriple = [0, 0, 0];
+
+async function openEventSheet(path: string, options: TableOptions): Promise<Sheet> {
+  const isJsonLines = /\.(jsonl|ndjson|json)(\.gz)?$/i.test(path);
+  return isJsonLines ? readJsonLines(readLines(path, options.encoding), path) : openSheet(path, options);
+}
+
+function labelReader({ file, fields }: Sheet, column: number, positive: string | undefined): (row: Row) => boolean {
+  const canonical = (cell: string) =>
+    fold(
+      Number.isNaN(parseNumber(cell, fields[column].decimal))
+        ? cell
+        : String(parseNumber(cell, fields[column].decimal)),
+    );
+  let [lastCell, lastLabel]: [string | undefined, boolean] = [undefined, false];
+  return ({ line, cells }) => {
+    const cell = cells[column];
+    if (cell === lastCell) return lastLabel;
+    if (isGap(cell)) throw errorAt(file, line, 'the event has no label.', fields[column].name);
+    const polarity =
+      positive === undefined ? polarityOf(canonical(cell)) : canonical(cell) === canonical(positive) ? 1 : -1;
+    if (polarity === 0) {
+      const ways = `Name the non-self label with ${basename(file)}:positive=LABEL, or the column of labels with target=COLUMN`;
+      throw errorAt(file, line, `${quote(cell)} is neither self nor non-self. ${ways}.`, fields[column].name);
+    }
+    [lastCell, lastLabel] = [cell, polarity > 0];
+    return lastLabel;
+  };
+}
+
+function eventReader(sheet: Sheet, columns: StreamColumns, options: StreamFileOptions): (row: Row) => StreamEvent {
+  const { file, fields } = sheet;
+  const isNonSelf = labelReader(sheet, columns.label, options.positive);
+  const refuse = ({ line, cells }: Row, column: number, problem: string): never => {
+    throw errorAt(file, line, `${quote(cells[column])} ${problem}`, fields[column].name);
+  };
+
+  function readNumber(row: Row, column: number, mayBeMissing: boolean): number {
+    const cell = row.cells[column];
+    if (mayBeMissing && options.missing?.includes(cell.trim())) return Number.NaN;
+    const value = parseNumber(cell, fields[column].decimal);
+    if (!Number.isNaN(value) || (mayBeMissing && isGap(cell))) return value;
+    return Number.isNaN(parseBit(cell)) ? refuse(row, column, 'is not a number.') : parseBit(cell);
+  }
+
+  function readAntigen(row: Row): number[] {
+    const antigen: number[] = [];
+    for (const { column, bits } of columns.features) {
+      const cell = row.cells[column];
+      if (bits > 1) {
+        const digits = cell.trim();
+        if (digits.length !== bits || /[^01]/.test(digits)) refuse(row, column, `is not a string of ${bits} bits.`);
+        for (const digit of digits) antigen.push(Number(digit));
+      } else if (columns.kind === 'numbers') antigen.push(readNumber(row, column, true));
+      else {
+        const bit = parseBit(cell, fields[column].decimal);
+        if (Number.isNaN(bit)) refuse(row, column, `is not a bit. Correct it, or read ${basename(file)}:kind=numbers.`);
+        antigen.push(bit);
+      }
+    }
+    return antigen;
+  }
+
+  const [pamp, danger, safe] = columns.signals;
+  const isText = columns.kind === 'text';
+  let position = 0;
+  return (row) => ({
+    time: columns.time < 0 ? position++ : row.cells[columns.time],
+    antigen: isText ? [] : readAntigen(row),
+    texts: isText ? columns.features.map(({ column }) => row.cells[column]) : [],
+    signals:
+      danger === undefined
+        ? NO_SIGNALS
+        : [pamp < 0 ? 0 : readNumber(row, pamp, false), readNumber(row, danger, false), readNumber(row, safe, false)],
+    nonSelf: isNonSelf(row),
+  });
+}
+
+/** Reads enough of the start to know the columns and the clean opening. */
+async function survey(path: string, options: StreamFileOptions) {
+  const sheet = await openEventSheet(path, options);
+  const judged = Math.min(JUDGED_ROWS, Math.ceil(JUDGED_CELLS / sheet.fields.length));
+  const [head, batches] = await peek(sheet.batches, (seen) => sum(seen.map((batch) => batch.length)) >= judged);
+  const rows = head.flat().slice(0, judged);
+  let [opening, isOver] = [0, false];
+  let columns: StreamColumns | undefined;
+  for await (const batch of batches) {
+    if (batch.length === 0) continue;
+    columns ??= assignColumns(sheet, rows, options, options.kind);
+    const firstNonSelf = batch.map(eventReader(sheet, columns, options)).findIndex((event) => event.nonSelf);
+    opening = Math.min(options.opening, opening + (firstNonSelf < 0 ? batch.length : firstNonSelf));
+    isOver = firstNonSelf >= 0 || opening === options.opening;
+    if (isOver) break;
+  }
+  if (!columns) throw new UserError(`${path} has no events.`);
+  if (!isOver) {
+    const label = options.positive === undefined ? 'non-self' : `labelled ${quote(options.positive)}`;
+    throw new UserError(
+      `${path}: no event is ${label}, which leaves none to score. For a shorter opening, give ${basename(path)}:opening=N.`,
+    );
+  }
+  return { fields: sheet.fields, columns, opening };
+}
+
+/** Opens a file of events in any table format or JSON Lines. It is read again, a little at a time, on each use. */
+export async function openStreamFile(path: string, options: StreamFileOptions): Promise<EventStream> {
+  const { fields, columns, opening } = await survey(path, options);
+  const { kind, leftOut } = columns;
+  const features = columns.features.flatMap(({ column, bits }) =>
+    bits > 1 && kind !== 'text'
+      ? Array.from({ length: bits }, (_, bit) => `${fields[column].name}.${bit}`)
+      : fields[column].name,
+  );
+  const hasSignals = columns.signals.length > 0;
+  const parts = [
+    `Events of ${kind === 'text' ? `text (${features.join(', ')})` : `${features.length} ${kind}`}${hasSignals ? ' with signals' : ''}`,
+    `labelled by ${quote(fields[columns.label].name)}`,
+    opening > 0 ? `the first ${opening.toLocaleString('en')} are the clean opening` : 'no clean opening',
+    ...(leftOut.length > 0 ? [`not features: ${leftOut.join(', ')}`] : []),
+  ];
+
+  async function* batches(): AsyncGenerator<StreamEvent[]> {
+    const sheet = await openEventSheet(path, options);
+    const readEvent = eventReader(sheet, columns, options);
+    let isMistyped = options.positive !== undefined;
+    for await (const rows of sheet.batches) {
+      const events = rows.map(readEvent);
+      isMistyped &&= !events.some((event) => event.nonSelf);
+      yield events;
+    }
+    if (isMistyped) throw new UserError(`${path}: no event is labelled ${quote(options.positive ?? '')}.`);
+  }
+  const name = basename(path).replace(/(?<=.)(\.[a-z]+)?(\.gz)?$/i, '');
+  return { name, description: `${parts.join('; ')}.`, origin: 'file', kind, features, hasSignals, opening, batches };
+}

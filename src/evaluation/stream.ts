@@ -1,0 +1,136 @@
+/** Prequential evaluation: a model answers each event before it may learn from it. */
+import { sum } from '../core/arrays.js';
+import { UserError } from '../core/errors.js';
+import { integer, readParam } from '../core/params.js';
+import type { Random } from '../core/random.js';
+import {
+  type EventStream,
+  type Responder,
+  STREAM_LABELS,
+  type StreamEvent,
+  type StreamLayout,
+  type StreamModel,
+} from '../core/stream.js';
+import type { Confusion, MetricValues, Result } from '../core/study.js';
+import { confusionMetrics } from './confusion.js';
+import { areaUnderRoc, averagePrecision, type Ranking } from './ranking.js';
+import { marginAtBin, type StreamOutcome, StreamTally, type WindowCounts } from './stream-tally.js';
+
+export type { StreamOutcome };
+
+export const labelDelayParam = integer({
+  summary: 'events that are scored before the label of an event arrives',
+  default: 0,
+  min: 0,
+  max: 1_000_000,
+});
+
+/** Refuses a model that cannot read this stream, naming both. */
+export function checkReadable(learner: StreamModel, stream: StreamLayout & { name: string }): void {
+  const objection = learner.objection(stream);
+  if (objection !== undefined) throw new UserError(`${learner.name} cannot read ${stream.name}: it ${objection}.`);
+}
+
+/**
+ * Trains on the clean opening, then scores the rest in constant memory.
+ *
+ * @example
+ * const stream = await openStream('whd-humoral', new Random(1));
+ * streamMetrics(await evaluateStream(stream, lisys(), { labelDelay: 100 }, new Random(2))).mcc;
+ */
+export async function evaluateStream(
+  stream: EventStream,
+  learner: StreamModel,
+  options: { labelDelay?: number },
+  random: Random,
+): Promise<StreamOutcome> {
+  checkReadable(learner, stream);
+  const labelDelay = Number(readParam('labelDelay', labelDelayParam, options.labelDelay ?? 0));
+  const opening: StreamEvent[] = [];
+  const tally = new StreamTally();
+  let responder: Responder | undefined;
+  for await (let events of stream.batches()) {
+    if (!responder) {
+      const missing = stream.opening - opening.length;
+      for (const event of events.slice(0, missing)) opening.push(event);
+      if (events.length <= missing) continue;
+      events = events.slice(missing);
+      responder = learner.begin(stream, opening.splice(0), labelDelay, random);
+    }
+    const scores = responder.respond(events);
+    if (scores.some(Number.isNaN)) throw new Error(`${learner.name} gave a score that is not a number.`);
+    for (let index = 0; index < events.length; index++) tally.add(events[index].nonSelf, scores[index]);
+  }
+  if (!responder) throw new UserError(`${stream.name} has no events to score after its clean opening.`);
+  return { ...tally.outcome, opening: stream.opening, cells: responder.size() ?? null };
+}
+
+function confusionOf(windows: readonly WindowCounts[]): Confusion {
+  const [tn, fp, fn, tp] = [0, 1, 2, 3].map((cell) => sum(windows.map((counts) => counts[cell])));
+  return {
+    labels: [...STREAM_LABELS],
+    counts: [
+      [tn, fp],
+      [fn, tp],
+    ],
+  };
+}
+
+export function streamConfusion({ windows }: StreamOutcome): Confusion {
+  return confusionOf(windows);
+}
+
+function countMetrics(confusion: Confusion): MetricValues {
+  const { counts } = confusion;
+  return { ...confusionMetrics(confusion, 1), falseAlarmsPer1000: (1000 * counts[0][1]) / sum(counts.flat()) };
+}
+
+/** For ROC and precision-recall curves. The scores in one bin of the histogram count as tied. */
+export function streamRanking({ histogram: { self, nonSelf } }: StreamOutcome): Ranking {
+  const bins = [...self.keys()].filter((bin) => self[bin] + nonSelf[bin] > 0).reverse();
+  const cumulative = (counts: number[]) => {
+    let total = 0;
+    return Float64Array.from(bins, (bin) => {
+      total += counts[bin];
+      return total;
+    });
+  };
+  return {
+    cuts: Float64Array.from(bins, marginAtBin),
+    truePositives: cumulative(nonSelf),
+    falsePositives: cumulative(self),
+    positives: sum(nonSelf),
+    negatives: sum(self),
+  };
+}
+
+/** Non-self is the positive class. The detection delay is undefined for a model that found no intrusion. */
+export function streamMetrics(outcome: StreamOutcome): MetricValues {
+  const ranking = streamRanking(outcome);
+  const { count, found, eventsBeforeAlarm } = outcome.intrusions;
+  return {
+    ...countMetrics(streamConfusion(outcome)),
+    auc: areaUnderRoc(ranking),
+    prAuc: averagePrecision(ranking),
+    detectionDelay: found > 0 ? eventsBeforeAlarm / count : null,
+  };
+}
+
+const TIMELINE_METRICS = ['accuracy', 'precision', 'recall', 'mcc', 'falseAlarmsPer1000'];
+
+/** Each window's metrics, as means over the runs in which they are defined. The runs are of one stream. */
+export function streamTimeline(outcomes: readonly StreamOutcome[]): Result['timeline'] {
+  if (outcomes.length === 0) return undefined;
+  const [{ opening, events, windowSize, windows }] = outcomes;
+  const byWindow = windows.map((_, at) => outcomes.map((run) => countMetrics(confusionOf([run.windows[at]]))));
+  function meanOf(runs: MetricValues[], metric: string): number | null {
+    const defined = runs.map((metrics) => metrics[metric]).filter((value) => value !== null);
+    return defined.length > 0 ? sum(defined) / defined.length : null;
+  }
+  return {
+    events: windows.map((_, at) => opening + Math.min(events, (at + 1) * windowSize)),
+    metrics: Object.fromEntries(
+      TIMELINE_METRICS.map((metric) => [metric, byWindow.map((runs) => meanOf(runs, metric))]),
+    ),
+  };
+}
