@@ -1,4 +1,5 @@
 import { unknownChoice } from '../core/errors.js';
+import { readAllLines } from '../data/input.js';
 
 /** Letters that count as one symbol are written together. */
 const NAMED_ALPHABETS = new Map([
@@ -19,18 +20,10 @@ export class Alphabet {
   stranger: string | undefined;
   private readonly symbols = new Int32Array(OUTSIDE).fill(OUTSIDE);
 
-  /** `name` is the value of -alphabet. */
-  constructor(name: string, selfLines: readonly string[], readLines: (path: string) => string[]) {
-    if (name === 'infer') this.addEach(selfLines.join(''));
-    else if (name.startsWith(FILE_PREFIX)) this.addEach(readLines(name.slice(FILE_PREFIX.length)).join(''));
-    else {
-      const named = NAMED_ALPHABETS.get(name);
-      if (!named) throw unknownChoice('alphabet', name, ['infer', ...NAMED_ALPHABETS.keys(), `${FILE_PREFIX}PATH`]);
-      for (const [symbol, letters] of named.split(' ').entries()) {
-        for (const letter of letters) this.symbols[letter.charCodeAt(0)] = symbol;
-        this.size++;
-      }
-    }
+  /** Adds one symbol, which each of `letters` stands for. */
+  addAlike(letters: string): void {
+    for (const letter of letters) this.symbols[letter.charCodeAt(0)] = this.size;
+    this.size++;
   }
 
   addEach(characters: string): void {
@@ -48,4 +41,23 @@ export class Alphabet {
     }
     return into;
   }
+}
+
+export async function readTrimmedLines(path: string): Promise<string[]> {
+  return (await readAllLines(path)).map((line) => line.trim());
+}
+
+/** `name` is the value of -alphabet. */
+export async function chooseAlphabet(name: string, selfLines: readonly string[]): Promise<Alphabet> {
+  const alphabet = new Alphabet();
+  const named = NAMED_ALPHABETS.get(name);
+  if (named !== undefined) {
+    for (const letters of named.split(' ')) alphabet.addAlike(letters);
+  } else if (name === 'infer' || name.startsWith(FILE_PREFIX)) {
+    const lines = name === 'infer' ? selfLines : await readTrimmedLines(name.slice(FILE_PREFIX.length));
+    for (const line of lines) alphabet.addEach(line);
+  } else {
+    throw unknownChoice('alphabet', name, ['infer', ...NAMED_ALPHABETS.keys(), `${FILE_PREFIX}PATH`]);
+  }
+  return alphabet;
 }

@@ -6,7 +6,8 @@ import type { Alphabet } from './negsel-alphabet.js';
 import type { NegselSettings } from './negsel-flags.js';
 import { javaDouble, javaLogCount } from './negsel-numbers.js';
 
-const REMEMBERED_WINDOWS = 100_000;
+/** Answers are forgotten after this many windows, new or not, because a key keeps alive the text it was cut from. */
+const REMEMBERED_WINDOWS = 250_000;
 
 /** Selects the detectors, and returns what turns a trimmed input line into its output line. */
 export function lineAnswerer(settings: NegselSettings, selfLines: readonly string[], alphabet: Alphabet) {
@@ -16,6 +17,7 @@ export function lineAnswerer(settings: NegselSettings, selfLines: readonly strin
   const measure = measurer(settings, self, alphabet.size);
   const symbols = new Int32Array(n);
   const answers = new Map<string, string>();
+  let windowsSeen = 0;
 
   function answerWindow(window: string): string {
     alphabet.encode(window, symbols);
@@ -24,7 +26,6 @@ export function lineAnswerer(settings: NegselSettings, selfLines: readonly strin
       const value = measure(symbols, run);
       answer += `${javaDouble(logarithm ? javaLogCount(value) : Number(value))} `;
     }
-    if (answers.size === REMEMBERED_WINDOWS) answers.clear();
     answers.set(window, answer);
     return answer;
   }
@@ -33,6 +34,7 @@ export function lineAnswerer(settings: NegselSettings, selfLines: readonly strin
     if (line.length < n) return 'NaN\n';
     let answer = '';
     for (let start = 0; start + n <= line.length; start++) {
+      if (++windowsSeen % REMEMBERED_WINDOWS === 0) answers.clear();
       const window = line.slice(start, start + n);
       answer += answers.get(window) ?? answerWindow(window);
     }

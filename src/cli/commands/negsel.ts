@@ -1,8 +1,7 @@
-import { readFileSync } from 'node:fs';
 import type { Command } from 'commander';
-import { isUserError, messageOf, UserError } from '../../core/errors.js';
-import { checkLimit } from '../../core/limits.js';
-import { Alphabet } from '../negsel-alphabet.js';
+import { isUserError } from '../../core/errors.js';
+import { readLines } from '../../data/input.js';
+import { chooseAlphabet, readTrimmedLines } from '../negsel-alphabet.js';
 import { lineAnswerer } from '../negsel-answers.js';
 import { describeFlags, type NegselSettings, parseFlags } from '../negsel-flags.js';
 import { note, print } from '../terminal.js';
@@ -29,41 +28,18 @@ export function register(program: Command): void {
 
 async function negsel(settings: NegselSettings): Promise<void> {
   if (settings.ignored.length > 0) note(`Ignoring ${settings.ignored.join(' ')}: strings come from standard input.`);
-  const selfLines = readLines(settings.selfFile);
-  const alphabet = new Alphabet(settings.alphabet, selfLines, readLines);
+  const selfLines = await readTrimmedLines(settings.selfFile);
+  const alphabet = await chooseAlphabet(settings.alphabet, selfLines);
   alphabet.addEach('0123456789'.substring(0, settings.digits));
   if (settings.progress) note(`Selecting detectors over ${alphabet.size} symbols.`);
   const answer = lineAnswerer(settings, selfLines, alphabet);
   if (settings.progress) note('Reading strings.');
 
   let hasWarned = false;
-  for await (const lines of inputLines()) {
+  for await (const lines of readLines('-')) {
     await print(lines.map((line) => answer(line.trim())).join(''));
     if (alphabet.stranger === undefined || hasWarned) continue;
     note(`${JSON.stringify(alphabet.stranger)} is not in the alphabet: no detector holds such a character.`);
     hasWarned = true;
   }
-}
-
-const LINE_END = /\r\n?|\n/;
-
-function readLines(path: string): string[] {
-  try {
-    return readFileSync(path, 'utf8')
-      .split(LINE_END)
-      .map((line) => line.trim());
-  } catch (error) {
-    throw new UserError(`Cannot read ${path}: ${messageOf(error)}`);
-  }
-}
-
-async function* inputLines(): AsyncGenerator<string[]> {
-  let rest = '';
-  for await (const chunk of process.stdin.setEncoding('utf8')) {
-    const lines = (rest + chunk).split(LINE_END);
-    rest = lines.pop() ?? '';
-    checkLimit('lineLength', rest.length, 'characters in a line');
-    yield lines;
-  }
-  if (rest !== '') yield [rest];
 }
