@@ -16,7 +16,7 @@ const TRIAL_LINES = 60;
 const TRIAL_CELLS = 50;
 
 /** The delimiter that the user gave, that an Excel `sep=` line gives, or that splits the opening lines best. */
-export async function chooseDelimiter(lines: string[], given: string | undefined): Promise<string> {
+export function chooseDelimiter(lines: string[], given: string | undefined): string {
   if (given !== undefined) {
     const delimiter = DELIMITER_NAMES.get(given.toLowerCase()) ?? given;
     if (/^[^"\r\n]$/.test(delimiter)) return delimiter;
@@ -26,17 +26,21 @@ export async function chooseDelimiter(lines: string[], given: string | undefined
   if (announced) return announced[1];
   const trial = lines.filter((line) => line.trim() !== '' && !line.startsWith('# ')).slice(0, TRIAL_LINES);
   let [best, bestScore] = [',', 0];
-  for (const delimiter of DELIMITERS.filter((candidate) => trial.some((line) => line.includes(candidate)))) {
-    const score = tidiness(await trialRows(trial, delimiter)) - (delimiter === ' ' ? 0.25 : 0);
+  const candidates = DELIMITERS.filter((candidate) => trial.some((line) => line.includes(candidate)));
+  if (candidates.length === 1 && candidates[0] === best) return best;
+  for (const delimiter of candidates) {
+    const score = tidiness(trialRows(trial, delimiter)) - (delimiter === ' ' ? 0.25 : 0);
     if (score > bestScore) [best, bestScore] = [delimiter, score];
   }
   return best;
 }
 
-async function trialRows(lines: string[], delimiter: string): Promise<Row[]> {
-  // The trial may end inside a quoted cell, or hold the very line that is broken.
-  const withoutQuoted = lines.map((line) => line.replace(/"[^"]*"/g, '0').replaceAll('"', ''));
-  return (await parseLines(withoutQuoted, 1, delimiter, '')) ?? [];
+/** Quoted cells are only blanked, since the trial may end inside one or hold the very line that is broken. */
+function trialRows(lines: string[], delimiter: string): Row[] {
+  return lines.map((written, line) => {
+    const text = written.replace(/"[^"]*"/g, '0');
+    return { line, cells: (delimiter === ' ' ? squeezeSpaces(text) : text).split(delimiter) };
+  });
 }
 
 /** The share of rows that have the usual number of cells, plus the share of their cells that are numbers. */
@@ -93,17 +97,31 @@ async function parseLines(
   file: string,
 ): Promise<Row[] | undefined> {
   const lines = delimiter === ' ' ? written.map(squeezeSpaces) : written;
-  // Text without a quote needs no parser, and splitting it is several times faster.
-  const records = lines.some((line) => line.includes('"'))
-    ? await parseQuoted(lines, firstLine, delimiter, file)
-    : lines.map((line) => line.split(delimiter));
+  const records = splitSimple(lines, delimiter) ?? (await parseQuoted(lines, firstLine, delimiter, file));
   let next = firstLine;
   return records?.map((cells) => {
     const line = next;
     next += records.length === lines.length ? 1 : cells.join('').split('\n').length;
-    if (file && cells.length > LIMITS.columns) checkLimit('columns', cells.length, `columns in ${file}`);
+    if (cells.length > LIMITS.columns) checkLimit('columns', cells.length, `columns in ${file}`);
     return { line, cells };
   });
+}
+
+/** Splitting is several times faster than parsing, and is right unless a quote protects something. */
+function splitSimple(lines: string[], delimiter: string): string[][] | undefined {
+  const records: string[][] = [];
+  for (const line of lines) {
+    const cells = line.split(delimiter);
+    records.push(cells);
+    if (!line.includes('"')) continue;
+    for (let at = 0; at < cells.length; at++) {
+      const cell = cells[at];
+      if (!cell.includes('"')) continue;
+      if (cell[0] !== '"' || cell.indexOf('"', 1) !== cell.length - 1) return undefined;
+      cells[at] = cell.slice(1, -1);
+    }
+  }
+  return records;
 }
 
 function squeezeSpaces(line: string): string {
@@ -118,8 +136,10 @@ async function parseQuoted(
 ): Promise<string[][] | undefined> {
   const { parse, CsvError } = await import('csv-parse/sync');
   try {
-    const options = { delimiter, record_delimiter: '\n', trim: true, relax_quotes: true, relax_column_count: true };
-    return parse(`${lines.join('\n')}\n`, options);
+    const text = `${lines.join('\n')}\n`;
+    // Trimming costs a third of the speed, and the parser needs it only to find a padded quote.
+    const trim = (delimiter === '\t' ? / "|" / : /[ \t]"|"[ \t]/).test(text);
+    return parse(text, { delimiter, trim, record_delimiter: '\n', relax_quotes: true, relax_column_count: true });
   } catch (error) {
     if (!(error instanceof CsvError)) throw error;
     if (error.code === 'CSV_QUOTE_NOT_CLOSED') return undefined;

@@ -29,7 +29,7 @@ export async function openSheet(source: string, options: SheetOptions): Promise<
     import('./delimited.js'),
     import('./grid.js'),
   ]);
-  const delimiter = await chooseDelimiter(opening, options.delimiter);
+  const delimiter = chooseDelimiter(opening, options.delimiter);
   return sheetOfGrid(readDelimited(lines, delimiter, file), file, options, delimiter);
 }
 

@@ -1,0 +1,18 @@
+import type { Table } from '../report/document.js';
+import { renderDocument, renderJson } from '../report/render.js';
+import type { Format } from './options.js';
+import { print } from './terminal.js';
+
+/** What a command that only describes something has to show. CSV holds the first table. */
+export interface Listing {
+  json: unknown;
+  opening?: string;
+  tables: Table[];
+}
+
+export async function printListing({ json, opening, tables }: Listing, format: Format): Promise<void> {
+  if (format === 'json') return print(renderJson(json, 2));
+  if (format !== 'csv') return print(await renderDocument(opening ? [opening, ...tables] : tables, format));
+  const { renderCsv } = await import('../report/text/csv.js');
+  await print(renderCsv(tables[0].columns, tables[0].rows));
+}
