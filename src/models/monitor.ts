@@ -60,6 +60,11 @@ export class Monitor implements CallSink {
     this.running.delete(process);
   }
 
+  /** The next input's processes are other ones, whatever their numbers. */
+  endAll(): void {
+    this.running.clear();
+  }
+
   identify(process: number): void {
     const watched = this.running.get(UNNAMED);
     if (watched !== undefined) this.running.set(process, watched).delete(UNNAMED);

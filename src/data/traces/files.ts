@@ -46,7 +46,7 @@ export async function openFile(path: string): Promise<OpenFile> {
 }
 
 /** Lets go of a file that may not have been read. A generator cleans up only once it has started. */
-export async function closeFile({ batches }: OpenFile): Promise<void> {
+export async function closeFile({ batches }: Pick<OpenFile, 'batches'>): Promise<void> {
   await batches.next();
   await batches.return(undefined);
 }

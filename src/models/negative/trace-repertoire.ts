@@ -14,6 +14,7 @@ import { integer } from '../../core/params.js';
 import type { SelfTraces } from '../../core/traces.js';
 import { GramIndex, type Grams, gramLengthParam } from '../gram-index.js';
 import { defineTraceDetector } from '../trace-detector.js';
+import { foreignShareScorer, lengthsSharedByTraces } from './trace-repertoire-sequences.js';
 import { CallSetIndex, type CallSets, collectCallSets } from './trace-repertoire-sets.js';
 
 interface Repertoire {
@@ -27,54 +28,18 @@ interface Repertoire {
 const LEFT_OUT_TRACES = 1_000;
 /** Keeps the weight finite where normal traces do not vary at all. */
 const LEAST_SPREAD = 0.005;
-const SHARED = -1;
 
 function fitRepertoire(self: SelfTraces, n: number, cells: number): Repertoire {
   const index = GramIndex.of(self.traces, n);
   const callSets = collectCallSets(self, cells);
   const sets = new CallSetIndex(callSets);
-  const sharedLengths = lengthsSharedByTraces(index, self.traces);
-  const leftOut = self.traces
-    .slice(0, LEFT_OUT_TRACES)
-    .map((trace) => [foreignShare(index, trace, sharedLengths), ...sets.compare(trace, true)]);
+  const foreign = foreignShareScorer(index, lengthsSharedByTraces(index, self.traces));
+  const leftOut = self.traces.slice(0, LEFT_OUT_TRACES).map((trace) => [foreign(trace), ...sets.compare(trace, true)]);
   const weights = leftOut[0].map((_, signal) => {
     const spread = Math.sqrt(variance(leftOut.map((signals) => Math.sqrt(signals[signal]))));
     return 1 / Math.max(LEAST_SPREAD, spread);
   });
   return { grams: index.toGrams(), callSets, weights };
-}
-
-/** `knownLengths` gives, for a sequence in the index, how many of its last calls count as self. */
-function foreignShare(index: GramIndex, trace: Int32Array, knownLengths: Uint8Array): number {
-  let sequences = 0;
-  let known = 0;
-  for (let at = 0, node = 0; at < trace.length; at++) {
-    node = index.advance(node, trace[at]);
-    sequences += Math.min(at + 1, index.longest);
-    known += knownLengths[node];
-  }
-  return (sequences - known) / Math.max(1, sequences);
-}
-
-/** For each sequence, its longest end that two traces hold: what stays self when any one trace is left out. */
-function lengthsSharedByTraces(index: GramIndex, traces: readonly Int32Array[]): Uint8Array {
-  const { size, suffixes, lengths } = index;
-  const owners = new Int32Array(size);
-  const claim = (node: number, owner: number): void => {
-    owners[node] = owners[node] === 0 || owners[node] === owner ? owner : SHARED;
-  };
-  for (const [number, trace] of traces.entries()) index.follow(trace, (node) => claim(node, number + 1));
-  for (let node = size - 1; node > 0; node--) claim(suffixes[node], owners[node]);
-  const shared = new Uint8Array(size);
-  for (let node = 1; node < size; node++) {
-    shared[node] = owners[node] === SHARED ? lengths[node] : shared[suffixes[node]];
-  }
-  return shared;
-}
-
-function foreignScorer({ grams }: Repertoire): (trace: Int32Array) => number {
-  const index = GramIndex.from(grams);
-  return (trace) => foreignShare(index, trace, index.lengths);
 }
 
 export const traceRepertoire = defineTraceDetector({
@@ -93,7 +58,7 @@ export const traceRepertoire = defineTraceDetector({
   window: () => 1,
   fit: (self, { n, cells }): Repertoire => fitRepertoire(self, n, cells),
   scorer(repertoire) {
-    const foreign = foreignScorer(repertoire);
+    const foreign = foreignShareScorer(GramIndex.from(repertoire.grams));
     const sets = new CallSetIndex(repertoire.callSets);
     // Square roots keep a short foreign burst in a long trace from being averaged away.
     return (trace) =>
@@ -104,6 +69,6 @@ export const traceRepertoire = defineTraceDetector({
   },
   // Until a process ends, the calls that it lacks may yet come.
   recentCalls: ({ n }) => n,
-  recentScorer: foreignScorer,
+  recentScorer: ({ grams }) => foreignShareScorer(GramIndex.from(grams)),
   size: ({ grams, callSets }) => grams.parents.length - 1 + callSets.counts.length,
 });

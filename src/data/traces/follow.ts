@@ -1,0 +1,63 @@
+import { UserError } from '../../core/errors.js';
+import { inputName, peek, readLines } from '../input.js';
+import { closeFile } from './files.js';
+import { linesWithContent, parserFor, recogniseAlone, type TraceFormat } from './formats.js';
+import { areCharacters, recognisePlain, splitNames } from './plain.js';
+import type { CallSink } from './sink.js';
+
+/** How long to wait for a first call, behind whatever a program prints before it. */
+const PATIENCE_LINES = 1_000;
+const CONVINCING_CALLS = 10;
+
+/** An input that is parsed as it arrives. */
+export interface CallStream {
+  format: TraceFormat;
+  /** The line being parsed. */
+  line: number;
+  /** Reports every call to `sink`, and pauses after each batch of lines. */
+  feed(sink: CallSink): AsyncGenerator<void>;
+}
+
+/** Opens a file or `-`, reading no further than it takes to tell the format. `known` are the calls of the model. */
+export async function openCallStream(path: string, known: readonly string[]): Promise<CallStream> {
+  const name = inputName(path);
+  const countKnown = knownCallCounter(known);
+  const [head, batches] = await peek(readLines(path), (read) => {
+    const lines = read.flat();
+    return (
+      recogniseAlone(lines) !== undefined || lines.length >= PATIENCE_LINES || countKnown(lines) >= CONVINCING_CALLS
+    );
+  });
+  const lines = linesWithContent(head.flat());
+  const format = recogniseAlone(lines) ?? recognisePlain(lines, known);
+  const isComparable =
+    format === 'strace' ? known.some((call) => /^[a-z_]\w+$/.test(call)) : format === 'audit' || countKnown(lines) > 0;
+  if (!isComparable && lines.length > 0) {
+    await closeFile({ batches });
+    throw new UserError(
+      `${name} holds none of the model's calls, such as "${known[0]}". It starts with "${lines[0].slice(0, 100)}".`,
+    );
+  }
+  const stream: CallStream = {
+    format,
+    line: 0,
+    async *feed(sink) {
+      const parser = parserFor(format, name, sink);
+      for await (const batch of batches) {
+        for (const line of batch) parser.read(line, ++stream.line);
+        yield;
+      }
+      parser.finish?.();
+      yield;
+    },
+  };
+  return stream;
+}
+
+function knownCallCounter(known: readonly string[]): (lines: readonly string[]) => number {
+  const calls = new Set(known);
+  const byCharacter = areCharacters(known);
+  const callsOf = (line: string): string[] => (byCharacter && !/\s/.test(line) ? [...line] : splitNames(line));
+  return (lines) =>
+    lines.flatMap((line) => callsOf(line.trim().slice(0, 1_000))).filter((call) => calls.has(call)).length;
+}
