@@ -1,0 +1,19 @@
+import { argMax, countEach } from '../../core/arrays.js';
+import type { LabelledShapes } from '../../core/shapes.js';
+
+/** Each class's share of the training rows. */
+export function classPriors({ labels, classCount, rows }: LabelledShapes): Float64Array {
+  return Float64Array.from(countEach(labels, classCount), (count) => count / rows);
+}
+
+/** Turns the log odds in `scores[start..end)` into probabilities. Returns the log of the sum that it divided by. */
+export function softmax(scores: Float64Array, start: number, end: number): number {
+  const highest = scores[start + argMax(scores, start, end)];
+  let total = 0;
+  for (let index = start; index < end; index++) {
+    scores[index] = Math.exp(scores[index] - highest);
+    total += scores[index];
+  }
+  for (let index = start; index < end; index++) scores[index] /= total;
+  return highest + Math.log(total);
+}

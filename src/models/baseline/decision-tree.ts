@@ -1,0 +1,129 @@
+import { range } from '../../core/arrays.js';
+import type { Random } from '../../core/random.js';
+import type { LabelledShapes } from '../../core/shapes.js';
+import { GiniSplitter } from './gini-splitter.js';
+
+/** A link is a split's number, or the complement (~) of a leaf's. Leaves below the class count are pure. */
+export interface DecisionTree {
+  root: number;
+  /** Three numbers a split: its feature, the link for values up to the threshold, and the link for those above. */
+  splits: Int32Array;
+  thresholds: Float64Array;
+  /** The class shares of each leaf that is not pure. */
+  mixtures: Float32Array;
+}
+
+export interface TreeLimits {
+  featuresPerSplit: number;
+  minLeaf: number;
+  maxDepth: number;
+}
+
+/** A node still to grow. The first `constants` features of the grower's order are known not to vary in it. */
+interface Bud {
+  start: number;
+  end: number;
+  depth: number;
+  constants: number;
+  /** Where its link goes in `splits`; -1 for the root. */
+  slot: number;
+}
+
+/** Grows CART trees on samples of one table, which is ranked once for all of them. */
+export class TreeGrower {
+  private readonly splitter: GiniSplitter;
+  private readonly features: Int32Array;
+  private readonly splits: Int32Array;
+  private readonly thresholds: Float64Array;
+
+  constructor(
+    private readonly training: LabelledShapes,
+    private readonly limits: TreeLimits,
+  ) {
+    this.splitter = new GiniSplitter(training, limits.minLeaf);
+    this.features = range(training.width);
+    this.splits = new Int32Array(3 * training.rows);
+    this.thresholds = new Float64Array(training.rows);
+  }
+
+  /** `copies` says how often each training row is in the sample. */
+  grow(copies: Int32Array, random: Random): DecisionTree {
+    const { splitter, splits, thresholds } = this;
+    const { classCount } = this.training;
+    const mixtures: number[] = [];
+    const buds: Bud[] = [{ start: 0, end: splitter.takeSample(copies), depth: 0, constants: 0, slot: -1 }];
+    let root = 0;
+    let count = 0;
+    for (let bud = buds.pop(); bud; bud = buds.pop()) {
+      const soleClass = splitter.enterNode(bud.start, bud.end);
+      let link: number;
+      if (soleClass >= 0) {
+        link = ~soleClass;
+      } else if (bud.depth < this.limits.maxDepth && this.tryRandomFeatures(bud, random)) {
+        link = count++;
+        splits[3 * link] = splitter.bestFeature;
+        thresholds[link] = splitter.bestThreshold();
+        const middle = splitter.partition();
+        const { start, end, depth, constants } = bud;
+        buds.push(
+          { start: middle, end, depth: depth + 1, constants, slot: 3 * link + 2 },
+          { start, end: middle, depth: depth + 1, constants, slot: 3 * link + 1 },
+        );
+      } else {
+        link = ~(classCount + mixtures.length / classCount);
+        for (const weight of splitter.classWeights) mixtures.push(weight / splitter.weight);
+      }
+      if (bud.slot < 0) root = link;
+      else splits[bud.slot] = link;
+    }
+    return {
+      root,
+      splits: splits.slice(0, 3 * count),
+      thresholds: thresholds.slice(0, count),
+      mixtures: Float32Array.from(mixtures),
+    };
+  }
+
+  /** Draws `featuresPerSplit` features without replacement, and more until one splits the node or none is left. */
+  private tryRandomFeatures(bud: Bud, random: Random): boolean {
+    const { features, splitter } = this;
+    let undrawnConstants = bud.constants;
+    let end = features.length;
+    for (let drawn = 0; end > bud.constants; drawn++) {
+      if (drawn >= this.limits.featuresPerSplit && splitter.bestFeature >= 0) break;
+      const draw = random.integer(undrawnConstants + end - bud.constants) - undrawnConstants;
+      if (draw < 0) {
+        undrawnConstants--;
+        continue;
+      }
+      const place = bud.constants + draw;
+      const feature = features[place];
+      const retired = splitter.tryFeature(feature) ? --end : bud.constants++;
+      features[place] = features[retired];
+      features[retired] = feature;
+    }
+    return splitter.bestFeature >= 0;
+  }
+}
+
+/** Adds the tree's vote on each of the given rows to `votes`, which is rows x classes. */
+export function addVotes(
+  { root, splits, thresholds, mixtures }: DecisionTree,
+  { values, width }: { values: Float64Array; width: number },
+  rows: Int32Array,
+  classCount: number,
+  votes: Float64Array,
+): void {
+  for (let index = 0; index < rows.length; index++) {
+    const row = rows[index];
+    let link = root;
+    while (link >= 0) link = splits[3 * link + 1 + Number(values[row * width + splits[3 * link]] > thresholds[link])];
+    const leaf = ~link;
+    if (leaf < classCount) {
+      votes[row * classCount + leaf]++;
+    } else {
+      const mixture = (leaf - classCount) * classCount;
+      for (let label = 0; label < classCount; label++) votes[row * classCount + label] += mixtures[mixture + label];
+    }
+  }
+}

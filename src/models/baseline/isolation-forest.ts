@@ -1,0 +1,83 @@
+import { concatenate, countEach, range } from '../../core/arrays.js';
+import { integer, type Params } from '../../core/params.js';
+import type { Random } from '../../core/random.js';
+import { type Shapes, selectShapes } from '../../core/shapes.js';
+import { crossFitNormalScores } from '../../evaluation/thresholds.js';
+import { defineTableDetector } from '../table-detector.js';
+import { addPathLengths, expectedPathLength, growIsolationTree, type IsolationTree } from './isolation-tree.js';
+
+const params = {
+  trees: integer({ summary: 'isolation trees', default: 100, min: 1, max: 2_000 }),
+  sampleSize: integer({ summary: 'training rows drawn for each tree', default: 256, min: 2, max: 16_384 }),
+};
+
+interface IsolationForest {
+  trees: IsolationTree[];
+  usualLength: number;
+}
+
+/** Rows scored together: few enough to stay in the processor's cache for all trees. */
+const ROWS_PER_BLOCK = 128;
+
+export const isolationForest: ReturnType<typeof defineTableDetector<typeof params, IsolationForest>> =
+  defineTableDetector({
+    name: 'isolation-forest',
+    summary: 'Random cuts, which isolate an anomaly sooner than a normal row',
+    citation: 'Liu, Ting and Zhou, Isolation Forest (2008)',
+    baseline: true,
+    params,
+    space: { scale: 'none', nominal: 'one-hot' },
+    fit: (self, settings, random) => growForest(self, settings, random).forest,
+    fitHoldingOut(self, settings, random) {
+      const { forest, samples } = growForest(self, settings, random);
+      if (self.rows >= 2 * settings.sampleSize) return { state: forest, scores: outOfBagScores(forest, samples, self) };
+      // Most trees have seen most rows.
+      const scores = crossFitNormalScores(self.rows, random.fork('calibrate'), ({ train, test }, foldRandom) =>
+        anomalyScores(growForest(selectShapes(self, train), settings, foldRandom).forest, selectShapes(self, test)),
+      );
+      return { state: forest, scores };
+    },
+    scorer: (forest) => (shapes) => anomalyScores(forest, shapes),
+  });
+
+function growForest(self: Shapes, { trees, sampleSize }: Params<typeof params>, random: Random) {
+  const size = Math.min(sampleSize, self.rows);
+  const order = range(self.rows);
+  const samples = Array.from({ length: trees }, () => random.shuffle(order, size).slice(0, size));
+  const forest: IsolationForest = {
+    trees: samples.map((sample) => growIsolationTree(self, sample, random)),
+    usualLength: expectedPathLength(size) || 1,
+  };
+  return { forest, samples };
+}
+
+function totalPathLengths({ trees }: IsolationForest, shapes: Shapes): Float64Array {
+  const lengths = new Float64Array(shapes.rows);
+  const everyRow = range(shapes.rows);
+  const nodes = new Int32Array(ROWS_PER_BLOCK);
+  for (let first = 0; first < shapes.rows; first += ROWS_PER_BLOCK) {
+    const block = everyRow.subarray(first, first + ROWS_PER_BLOCK);
+    for (const tree of trees) addPathLengths(tree, shapes, block, nodes, lengths);
+  }
+  return lengths;
+}
+
+/** The paper's s: towards 1 for an anomaly, and 0.5 or less for an ordinary row. */
+function scoreOf(meanLength: number, { usualLength }: IsolationForest): number {
+  return 2 ** (-meanLength / usualLength);
+}
+
+function anomalyScores(forest: IsolationForest, shapes: Shapes): Float64Array {
+  return totalPathLengths(forest, shapes).map((length) => scoreOf(length / forest.trees.length, forest));
+}
+
+/** Scores each row by the trees that did not draw it. A row that every tree drew gets no score. */
+function outOfBagScores(forest: IsolationForest, samples: Int32Array[], self: Shapes): Float64Array {
+  const inBag = new Float64Array(self.rows);
+  const nodes = new Int32Array(samples[0].length);
+  for (const [index, tree] of forest.trees.entries()) addPathLengths(tree, self, samples[index], nodes, inBag);
+  const draws = countEach(concatenate(samples), self.rows);
+  return totalPathLengths(forest, self)
+    .map((length, row) => scoreOf((length - inBag[row]) / (samples.length - draws[row]), forest))
+    .filter((_, row) => draws[row] < samples.length);
+}

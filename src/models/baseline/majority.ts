@@ -1,0 +1,19 @@
+import { defineClassifier } from '../classifier.js';
+import { classPriors } from './class-scores.js';
+
+export const majority = defineClassifier({
+  name: 'majority',
+  summary: 'Always the most frequent training class: the floor that any classifier must beat',
+  citation: 'Witten and Frank, Data Mining: Practical Machine Learning Tools and Techniques (ZeroR)',
+  baseline: true,
+  params: {},
+  space: { scale: 'none', nominal: 'codes' },
+  fit: (training) => ({ priors: classPriors(training) }),
+  scorer:
+    ({ priors }) =>
+    ({ rows }) => {
+      const scores = new Float64Array(rows * priors.length);
+      for (let row = 0; row < rows; row++) scores.set(priors, row * priors.length);
+      return scores;
+    },
+});

@@ -1,0 +1,97 @@
+import { range, sum } from '../../core/arrays.js';
+import { LIMITS } from '../../core/limits.js';
+import { integer, type Params } from '../../core/params.js';
+import type { Random } from '../../core/random.js';
+import type { LabelledShapes } from '../../core/shapes.js';
+import { defineClassifier } from '../classifier.js';
+import { classPriors } from './class-scores.js';
+import { addVotes, type DecisionTree, TreeGrower } from './decision-tree.js';
+
+const params = {
+  trees: integer({ summary: 'trees, each grown on its own bootstrap sample', default: 100, min: 1, max: 10_000 }),
+  featuresPerSplit: integer({
+    summary: 'features drawn at each node: a number, the square root of how many there are, a third of them, or all',
+    default: 'sqrt',
+    min: 1,
+    max: LIMITS.columns,
+    words: ['sqrt', 'third', 'all'],
+    tune: [1, 'sqrt', 'third', 'all'],
+  }),
+  minLeaf: integer({
+    summary: 'fewest sampled rows in a leaf',
+    default: 1,
+    min: 1,
+    max: LIMITS.rows,
+    tune: [1, 3, 10],
+  }),
+  maxDepth: integer({ summary: 'most splits on a path', default: 'none', min: 1, max: 1_000, words: ['none'] }),
+};
+
+interface Forest {
+  classCount: number;
+  trees: DecisionTree[];
+}
+
+export const randomForest = defineClassifier({
+  name: 'random-forest',
+  summary: 'Decision trees grown on bootstrap samples and random features, voting together',
+  citation: 'Breiman, Random Forests (2001)',
+  baseline: true,
+  params,
+  space: { scale: 'none', nominal: 'one-hot' },
+  fit: (training, settings, random): Forest => growForest(training, settings, random),
+  fitHoldingOut(training, settings, random) {
+    const { rows, classCount } = training;
+    const votes = new Float64Array(rows * classCount);
+    const everyRow = range(rows);
+    const state = growForest(training, settings, random, (tree, copies) => {
+      const outOfBag = everyRow.filter((row) => copies[row] === 0);
+      addVotes(tree, training, outOfBag, classCount, votes);
+    });
+    const priors = classPriors(training);
+    for (let start = 0; start < votes.length; start += classCount) {
+      if (sum(votes.subarray(start, start + classCount)) === 0) votes.set(priors, start);
+    }
+    return { state, scores: toShares(votes, classCount) };
+  },
+  scorer:
+    ({ trees, classCount }) =>
+    (shapes) => {
+      const votes = new Float64Array(shapes.rows * classCount);
+      const everyRow = range(shapes.rows);
+      for (const tree of trees) addVotes(tree, shapes, everyRow, classCount, votes);
+      return toShares(votes, classCount);
+    },
+});
+
+function growForest(
+  training: LabelledShapes,
+  { trees, featuresPerSplit, minLeaf, maxDepth }: Params<typeof params>,
+  random: Random,
+  onTree?: (tree: DecisionTree, copies: Int32Array) => void,
+): Forest {
+  const { rows, width, classCount } = training;
+  const named = { sqrt: Math.sqrt(width), third: width / 3, all: width };
+  const grower = new TreeGrower(training, {
+    featuresPerSplit: Math.floor(typeof featuresPerSplit === 'number' ? featuresPerSplit : named[featuresPerSplit]),
+    minLeaf,
+    maxDepth: maxDepth === 'none' ? rows : maxDepth,
+  });
+  const copies = new Int32Array(rows);
+  const growTree = () => {
+    copies.fill(0);
+    for (let draw = 0; draw < rows; draw++) copies[random.integer(rows)]++;
+    const tree = grower.grow(copies, random);
+    onTree?.(tree, copies);
+    return tree;
+  };
+  return { classCount, trees: Array.from({ length: trees }, growTree) };
+}
+
+function toShares(votes: Float64Array, classCount: number): Float64Array {
+  for (let start = 0; start < votes.length; start += classCount) {
+    const total = sum(votes.subarray(start, start + classCount));
+    for (let label = 0; label < classCount; label++) votes[start + label] /= total;
+  }
+  return votes;
+}

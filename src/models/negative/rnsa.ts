@@ -1,0 +1,88 @@
+import { CellPool } from '../../affinity/pool.js';
+import { concatenate } from '../../core/arrays.js';
+import { LIMITS } from '../../core/limits.js';
+import { choice, integer, type Params, real } from '../../core/params.js';
+import type { Random } from '../../core/random.js';
+import { defineTableDetector } from '../table-detector.js';
+import { moveAway, selfRadiusParam, uniformCandidate } from './candidates.js';
+import { type DetectorSet, detectorResponse, detectorSet } from './detector-set.js';
+
+const params = {
+  detectors: integer({ summary: 'most detectors', default: 1_000, min: 1, max: LIMITS.poolSize }),
+  radius: real({
+    summary: "every detector's radius, or half its side; auto takes it from the spacing of the normal rows",
+    default: 'auto',
+    min: 0,
+    max: 1e15,
+    words: ['auto'],
+  }),
+  selfRadius: selfRadiusParam,
+  shape: choice({ summary: "the detectors' shape", default: 'sphere', choices: ['sphere', 'cube'] }),
+  selection: choice({
+    summary: 'keep detectors that match no normal row (negative), or that match one (positive)',
+    default: 'negative',
+    choices: ['negative', 'positive'],
+  }),
+  moves: integer({
+    summary: 'most steps that a candidate matching self takes away from it before it is discarded',
+    default: 5,
+    min: 0,
+    max: 100,
+  }),
+};
+type Settings = Params<typeof params>;
+
+/** Points measured to choose the radius. */
+const PROBES = 100;
+const CANDIDATES_PER_DETECTOR = 20;
+/** A moving candidate aims this much past the edge of self, or rounding would keep it inside. */
+const CLEARANCE = 1.05;
+
+export const rnsa: ReturnType<typeof defineTableDetector<typeof params, DetectorSet>> = defineTableDetector({
+  name: 'rnsa',
+  summary: 'Real-valued negative selection: random spheres or cubes of one size, censored against self',
+  citation: 'González and Dasgupta, Anomaly Detection Using Real-Valued Negative Selection (2003)',
+  params,
+  space: { scale: 'minmax', nominal: 'codes' },
+  fit(normal, settings, random) {
+    const self = CellPool.of(normal, settings.shape === 'cube' ? 'chebyshev' : 'euclidean');
+    return settings.selection === 'negative'
+      ? selectNegatively(self, settings, random)
+      : selectPositively(self, settings);
+  },
+  ...detectorResponse,
+});
+
+function selectNegatively(self: CellPool, settings: Settings, random: Random): DetectorSet {
+  const { detectors, selfRadius, moves } = settings;
+  // About half of all candidates then survive where they are drawn, in any number of dimensions.
+  const roomOfCandidate = () => Math.max(0, self.nearest(uniformCandidate(self, random)).distance - selfRadius);
+  const radius = settings.radius === 'auto' ? medianOf(PROBES, roomOfCandidate) : settings.radius;
+  const reach = radius + selfRadius;
+  const mature: Float64Array[] = [];
+  for (let drawn = 0; mature.length < detectors && drawn < CANDIDATES_PER_DETECTOR * detectors; drawn++) {
+    const candidate = uniformCandidate(self, random);
+    let nearest = self.nearest(candidate);
+    for (let move = 0; move < moves && nearest.distance > 0 && nearest.distance < reach; move++) {
+      nearest = moveAway(self, candidate, nearest, (CLEARANCE * reach) / nearest.distance);
+    }
+    if (nearest.distance > 0 && nearest.distance >= reach) mature.push(candidate);
+  }
+  const radii = mature.map(() => radius);
+  return detectorSet(self.space, concatenate([new Float64Array(0), ...mature]), radii);
+}
+
+/** A random point almost never matches self in many dimensions, so the candidates are the self rows. */
+function selectPositively(self: CellPool, settings: Settings): DetectorSet {
+  const gapToNext = (row: number) => self.kNearest(2, self.values, row).at(1)?.distance ?? 0;
+  const radius = settings.radius === 'auto' ? medianOf(Math.min(PROBES, self.size), gapToNext) : settings.radius;
+  const mature = new CellPool(self.space);
+  for (let row = 0; row < self.size && mature.size < settings.detectors; row++) {
+    if (mature.nearest(self.values, row, radius).cell < 0) mature.add(self.values, row);
+  }
+  return detectorSet(self.space, mature.values, new Array(mature.size).fill(radius), true);
+}
+
+function medianOf(count: number, measure: (index: number) => number): number {
+  return Float64Array.from({ length: count }, (_, index) => measure(index)).sort()[count >> 1];
+}

@@ -1,0 +1,85 @@
+import { CellPool, type Neighbour } from '../../affinity/pool.js';
+import { LIMITS } from '../../core/limits.js';
+import { integer, real } from '../../core/params.js';
+import { defineTableDetector } from '../table-detector.js';
+import { moveAway, recombinedCandidate, selfRadiusParam, uniformCandidate } from './candidates.js';
+import { type DetectorSet, detectorResponse, detectorSet } from './detector-set.js';
+
+const params = {
+  detectors: integer({ summary: 'most detectors', default: 1_000, min: 1, max: LIMITS.poolSize }),
+  coverage: real({
+    summary: 'estimated share of non-self covered at which generation stops',
+    default: 0.99,
+    min: 0,
+    max: 0.99999,
+  }),
+  depth: real({
+    summary: 'how deep in a detector a point must lie to count as covered, as a share of its distance from self',
+    default: 0.5,
+    min: 0,
+    max: 1,
+  }),
+  selfRadius: selfRadiusParam,
+  recombination: real({
+    summary: "share of candidates assembled from normal rows' values, not drawn evenly",
+    default: 0.8,
+    min: 0,
+    max: 1,
+  }),
+  moves: integer({ summary: 'most steps that a new detector takes away from self', default: 3, min: 0, max: 10 }),
+};
+
+/** This many self candidates in a row mean that there is next to no non-self left to cover. */
+const MOST_CENSORED = 1_000;
+
+export const vDetector: ReturnType<typeof defineTableDetector<typeof params, DetectorSet>> = defineTableDetector({
+  name: 'v-detector',
+  summary: 'Negative selection of spheres that each reach as far as self allows, until non-self is covered',
+  citation: 'Ji and Dasgupta, Real-Valued Negative Selection Algorithm with Variable-Sized Detectors (2004)',
+  params,
+  space: { scale: 'minmax', nominal: 'codes' },
+  fit(normal, { detectors, coverage, depth, selfRadius, recombination, moves }, random) {
+    const self = CellPool.of(normal, 'euclidean');
+    const mature = new CellPool(self.space);
+    const radii: number[] = [];
+    // The paper's estimate: after m covered candidates in a row, the coverage is about 1 - 1 / m.
+    const enoughCovered = 1 / (1 - coverage);
+    let covered = 0;
+    let censored = 0;
+    while (mature.size < detectors && covered < enoughCovered && censored < MOST_CENSORED) {
+      const candidate = (random.chance(recombination) ? recombinedCandidate : uniformCandidate)(self, random);
+      const nearest = self.nearest(candidate);
+      const room = nearest.distance - selfRadius;
+      if (room <= 0) {
+        censored++;
+        continue;
+      }
+      if (-mature.nearestSurface(candidate).distance >= depth * room) {
+        covered++;
+        continue;
+      }
+      const radius = growAwayFromSelf(self, candidate, nearest, moves) - selfRadius;
+      mature.add(candidate, 0, radius);
+      radii.push(radius);
+      covered = censored = 0;
+    }
+    return detectorSet(self.space, mature.values, radii);
+  },
+  ...detectorResponse,
+});
+
+/**
+ * Doubles the candidate's distance from its nearest self row for as long as that leaves it more room, and returns
+ * the room. In many dimensions a small sphere covers nothing, while a large one shields a whole side of self.
+ */
+function growAwayFromSelf(self: CellPool, candidate: Float64Array, start: Neighbour, moves: number): number {
+  let nearest = start;
+  const moved = candidate.slice();
+  for (let move = 0; move < moves; move++) {
+    const next = moveAway(self, moved, nearest, 2);
+    if (next.distance <= nearest.distance) break;
+    candidate.set(moved);
+    nearest = next;
+  }
+  return nearest.distance;
+}
