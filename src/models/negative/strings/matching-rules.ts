@@ -9,36 +9,60 @@ export type MatchingRule = (typeof MATCHING_RULES)[number];
  * `from` to `to` - 1 of a string count, which is how an r-chunk detector is kept to its slot.
  */
 export interface MatchSet {
-  /** Tells whether the set now matches more than it did. */
+  /** Tells whether the string was news to the set. */
   add(symbols: Int32Array, start: number, from?: number, to?: number): boolean;
   matches(symbols: Int32Array, start: number, from?: number, to?: number): boolean;
 }
 
 export function matchSet(rule: MatchingRule, n: number, r: number, alphabetSize: number): MatchSet {
-  // A single slot as long as the strings makes the index a plain trie of them.
-  const index = new SlotIndex(n, rule === 'hamming' ? n : r, alphabetSize);
+  return rule === 'hamming' ? hammingSet(n, r, alphabetSize) : slotSet(n, r, alphabetSize);
+}
 
-  function sharesSlot(symbols: Int32Array, start: number, from = 0, to = n): boolean {
-    for (let position = from, node = from; position < to; position++) {
-      node = index.step(node, symbols[start + position]);
-      if (index.fillsSlot(node)) return true;
-    }
-    return false;
+/** Strings match if they agree on a whole slot. */
+function slotSet(n: number, r: number, alphabetSize: number): MatchSet {
+  const index = new SlotIndex(n, r, alphabetSize);
+  return {
+    add: (symbols, start, from, to) => index.add(symbols, start, from, to),
+    matches(symbols, start, from = 0, to = n) {
+      for (let position = from, node = from; position < to; position++) {
+        node = index.step(node, symbols[start + position]);
+        if (index.fillsSlot(node)) return true;
+      }
+      return false;
+    },
+  };
+}
+
+/**
+ * Strings match if they agree in any r positions. One half of a match holds at most half of its mismatches, so a
+ * search from either end can save the others for later, when a trie has few branches left.
+ */
+function hammingSet(n: number, r: number, alphabetSize: number): MatchSet {
+  // A single slot as long as the strings makes an index a plain trie of them.
+  const forward = new SlotIndex(n, n, alphabetSize);
+  const backward = new SlotIndex(n, n, alphabetSize);
+  const mirror = new Int32Array(n);
+  const saved = Math.ceil((n - r) / 2);
+
+  function mirrored(symbols: Int32Array, start: number): Int32Array {
+    for (let position = 0; position < n; position++) mirror[position] = symbols[start + n - 1 - position];
+    return mirror;
   }
 
-  function hasNeighbour(node: number, symbols: Int32Array, at: number, mismatchesLeft: number): boolean {
-    if (index.fillsSlot(node)) return true;
-    const agreeing = index.child(node, symbols[at]);
-    if (agreeing !== NONE && hasNeighbour(agreeing, symbols, at + 1, mismatchesLeft)) return true;
-    if (mismatchesLeft === 0) return false;
-    for (let child = index.firstChild[node]; child !== 0; child = index.nextSibling[child]) {
-      if (child !== agreeing && hasNeighbour(child, symbols, at + 1, mismatchesLeft - 1)) return true;
+  function hasNeighbour(trie: SlotIndex, node: number, symbols: Int32Array, at: number, mismatches: number): boolean {
+    if (trie.fillsSlot(node)) return true;
+    const agreeing = trie.child(node, symbols[at]);
+    if (agreeing !== NONE && hasNeighbour(trie, agreeing, symbols, at + 1, mismatches)) return true;
+    if (mismatches === (trie.depth[node] < n >> 1 ? saved : 0)) return false;
+    for (let child = trie.firstChild[node]; child !== 0; child = trie.nextSibling[child]) {
+      if (child !== agreeing && hasNeighbour(trie, child, symbols, at + 1, mismatches - 1)) return true;
     }
     return false;
   }
 
   return {
-    add: index.add.bind(index),
-    matches: rule === 'hamming' ? (symbols, start) => hasNeighbour(0, symbols, start, n - r) : sharesSlot,
+    add: (symbols, start) => forward.add(symbols, start) && backward.add(mirrored(symbols, start), 0),
+    matches: (symbols, start) =>
+      hasNeighbour(forward, 0, symbols, start, n - r) || hasNeighbour(backward, 0, mirrored(symbols, start), 0, n - r),
   };
 }

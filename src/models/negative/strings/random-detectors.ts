@@ -4,6 +4,7 @@ import { choice, integer, type Params } from '../../../core/params.js';
 import type { Random } from '../../../core/random.js';
 import type { SelfTraces } from '../../../core/traces.js';
 import { defineTraceDetector } from '../../trace-detector.js';
+import { selfLikeCalls } from './candidates.js';
 import { MATCHING_RULES, type MatchingRule, matchSet } from './matching-rules.js';
 import { checkSlotFits, meanOverWindows, windowParam } from './windows.js';
 
@@ -11,7 +12,7 @@ const params = {
   rule: choice({ summary: 'when a detector matches a window', default: 'r-contiguous', choices: MATCHING_RULES }),
   n: windowParam(6),
   r: integer({
-    summary: 'positions that must agree; auto is 4 contiguous ones, or all but one for hamming',
+    summary: 'positions that must agree; auto is n - 1',
     default: 'auto',
     min: 1,
     max: LIMITS.window,
@@ -20,9 +21,9 @@ const params = {
   detectors: integer({ summary: 'detectors wanted', default: 20_000, min: 1, max: LIMITS.poolSize }),
   maxCandidates: integer({ summary: 'candidates tried at most', default: 200_000, min: 1, max: 100_000_000 }),
   draw: choice({
-    summary: "how a candidate's calls are drawn: as often as self makes them, or evenly from the alphabet",
-    default: 'frequency',
-    choices: ['frequency', 'uniform'],
+    summary: "how a candidate's calls are drawn: following each other much as in self, or evenly from the alphabet",
+    default: 'self-like',
+    choices: ['self-like', 'uniform'],
   }),
 };
 
@@ -57,12 +58,12 @@ function generateAndCensor(
   random: Random,
 ): Repertoire {
   const { rule, n } = settings;
-  const r = settings.r === 'auto' ? automaticR(rule, n) : settings.r;
+  const r = settings.r === 'auto' ? Math.max(1, n - 1) : settings.r;
   const self = matchSet(rule, n, r, alphabetSize);
   for (const trace of traces) for (let start = 0; start + n <= trace.length; start++) self.add(trace, start);
 
-  const calls = concatenate([new Int32Array(), ...traces]);
-  const drawCall = settings.draw === 'uniform' ? () => random.integer(alphabetSize) : () => random.pick(calls);
+  const drawCall =
+    settings.draw === 'uniform' ? () => random.integer(alphabetSize) : selfLikeCalls({ traces, alphabetSize }, random);
   const width = widthOf(rule, n, r);
   const kept = matchSet(rule, n, r, alphabetSize);
   const detectors = new Int32Array(settings.detectors * n);
@@ -70,11 +71,13 @@ function generateAndCensor(
   for (let tried = 0; tried < settings.maxCandidates && offsets.length < settings.detectors; tried++) {
     const start = offsets.length * n;
     const from = random.integer(n - width + 1);
-    for (let position = from; position < from + width; position++) detectors[start + position] = drawCall();
+    for (let at = start + from; at < start + from + width; at++) {
+      detectors[at] = drawCall(at === start + from ? undefined : detectors[at - 1]);
+    }
     if (self.matches(detectors, start, from, from + width)) continue;
     if (kept.add(detectors, start, from, from + width)) offsets.push(from);
   }
-  const occurrences = countEach(calls, alphabetSize);
+  const occurrences = countEach(concatenate(traces), alphabetSize);
   return {
     rule,
     n,
@@ -97,10 +100,6 @@ function monitor({ rule, n, r, occurrences, detectors, offsets }: Repertoire): (
     return repertoire.matches(trace, start) ? 1 : 0;
   }
   return (trace) => meanOverWindows(trace, n, raisesAlarm);
-}
-
-function automaticR(rule: MatchingRule, n: number): number {
-  return rule === 'hamming' ? Math.max(1, n - 1) : Math.min(n, 4);
 }
 
 function widthOf(rule: MatchingRule, n: number, r: number): number {
