@@ -11,20 +11,15 @@ interface BroodKernel extends SpaceKernel {
   setBox(numeric: number): void;
   expose(size: number): void;
   measure(member: number): void;
-  clone(
-    parent: number,
-    size: number,
-    count: number,
-    reach: number,
-    numericChance: number,
-    nominalChance: number,
-    insist: boolean,
-  ): void;
+  addBoxMutants(parent: number, size: number, count: number, rate: number): void;
+  addPointMutants(parent: number, size: number, count: number, chance: number): void;
+  challenge(champion: number, parent: number, size: number, count: number, rate: number, batch: number): void;
   copy(from: number, to: number): void;
 }
 
 const PAGE_BYTES = 2 ** 16;
 const MOST_BYTES = 2 ** 29;
+const CHALLENGER_BATCH = 64;
 
 let sharedKernel: BroodKernel | undefined;
 
@@ -99,12 +94,19 @@ export class Brood {
    * value is redrawn with probability `rate` squared / 2, since a Euclidean affinity squared is the share that differ.
    */
   addBoxMutants(parent: number, count: number, rate: number): void {
-    this.clone(parent, count, rate / 2, 1, (rate * rate) / 2, false);
+    if (count > 0) this.kernel.addBoxMutants(parent, this.extend(count), count, rate);
+  }
+
+  /** Like `addBoxMutants`, but keeps only the best clone, in place of `champion`, and only if it is the nearer. */
+  challengeWithBoxMutants(champion: number, parent: number, count: number, rate: number): void {
+    this.reserve(this.count + CHALLENGER_BATCH);
+    this.kernel.challenge(champion, parent, this.count, count, rate, CHALLENGER_BATCH);
   }
 
   /** Adds clones in which each value is, with probability `chance`, redrawn from its whole range. At least one is. */
   addPointMutants(parent: number, count: number, chance: number): void {
-    this.clone(parent, count, 1, chance, chance, this.diameter > 0);
+    if (this.diameter === 0) this.addBoxMutants(parent, count, 0);
+    else if (count > 0) this.kernel.addPointMutants(parent, this.extend(count), count, chance);
   }
 
   /** Keeps only these members, and numbers them from 0 in the order given. */
@@ -124,11 +126,11 @@ export class Brood {
     return this.space.widenPoint(this.floats, this.first + member * this.stride, out);
   }
 
-  private clone(parent: number, count: number, reach: number, numeric: number, nominal: number, insist: boolean) {
-    if (count === 0) return;
+  /** Counts in `count` new members, and returns the number of the first. */
+  private extend(count: number): number {
     this.reserve(this.count + count);
-    this.kernel.clone(parent, this.count, count, reach, numeric, nominal, insist);
     this.count += count;
+    return this.count - count;
   }
 
   private write(member: number, points: ArrayLike<number>, row: number): void {

@@ -145,11 +145,16 @@ export class CellPool {
     return this.all(this.search(points, row, this.count, reach, 0, false));
   }
 
-  /** `nearest` for each point. A loop over any other query is just as fast. */
+  /** Says that many searches are coming, so that the pool need not wait for them before it indexes itself. */
+  expectSearches(count: number): void {
+    if (count > SEARCHES_BEFORE_TREE) this.searches = count;
+  }
+
+  /** `nearest` for each point. A loop over any other query, after `expectSearches`, is just as fast. */
   nearestToEach({ rows, values }: Pick<Points, 'rows' | 'values'>): { cells: Int32Array; distances: Float64Array } {
     const cells = new Int32Array(rows);
     const distances = new Float64Array(rows);
-    this.searches += rows;
+    this.expectSearches(rows);
     for (let row = 0; row < rows; row++) ({ cell: cells[row], distance: distances[row] } = this.nearest(values, row));
     return { cells, distances };
   }
@@ -211,7 +216,7 @@ export class CellPool {
     // Spare lanes are measured too, and leftovers that happen to be subnormal would slow them a hundredfold.
     this.arena.floats.fill(0, this.blocks >> 2, this.tree >> 2);
     for (let cell = 0; cell < this.count; cell++) this.upload(cell);
-    this.dropTree();
+    if (this.hasTree) this.dropTree();
   }
 
   private upload(cell: number): void {

@@ -61,6 +61,7 @@ function countVoters(neighbours: Neighbour[], k: number): number {
 export function leaveOneOutScores(state: LabelledCells): Float64Array {
   const pool = CellPool.of(state, state.distance);
   const scores = new Float64Array(state.rows * state.classCount);
+  pool.expectSearches(state.rows);
   for (let row = 0; row < state.rows; row++) {
     const others = pool.kNearestWithTies(state.k + ONLOOKERS + 1, state.values, row).filter(({ cell }) => cell !== row);
     vote(state, others, scores, row * state.classCount);
@@ -74,6 +75,7 @@ export const nearestCellVote = {
     const pool = CellPool.of(state, state.distance);
     return ({ rows, values }) => {
       const scores = new Float64Array(rows * state.classCount);
+      pool.expectSearches(rows);
       for (let row = 0; row < rows; row++) {
         vote(state, pool.kNearestWithTies(state.k + ONLOOKERS, values, row), scores, row * state.classCount);
       }

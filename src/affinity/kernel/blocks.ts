@@ -28,10 +28,9 @@ export function cellAt(blocks: usize, cell: i32): usize {
   return blocks + <usize>(cell >> 4) * blockBytes + <usize>((cell & 15) << 2);
 }
 
-/** How far `value` lies outside each interval, or from each cell when `boxes` is false. */
-function gap(boxes: bool, value: v128, low: usize, high: usize): v128 {
-  if (!boxes) return f32x4.sub(v128.load(low), value);
-  return f32x4.sub(f32x4.pmin(f32x4.pmax(value, v128.load(low)), v128.load(high)), value);
+/** How far `value` lies outside each interval. */
+export function gapTo(value: v128, low: v128, high: v128): v128 {
+  return f32x4.sub(value, f32x4.pmin(f32x4.pmax(value, low), high));
 }
 
 export function accumulate(kind: i32, total: v128, difference: v128): v128 {
@@ -44,33 +43,40 @@ export function differs(difference: v128, term: v128): v128 {
   return v128.and(f32x4.ne(difference, f32x4.splat(0)), term);
 }
 
-/** Inlined with constant `kind` and `boxes`, so that each combination gets a loop without branches. */
-function measureWith(kind: i32, boxes: bool, query: usize, low: usize, high: usize, out: usize): void {
-  let a = f32x4.splat(0);
-  let b = a;
-  let c = a;
-  let d = a;
-  const subtractedEnd = query + ((<usize>subtracted) << 2);
-  const end = query + ((<usize>width) << 2);
-  for (; query < subtractedEnd; query += 4, low += COLUMN_BYTES, high += COLUMN_BYTES) {
-    const value = v128.load32_splat(query);
-    a = inline.always(accumulate(kind, a, gap(boxes, value, low, high)));
-    b = inline.always(accumulate(kind, b, gap(boxes, value, low + 16, high + 16)));
-    c = inline.always(accumulate(kind, c, gap(boxes, value, low + 32, high + 32)));
-    d = inline.always(accumulate(kind, d, gap(boxes, value, low + 48, high + 48)));
-  }
+/** Inlined with constant flags, so that each combination gets a loop without branches. */
+function addColumns(kind: i32, boxes: bool, compared: bool, query: usize, low: usize, high: usize, out: usize): void {
   const term = f32x4.splat(mismatch);
-  for (; query < end; query += 4, low += COLUMN_BYTES, high += COLUMN_BYTES) {
-    const value = v128.load32_splat(query);
-    a = inline.always(accumulate(kind, a, differs(gap(boxes, value, low, high), term)));
-    b = inline.always(accumulate(kind, b, differs(gap(boxes, value, low + 16, high + 16), term)));
-    c = inline.always(accumulate(kind, c, differs(gap(boxes, value, low + 32, high + 32), term)));
-    d = inline.always(accumulate(kind, d, differs(gap(boxes, value, low + 48, high + 48), term)));
-  }
+  let a = compared ? v128.load(out) : f32x4.splat(0);
+  let b = compared ? v128.load(out, 16) : a;
+  let c = compared ? v128.load(out, 32) : a;
+  let d = compared ? v128.load(out, 48) : a;
+  const end = query + ((<usize>(compared ? width - subtracted : subtracted)) << 2);
+  if (query < end)
+    do {
+      const value = v128.load32_splat(query);
+      const aGap = boxes ? gapTo(value, v128.load(low), v128.load(high)) : f32x4.sub(value, v128.load(low));
+      const bGap = boxes ? gapTo(value, v128.load(low, 16), v128.load(high, 16)) : f32x4.sub(value, v128.load(low, 16));
+      const cGap = boxes ? gapTo(value, v128.load(low, 32), v128.load(high, 32)) : f32x4.sub(value, v128.load(low, 32));
+      const dGap = boxes ? gapTo(value, v128.load(low, 48), v128.load(high, 48)) : f32x4.sub(value, v128.load(low, 48));
+      a = accumulate(kind, a, compared ? differs(aGap, term) : aGap);
+      b = accumulate(kind, b, compared ? differs(bGap, term) : bGap);
+      c = accumulate(kind, c, compared ? differs(cGap, term) : cGap);
+      d = accumulate(kind, d, compared ? differs(dGap, term) : dGap);
+      query += 4;
+      low += COLUMN_BYTES;
+      high += COLUMN_BYTES;
+    } while (query < end);
   v128.store(out, a);
   v128.store(out, b, 16);
   v128.store(out, c, 32);
   v128.store(out, d, 48);
+}
+
+function measureWith(kind: i32, boxes: bool, query: usize, low: usize, high: usize, out: usize): void {
+  inline.always(addColumns(kind, boxes, false, query, low, high, out));
+  if (subtracted === width) return;
+  const skipped = <usize>subtracted * COLUMN_BYTES;
+  inline.always(addColumns(kind, boxes, true, query + ((<usize>subtracted) << 2), low + skipped, high + skipped, out));
 }
 
 /** Writes the 16 distances from `query` to a block's cells. Euclidean distances are left squared. */

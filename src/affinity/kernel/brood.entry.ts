@@ -1,7 +1,7 @@
 // Clones under one antigen. Each is a row of whole vectors, so that it is mutated and measured in one pass.
 // Memory holds a table for each four columns, then the members. A member ends in its distance and its label.
-import { accumulate, differs, EUCLIDEAN, LARGEST, mismatch, norm, SUM, subtracted, width } from './blocks';
-import { uniform } from './mutation';
+import { accumulate, differs, EUCLIDEAN, gapTo, LARGEST, mismatch, norm, SUM, subtracted, width } from './blocks';
+import { counterStep, startStream, uniform } from './mutation';
 
 export { useSpace } from './blocks';
 
@@ -30,7 +30,7 @@ export function start(seed: i32): usize {
   const groups = <usize>(width + 3) >> 2;
   groupsEnd = GROUPS + groups * GROUP_BYTES;
   memberBytes = (groups + 1) << 4;
-  counters = i32x4.add(i32x4.splat(seed), i32x4(0, 1, 2, 3));
+  counters = startStream(seed);
   return groupsEnd;
 }
 
@@ -52,9 +52,9 @@ export function setBox(numeric: i32): void {
   }
 }
 
-function addGap(kind: i32, plain: bool, total: v128, values: v128, group: usize): v128 {
+function addGap(kind: i32, numeric: bool, total: v128, values: v128, group: usize): v128 {
   const gap = f32x4.sub(values, v128.load(group, ANTIGEN));
-  if (plain) return accumulate(kind, total, gap);
+  if (numeric) return accumulate(kind, total, gap);
   return accumulate(
     kind,
     total,
@@ -84,6 +84,17 @@ export function expose(size: i32): void {
   for (let member = 0; member < size; member++) measure(member);
 }
 
+/** The distance that no clone can beat under the present plan. */
+function nearestPossible(): f32 {
+  let total = f32x4.splat(0);
+  for (let group = GROUPS; group < groupsEnd; group += GROUP_BYTES) {
+    const from = v128.load(group, FROM);
+    const gap = gapTo(v128.load(group, ANTIGEN), from, f32x4.add(from, v128.load(group, SPAN)));
+    total = inline.always(accumulate(norm, total, v128.andnot(gap, v128.load(group, IS_COMPARED))));
+  }
+  return distanceFrom(norm, total);
+}
+
 /** Sets, for each column, how likely a clone is to redraw it and the interval that it is drawn from. */
 function planMutation(parent: usize, reach: f32, numericChance: f32, nominalChance: f32): void {
   for (let group = GROUPS; group < groupsEnd; group += GROUP_BYTES, parent += 16) {
@@ -101,53 +112,85 @@ function planMutation(parent: usize, reach: f32, numericChance: f32, nominalChan
   }
 }
 
-/** `plain`: every column is numeric and is redrawn. With `insist`, a clone is drawn again until something is. */
-function cloneWith(kind: i32, plain: bool, parent: usize, first: usize, count: i32, insist: bool): void {
+/**
+ * Inlined with constant flags. `numeric`: no column is compared. `sparse`: some values may be inherited. With `insist`,
+ * a clone is drawn again until something in it is.
+ */
+function cloneWith(kind: i32, numeric: bool, sparse: bool, parent: usize, to: usize, end: usize, insist: bool): void {
   const last = groupsEnd;
   const label = load<i32>(parent + memberBytes - 12);
   let next = counters;
-  for (const end = first + <usize>count * memberBytes; first < end; ) {
+  while (to < end) {
     let total = f32x4.splat(0);
     let redrawn = total;
     let at: usize = 0;
-    for (let group = GROUPS; group < last; group += GROUP_BYTES, at += 16) {
-      const draws = uniform(next);
-      next = i32x4.add(next, i32x4.splat(4));
+    let group = GROUPS;
+    do {
+      const draws = inline.always(uniform(next));
+      next = i32x4.add(next, counterStep);
       let values = f32x4.add(v128.load(group, FROM), f32x4.mul(draws, v128.load(group, SPAN)));
-      if (!plain) {
-        const chosen = f32x4.lt(draws, v128.load(group, CHANCE));
+      if (!numeric) {
         values = v128.bitselect(f32x4.floor(values), values, v128.load(group, IS_NOMINAL));
-        values = v128.bitselect(f32x4.pmin(values, v128.load(group, HIGH)), v128.load(parent + at), chosen);
+        values = f32x4.pmin(values, v128.load(group, HIGH));
+      }
+      if (sparse) {
+        const chosen = f32x4.lt(draws, v128.load(group, CHANCE));
+        values = v128.bitselect(values, v128.load(parent + at), chosen);
         redrawn = v128.or(redrawn, chosen);
       }
-      v128.store(first + at, values);
-      total = addGap(kind, plain, total, values, group);
-    }
-    store<f32>(first + at, distanceFrom(kind, total));
-    store<i32>(first + at, label, 4);
-    first += select<usize>(0, at + 16, <i32>insist & <i32>!v128.any_true(redrawn));
+      v128.store(to + at, values);
+      total = inline.always(addGap(kind, numeric, total, values, group));
+      group += GROUP_BYTES;
+      at += 16;
+    } while (group < last);
+    store<f32>(to + at, inline.always(distanceFrom(kind, total)));
+    store<i32>(to + at, label, 4);
+    to += sparse ? select<usize>(0, at + 16, <i32>insist & <i32>!v128.any_true(redrawn)) : at + 16;
   }
   counters = next;
 }
 
-/** Appends `count` mutants of a member. */
-export function clone(
-  parent: i32,
-  size: i32,
-  count: i32,
-  reach: f32,
-  numericChance: f32,
-  nominalChance: f32,
-  insist: bool,
-): void {
-  const from = memberAt(parent);
-  const to = memberAt(size);
-  planMutation(from, reach, numericChance, nominalChance);
-  const plain = subtracted === width && numericChance === 1;
-  if (norm === EUCLIDEAN && plain) inline.always(cloneWith(EUCLIDEAN, true, from, to, count, false));
-  else if (norm === EUCLIDEAN) inline.always(cloneWith(EUCLIDEAN, false, from, to, count, insist));
-  else if (norm === SUM && plain) inline.always(cloneWith(SUM, true, from, to, count, false));
-  else inline.always(cloneWith(norm, false, from, to, count, insist));
+function cloneAsPlanned(parent: usize, to: usize, count: i32, pointwise: bool): void {
+  const end = to + <usize>count * memberBytes;
+  if (subtracted < width) {
+    if (norm === EUCLIDEAN) inline.always(cloneWith(EUCLIDEAN, false, true, parent, to, end, pointwise));
+    else inline.always(cloneWith(norm, false, true, parent, to, end, pointwise));
+  } else if (pointwise) {
+    if (norm === EUCLIDEAN) inline.always(cloneWith(EUCLIDEAN, true, true, parent, to, end, true));
+    else inline.always(cloneWith(norm, true, true, parent, to, end, true));
+  } else if (norm === EUCLIDEAN) inline.always(cloneWith(EUCLIDEAN, true, false, parent, to, end, false));
+  else inline.always(cloneWith(norm, true, false, parent, to, end, false));
+}
+
+function planBoxMutation(parent: i32, rate: f32): void {
+  planMutation(memberAt(parent), rate / 2, 1, (rate * rate) / 2);
+}
+
+export function addBoxMutants(parent: i32, size: i32, count: i32, rate: f32): void {
+  planBoxMutation(parent, rate);
+  cloneAsPlanned(memberAt(parent), memberAt(size), count, false);
+}
+
+/** Some column must vary, or nothing could ever be redrawn. */
+export function addPointMutants(parent: i32, size: i32, count: i32, chance: f32): void {
+  planMutation(memberAt(parent), 1, chance, chance);
+  cloneAsPlanned(memberAt(parent), memberAt(size), count, true);
+}
+
+function distanceOf(member: i32): f32 {
+  return load<f32>(memberAt(member + 1) - 16);
+}
+
+/** Makes box mutants, `batch` at a time after the last member, and lets each that is nearer overwrite `champion`. */
+export function challenge(champion: i32, parent: i32, size: i32, count: i32, rate: f32, batch: i32): void {
+  planBoxMutation(parent, rate);
+  if (nearestPossible() >= distanceOf(champion)) return;
+  for (; count > 0; count -= batch) {
+    const made = min(count, batch);
+    cloneAsPlanned(memberAt(parent), memberAt(size), made, false);
+    for (let clone = size; clone < size + made; clone++)
+      if (distanceOf(clone) < distanceOf(champion)) copy(clone, champion);
+  }
 }
 
 export function copy(from: i32, to: i32): void {

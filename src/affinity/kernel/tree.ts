@@ -128,7 +128,7 @@ export function buildTree(blocks: usize, size: i32, tree: usize, entries: usize)
   for (let level = 1; level <= topLevel(size); level++) {
     const below = tree + levelOffset(size, level - 1);
     const boxes = tree + levelOffset(size, level);
-    const toHighs = level === 1 ? 0 : blockBytes;
+    const toHighs: usize = level === 1 ? 0 : blockBytes;
     for (let box = 0; box < countAt(size, level); box++) {
       const lows = below + <usize>box * (blockBytes + toHighs);
       const count = min(LANES, countAt(size, level - 1) - box * LANES);

@@ -11,14 +11,14 @@ export const airsParams = {
   k: { ...votersParam(3), tune: [1, 3, 7, 15] },
   affinityThresholdScalar: real({
     summary: 'a new memory cell replaces its parent when nearer to it than this share of the mean affinity',
-    default: 0.2,
+    default: 0.05,
     min: 0,
     max: 1,
     tune: [0.05, 0.2],
   }),
   stimulationThreshold: real({
     summary: 'refinement stops once the mean stimulation of the ARBs reaches this',
-    default: 0.9,
+    default: 0.95,
     min: 0,
     max: 1,
     tune: [0.9, 0.95, 0.99],

@@ -35,10 +35,9 @@ function secondVersion(arbs: Brood, params: AirsParams): AirsVersion {
     hypermutate: (match, count) => arbs.addBoxMutants(match, count, arbs.affinity(match)),
     refine() {
       competeForResources();
-      for (let round = 0; round < maxRounds; round++) {
+      for (let round = 0; round < maxRounds && !isStimulatedEnough(); round++) {
         cloneAndMutate();
         competeForResources();
-        if (isStimulatedEnough()) break;
       }
       return 0;
     },

@@ -19,7 +19,7 @@ const clonalgParams = {
     max: LIMITS.poolSize,
   }),
   clonalFactor: real({
-    summary: 'the antibody of rank i gets clonalFactor x antibodies / i clones',
+    summary: 'the antibody of rank i gets clonalFactor x antibodies / i clones, and the first at least one',
     default: 0.1,
     min: 0,
     max: 10,
@@ -57,45 +57,52 @@ interface Antibodies {
   pool: CellPool;
   labels: Int32Array;
   memorySize: number;
+  /** The training row that each antibody began as. */
+  copied: Int32Array;
 }
 
 function trainClonalg(training: LabelledShapes, params: ClonalgParams, random: Random): LabelledCells {
   const { rows, width, values } = training;
   const antibodies = initialise(training, params);
-  const { pool, labels, memorySize } = antibodies;
+  const { pool, labels, memorySize, copied } = antibodies;
   const clones = new Brood(pool.space, random);
   const centre = new Float64Array(width);
-  const generationSize = params.generationSize === 'all' ? rows : Math.min(rows, params.generationSize);
-  const order = range(rows);
+  // No clone can beat an antigen's own copy, and when the pool is as large as the data most antigens have one.
+  const hasCopy = new Uint8Array(rows);
+  for (const row of copied.subarray(0, memorySize)) hasCopy[row] = 1;
 
-  function expose(antigen: number, label: number): void {
-    const isOwnMemory = ({ cell }: Neighbour) => cell < memorySize && labels[cell] === label;
-    // No clone can beat a perfect match, and most antigens have one when the pool is as large as the data.
-    if (pool.within(0, values, antigen).some(isOwnMemory)) return;
-    const selected = pool.kNearest(params.selectionSize, values, antigen);
-    const memoryCell = selected.find(isOwnMemory);
-    if (memoryCell === undefined) return;
-
-    clones.clear();
-    clones.expose(values, antigen);
-    const antibodyCentres = pool.values;
-    clones.add(antibodyCentres, memoryCell.cell, label);
+  /** Only a clone of the antigen's class can enter its memory, so the others are not made. */
+  function cloneAndMutate(selected: Neighbour[], label: number, champion: number): void {
+    const centres = pool.values;
     for (let rank = 1; rank <= selected.length; rank++) {
       const { cell } = selected[rank - 1];
       const count = Math.round((params.clonalFactor * pool.size) / rank);
-      // Only a clone of the antigen's class can enter its memory, so the others need not be made.
-      if (labels[cell] !== label) continue;
-      const parent = clones.add(antibodyCentres, cell, label);
-      clones.addBoxMutants(parent, count, clones.affinity(parent));
+      if (labels[cell] !== label || (count === 0 && rank > 1)) continue;
+      const parent = clones.add(centres, cell, label);
+      clones.challengeWithBoxMutants(champion, parent, Math.max(1, count), clones.affinity(parent));
     }
-    const best = bestOf(clones);
-    if (best > 0) pool.replace(memoryCell.cell, clones.read(best, centre));
   }
 
+  function expose(antigen: number, label: number): void {
+    const selected = pool.kNearest(params.selectionSize, values, antigen);
+    const memory = selected.find(({ cell }) => cell < memorySize && labels[cell] === label);
+    if (memory === undefined || memory.distance === 0) return;
+    clones.clear();
+    clones.expose(values, antigen);
+    const best = clones.add(pool.values, memory.cell, label);
+    const before = clones.affinity(best);
+    cloneAndMutate(selected, label, best);
+    if (clones.affinity(best) === before) return;
+    pool.replace(memory.cell, clones.read(best, centre));
+    hasCopy[copied[memory.cell]] = 0;
+  }
+
+  const generationSize = params.generationSize === 'all' ? rows : Math.min(rows, params.generationSize);
+  const order = range(rows);
   for (let exposure = 0; exposure < params.generations * generationSize; exposure++) {
     if (exposure % rows === 0) random.shuffle(order);
     const antigen = order[exposure % rows];
-    expose(antigen, training.labels[antigen]);
+    if (!hasCopy[antigen]) expose(antigen, training.labels[antigen]);
     if (params.replacements > 0) replaceWorstOfRemainder(antibodies, training, antigen, params.replacements, random);
   }
   return labelledCells(training, pool.values.slice(0, memorySize * width), labels.slice(0, memorySize), params);
@@ -115,18 +122,7 @@ function initialise(training: LabelledShapes, { poolSize, remainderRatio, distan
   const pool = new CellPool(new Space(training, distance), size);
   for (const row of drawn) pool.add(training.values, row);
   const memorySize = Math.max(classCount, size - Math.round(size * remainderRatio));
-  return { pool, labels: gather(labels, drawn), memorySize };
-}
-
-function bestOf(clones: Brood): number {
-  let best = 0;
-  let bestAffinity = clones.affinity(0);
-  for (let clone = 1; clone < clones.size; clone++) {
-    if (clones.affinity(clone) >= bestAffinity) continue;
-    best = clone;
-    bestAffinity = clones.affinity(clone);
-  }
-  return best;
+  return { pool, labels: gather(labels, drawn), memorySize, copied: drawn };
 }
 
 function replaceWorstOfRemainder(
