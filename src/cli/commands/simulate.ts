@@ -1,9 +1,11 @@
-import type { Command } from 'commander';
+import { type Command, Option } from 'commander';
 import { LIMITS } from '../../core/limits.js';
+import { Random } from '../../core/random.js';
+import { formatSimulation } from '../../report/simulation.js';
 import { SCENARIOS } from '../../simulation/catalog.js';
 import { simulate } from '../../simulation/simulate.js';
 import { type Format, formatOption, integerOption, modelsOption, outOption, seedOption } from '../options.js';
-import { print } from '../terminal.js';
+import { note, print } from '../terminal.js';
 
 interface Options {
   runs: number;
@@ -11,10 +13,24 @@ interface Options {
   model?: string[];
   format: Format;
   out?: string;
+  export?: string;
+}
+
+async function exportEvents(scenario: string, path: string, seed: number): Promise<void> {
+  const { openScenarioStream } = await import('../../simulation/streams.js');
+  const { exportStream } = await import('../../data/streams/export.js');
+  const count = await exportStream(openScenarioStream(scenario, new Random(seed)), path);
+  note(`Wrote ${count.toLocaleString('en')} events to ${path}.`);
+}
+
+async function runScenario(scenario: string, { runs, seed, model, format }: Options): Promise<void> {
+  const simulation = simulate(scenario, { runs, seed, models: model });
+  await print(await formatSimulation(simulation, format));
 }
 
 export function register(program: Command): void {
   const scenarios = SCENARIOS.map(({ name, summary }) => `  ${name.padEnd(17)}${summary}`);
+  const exportOption = new Option('--export <file>', "write the scenario's stream of events to a .csv or .jsonl file");
   program
     .command('simulate')
     .description('run a simulation of an immune system')
@@ -24,8 +40,11 @@ export function register(program: Command): void {
     .addOption(seedOption())
     .addOption(formatOption())
     .addOption(outOption())
+    .addOption(exportOption.conflicts(['runs', 'model', 'format', 'out']))
     .addHelpText('after', `\nScenarios:\n${scenarios.join('\n')}`)
-    .action(async (scenario: string, { runs, seed, model }: Options) => {
-      await print(`${JSON.stringify(simulate(scenario, { runs, seed, models: model }))}\n`);
-    });
+    .action((scenario: string, options: Options) =>
+      options.export === undefined
+        ? runScenario(scenario, options)
+        : exportEvents(scenario, options.export, options.seed),
+    );
 }

@@ -5,10 +5,10 @@ import { defineStreamLearner } from '../stream-learner.js';
 import { wordsOf } from '../words.js';
 
 const PARAMS = {
-  smoothing: real({ summary: 'count added to every bit value and word', default: 1, min: 1e-6, max: 1e6 }),
+  smoothing: real({ summary: 'count added to every bit value and word', default: 0.2, min: 1e-6, max: 1e6 }),
   halfLife: real({
     summary: 'events of a class after which its counts weigh half',
-    default: 'never',
+    default: 200,
     min: 1,
     max: 1e12,
     words: ['never'],

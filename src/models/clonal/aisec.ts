@@ -7,7 +7,7 @@ import { wordsOf } from '../words.js';
 const affinityParam = (summary: string, value: number) => real({ summary, default: value, min: 0, max: 0.999 });
 
 const PARAMS = {
-  classificationThreshold: affinityParam('affinity above which a cell flags a message', 0.3),
+  classificationThreshold: affinityParam('affinity above which a cell flags a message', 0.1),
   stimulationThreshold: affinityParam('affinity above which a confirmed message stimulates a cell', 0.5),
   clones: integer({ summary: 'clones of a cell that matches perfectly', default: 7, min: 0, max: 1000 }),
   mutationRate: real({ summary: 'share of words replaced in a clone of no affinity', default: 0.7, min: 0, max: 1 }),

@@ -25,7 +25,7 @@ const PARAMS = {
   mortality: real({ summary: 'resources below which a cell dies; a new cell has 1', default: 0.1, min: 0, max: 1 }),
   noveltyRate: real({
     summary: 'share of self events that may count as too strange',
-    default: 0.005,
+    default: 0.002,
     min: 0,
     max: 0.5,
   }),
