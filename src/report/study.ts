@@ -1,38 +1,47 @@
 import type { DatasetSummary, Result, Study } from '../core/study.js';
+import type { Comparisons } from './comparisons.js';
 import type { Block, OutputFormat } from './document.js';
 import { renderDocument, renderJson } from './render.js';
-import { confusionTable, hasFigures, leaderboard, perClassTable, pooledTable, resultsOf } from './tables/results.js';
+import { classTables, datasetHeading, hasFigures, leaderboard, pooledTable, resultsOf } from './tables/results.js';
 
 /** Up to this many results, each gets its confusion matrix; beyond it, the best of each data set does. */
 const FEW_RESULTS = 4;
-const MOST_CLASSES_IN_A_MATRIX = 30;
 
 export async function formatStudy(study: Study, format: OutputFormat): Promise<string> {
   if (format === 'csv') return (await import('./tables/records.js')).resultsCsv(study.results);
-  if (format === 'json') {
-    const results = study.results.map(({ details: _, ...result }) => result);
-    return renderJson({ results, jobs: study.jobs, datasets: study.datasets }, 2);
-  }
+  const comparisons = await comparisonsOf(study);
+  if (format === 'json') return studyJson(study, comparisons);
   const blocks = study.datasets.flatMap((dataset) => {
     const results = resultsOf(study, dataset);
     const detailed = results.filter(hasFigures).slice(0, study.results.length > FEW_RESULTS ? 1 : undefined);
+    const verdict = comparisons.withinDatasets.find((within) => within.dataset === dataset.name)?.verdict;
     return [
-      { heading: `${dataset.name}: ${dataset.protocol}` },
+      { heading: datasetHeading(dataset) },
       dataset.description,
       leaderboard(dataset, results),
+      ...(verdict ? [verdict] : []),
       ...detailBlocks(dataset, detailed),
     ];
   });
-  return renderDocument(blocks, format);
+  return renderDocument([...blocks, ...(await summaryBlocks(comparisons))], format);
+}
+
+export function studyJson({ results, jobs, datasets }: Study, comparisons: Comparisons): string {
+  return renderJson({ results: results.map(({ details: _, ...result }) => result), jobs, datasets, comparisons }, 2);
+}
+
+/** A run of one model does not pay for loading the statistics. */
+async function comparisonsOf(study: Study): Promise<Comparisons> {
+  if (study.results.length <= study.datasets.length) return { withinDatasets: [], acrossDatasets: [] };
+  return (await import('./comparisons.js')).compareModels(study);
 }
 
 function detailBlocks(dataset: DatasetSummary, results: readonly Result[]): Block[] {
-  if (results.length === 0) return [];
-  return [
-    pooledTable(dataset, results),
-    ...results.flatMap((result) => [
-      ...(result.confusion.labels.length > MOST_CLASSES_IN_A_MATRIX ? [] : [confusionTable(result)]),
-      perClassTable(result),
-    ]),
-  ];
+  return results.length > 0 ? [pooledTable(dataset, results), ...results.flatMap(classTables)] : [];
+}
+
+async function summaryBlocks({ acrossDatasets }: Comparisons): Promise<Block[]> {
+  if (acrossDatasets.length === 0) return [];
+  const { acrossHeading, ranksTable } = await import('./tables/statistics.js');
+  return acrossDatasets.flatMap((across) => [{ heading: acrossHeading(across) }, ranksTable(across), across.verdict]);
 }

@@ -38,6 +38,13 @@ export function metricFigure(metric: string, value: number | null): Figure {
   return { text: metricText(metric, value), value };
 }
 
+/** Figures that print alike are equally the best. */
+export function markBest(metric: string, figures: readonly Figure[]): Figure[] {
+  const values = figures.flatMap(({ value }) => value ?? []);
+  const best = metricText(metric, (metricInfo(metric).lowerIsBetter ? Math.min : Math.max)(...values));
+  return figures.map((figure) => ({ ...figure, best: values.length > 1 && figure.text === best }));
+}
+
 /** Four significant digits, or the whole number. Intl is avoided: loading it costs more than a small run. */
 export function numberText(value: number | null): string {
   if (value === null) return UNDEFINED;
@@ -77,4 +84,8 @@ export function humanised(key: string): string {
 
 export function sentence(text: string): string {
   return text.charAt(0).toUpperCase() + text.slice(1) + (/[.?!]$/.test(text) ? '' : '.');
+}
+
+export function pFigure(p: number | null): Figure {
+  return { text: p === null ? UNDEFINED : p < 0.001 ? '< 0.001' : p.toFixed(3), value: p };
 }

@@ -4,9 +4,9 @@ import type { Cell, Figure, Table } from '../document.js';
 import {
   counted,
   listed,
+  markBest,
   metricFigure,
   metricHeading,
-  metricInfo,
   metricName,
   metricText,
   numberFigure,
@@ -15,8 +15,14 @@ import {
 
 const PARTLY_DEFINED = '†';
 const CLASS_METRICS = ['precision', 'recall', 'f1'] as const;
-/** Longer class names are numbered, to keep the matrix narrow. */
+/** Class names longer than this together are numbered, to keep the matrix narrow. */
 const LONGEST_MATRIX_HEADING = 64;
+
+export const MOST_CLASSES_IN_A_MATRIX = 30;
+
+export function datasetHeading({ name, protocol }: DatasetSummary): string {
+  return `${name}: ${protocol}`;
+}
 
 export function resultsOf(study: Study, { name }: DatasetSummary): Study['results'] {
   return study.results.filter(({ dataset }) => dataset === name);
@@ -38,10 +44,15 @@ export function secondsOf({ seconds }: Result): number {
 export function leaderboard({ shown, rankBy }: DatasetSummary, results: readonly Result[]): Table {
   const splits = Math.max(0, ...results.map(splitsOf));
   const hasCells = results.some(({ cells }) => cells !== null);
-  const bests = shown.map((metric) => bestText(results, metric));
-  const rows = results.map((result): Cell[] => {
+  const summaries = shown.map((metric) =>
+    markBest(
+      metric,
+      results.map((result) => summaryFigure(result, metric)),
+    ),
+  );
+  const rows = results.map((result, row): Cell[] => {
     const figures = [
-      ...shown.map((metric, column) => summaryFigure(result, metric, bests[column])),
+      ...summaries.map((column) => column[row]),
       ...(hasCells ? [numberFigure(result.cells === null ? null : Math.round(result.cells))] : []),
       secondsFigure(secondsOf(result)),
     ];
@@ -70,26 +81,17 @@ function markedLabel(result: Result): string {
   return `${label} (${hasFigures(result) ? `${result.errors.length} failed` : 'failed'})`;
 }
 
-/** Figures that print alike are equally the best. */
-function bestText(results: readonly Result[], metric: string): string | undefined {
-  const means = results.flatMap((result) => (result.errors?.length ? [] : (meanOf(result, metric) ?? [])));
-  if (means.length < 2) return undefined;
-  return metricText(metric, (metricInfo(metric).lowerIsBetter ? Math.min : Math.max)(...means));
-}
-
 function isPartlyDefined(result: Result, metric: string): boolean {
   const n = result.metrics[metric]?.n ?? 0;
   return n > 0 && n < splitsOf(result);
 }
 
-function summaryFigure(result: Result, metric: string, best: string | undefined): Figure {
-  const figure = metricFigure(metric, meanOf(result, metric));
+function summaryFigure(result: Result, metric: string): Figure {
   const sd = result.metrics[metric]?.sd ?? null;
   return {
-    ...figure,
+    ...metricFigure(metric, meanOf(result, metric)),
     sd: sd === null ? undefined : metricText(metric, sd),
     mark: isPartlyDefined(result, metric) ? PARTLY_DEFINED : undefined,
-    best: figure.text === best,
   };
 }
 
@@ -116,6 +118,11 @@ export function pooledTable({ shown }: DatasetSummary, results: readonly Result[
     columns: ['Model', ...metrics.map(metricHeading)],
     rows: results.map(({ label, pooled }) => [label, ...metrics.map((key) => metricFigure(key, pooled[key] ?? null))]),
   };
+}
+
+export function classTables(result: Result): Table[] {
+  const fits = result.confusion.labels.length <= MOST_CLASSES_IN_A_MATRIX;
+  return [...(fits ? [confusionTable(result)] : []), perClassTable(result)];
 }
 
 export function confusionTable({ label, confusion: { labels, counts } }: Result): Table {

@@ -1,0 +1,88 @@
+import { mean } from '../../core/arrays.js';
+import type { DatasetSummary, Result, TaskKind } from '../../core/study.js';
+import { comparableMean, directionOf } from './contenders.js';
+import { criticalDifference, friedman } from './friedman.js';
+import { type WinTieLoss, winTieLoss } from './ranks.js';
+import { holm, pairsAmong } from './significance.js';
+import { wilcoxon } from './wilcoxon.js';
+
+/** With more models, only the leader's pairs are tested. The correction still counts them all. */
+const MOST_MODELS_FOR_ALL_PAIRS = 30;
+
+export interface RankedModel {
+  label: string;
+  meanRank: number;
+  mean: number;
+  /** The mean on each data set. */
+  scores: number[];
+}
+
+/** Wins are those of `model`, which has the better mean rank, and count data sets. */
+export interface ModelPair extends WinTieLoss {
+  model: string;
+  other: string;
+  wilcoxonP: number;
+  adjustedP: number;
+}
+
+export interface AcrossDatasets {
+  task: TaskKind;
+  metric: string;
+  datasets: string[];
+  /** Best mean rank first. */
+  models: RankedModel[];
+  /** Models that failed, were undefined or did not run on one of the data sets. */
+  leftOut: string[];
+  /** Null for two models, where Wilcoxon's test decides. */
+  friedman: { chiSquare: number; p: number; criticalDifference: number } | null;
+  pairs: ModelPair[];
+}
+
+/**
+ * Follows Demšar, "Statistical Comparisons of Classifiers over Multiple Data Sets". The data sets must share a task
+ * and a ranking metric. Undefined unless there are two of them and they share two models.
+ */
+export function compareAcross(
+  datasets: readonly DatasetSummary[],
+  results: readonly (readonly Result[])[],
+): AcrossDatasets | undefined {
+  const [{ task, rankBy: metric }] = datasets;
+  const direction = directionOf(metric);
+  const means = results.map((own) => new Map(own.map((result) => [result.label, comparableMean(result, metric)])));
+  const labels = [...new Set(results.flat().map(({ label }) => label))];
+  const candidates = labels.map((label) => ({ label, scores: means.flatMap((own) => own.get(label) ?? []) }));
+  const shared = candidates.filter(({ scores }) => scores.length === datasets.length);
+  if (datasets.length < 2 || shared.length < 2) return undefined;
+
+  const { meanRanks, ...test } = friedman(
+    datasets.map((_, row) => shared.map(({ scores }) => direction * scores[row])),
+  );
+  const models = shared
+    .map(({ label, scores }, index) => ({ label, meanRank: meanRanks[index], mean: mean(scores), scores }))
+    .sort((a, b) => a.meanRank - b.meanRank || direction * (b.mean - a.mean));
+  return {
+    task,
+    metric,
+    datasets: datasets.map(({ name }) => name),
+    models,
+    leftOut: candidates.filter(({ scores }) => scores.length < datasets.length).map(({ label }) => label),
+    friedman:
+      models.length > 2 ? { ...test, criticalDifference: criticalDifference(models.length, datasets.length) } : null,
+    pairs: comparePairs(models, direction),
+  };
+}
+
+function comparePairs(models: readonly RankedModel[], direction: number): ModelPair[] {
+  const firsts = models.length > MOST_MODELS_FOR_ALL_PAIRS ? models.slice(0, 1) : models;
+  const pairs = firsts.flatMap((model, place) =>
+    models.slice(place + 1).map((other) => {
+      const differences = model.scores.map((score, row) => direction * (score - other.scores[row]));
+      return { model: model.label, other: other.label, ...winTieLoss(differences), wilcoxonP: wilcoxon(differences).p };
+    }),
+  );
+  const adjusted = holm(
+    pairs.map(({ wilcoxonP }) => wilcoxonP),
+    pairsAmong(models.length),
+  );
+  return pairs.map((pair, index) => ({ ...pair, adjustedP: adjusted[index] }));
+}

@@ -1,0 +1,99 @@
+import type { AcrossDatasets, ModelPair } from '../../evaluation/statistics/across-datasets.js';
+import type { WithinDataset } from '../../evaluation/statistics/within-dataset.js';
+import type { Cell, Figure, Table } from '../document.js';
+import {
+  counted,
+  listed,
+  markBest,
+  metricFigure,
+  metricHeading,
+  metricName,
+  metricText,
+  numberFigure,
+  pFigure,
+} from '../words.js';
+
+export function acrossHeading({ task, datasets }: AcrossDatasets): string {
+  return `Across ${counted(datasets.length, `${task} data set`)}`;
+}
+
+export function standingsTable({ metric, standings }: WithinDataset): Table {
+  const interval = (ends: readonly number[] | null | undefined): Figure =>
+    ends ? { text: ends.map((end) => metricText(metric, end)).join(' to '), value: ends[0] } : numberFigure(null);
+  return {
+    title: `Each model against ${standings[0].label}`,
+    columns: [
+      'Model',
+      metricHeading(metric),
+      '95% interval',
+      'Difference',
+      '95% interval',
+      'Holm p',
+      'Scott-Knott group',
+    ],
+    rows: standings.map((standing, place) => [
+      standing.label,
+      metricFigure(metric, standing.mean),
+      interval(standing.interval),
+      ...(place === 0
+        ? ['', '', '']
+        : [
+            metricFigure(metric, standing.difference),
+            interval(standing.test?.interval),
+            pFigure(standing.test?.adjustedP ?? null),
+          ]),
+      numberFigure(standing.scottKnottGroup),
+    ]),
+    notes: [
+      'Intervals and p-values are from the corrected resampled t-test. The p-values allow for every pair of models; each interval stands alone. Scott-Knott ESD (parametric, version 2) groups by effect size and tests no significance.',
+    ],
+  };
+}
+
+export function ranksTable({ metric, models, pairs, leftOut }: AcrossDatasets): Table {
+  // The leader's pairs come first, in the order of the models.
+  const rows = models.map(({ label, meanRank, mean }, place) => [
+    label,
+    { text: meanRank.toFixed(2), value: meanRank },
+    metricFigure(metric, mean),
+    ...(place > 0 ? pairCells(pairs[place - 1]) : ['', '']),
+  ]);
+  return {
+    title: `Mean rank by ${metricName(metric)}`,
+    columns: ['Model', 'Mean rank', metricHeading(metric), 'Win/tie/loss', 'Holm p'],
+    rows,
+    notes: [
+      `Win/tie/loss counts the data sets where ${models[0].label} has a better, equal or worse mean than that model; p is from Wilcoxon's signed-rank test, with Holm's correction for every pair.`,
+      ...(leftOut.length > 0 ? [`Left out, for lack of a full result on every data set: ${listed(leftOut)}.`] : []),
+    ],
+  };
+}
+
+export function pairsTable({ metric, pairs }: AcrossDatasets): Table {
+  return {
+    title: `Pairs of models by ${metricName(metric)}: Wilcoxon signed-rank tests`,
+    columns: ['Model', 'Against', 'Win/tie/loss', 'Holm p', 'Uncorrected p'],
+    rows: pairs.map((pair) => [pair.model, pair.other, ...pairCells(pair), pFigure(pair.wilcoxonP)]),
+  };
+}
+
+function pairCells({ wins, ties, losses, adjustedP }: ModelPair): Cell[] {
+  return [{ text: `${wins}/${ties}/${losses}`, value: wins - losses }, pFigure(adjustedP)];
+}
+
+/** The table that papers print. Whichever of models and data sets are fewer make the columns. */
+export function scoresTable({ metric, datasets, models }: AcrossDatasets): Table {
+  const title = `${metricHeading(metric)} on each data set`;
+  const labels = models.map(({ label }) => label);
+  const byDataset = datasets.map((_, row) =>
+    markBest(
+      metric,
+      models.map(({ scores }) => metricFigure(metric, scores[row])),
+    ),
+  );
+  if (datasets.length > models.length) {
+    return { title, columns: ['Data set', ...labels], rows: datasets.map((name, row) => [name, ...byDataset[row]]) };
+  }
+  const rows = labels.map((label, place) => [label, ...byDataset.map((figures) => figures[place])]);
+  return { title, columns: ['Model', ...datasets], rows };
+}

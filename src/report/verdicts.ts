@@ -1,0 +1,69 @@
+import type { AcrossDatasets } from '../evaluation/statistics/across-datasets.js';
+import { directionOf } from '../evaluation/statistics/contenders.js';
+import { withoutNoise } from '../evaluation/statistics/ranks.js';
+import { ALPHA } from '../evaluation/statistics/significance.js';
+import type { WithinDataset } from '../evaluation/statistics/within-dataset.js';
+import { counted, listed, metricName, pFigure } from './words.js';
+
+const NOT_EQUAL = 'which does not show that they are equal';
+const MOST_NAMED = 6;
+
+interface Named {
+  label: string;
+}
+
+export function verdictWithin({ metric, standings }: WithinDataset): string {
+  if (standings.length === 0) {
+    return 'Every figure comes from the same test rows, so no difference is tested and the order may be chance.';
+  }
+  const [leader, ...others] = standings;
+  const method = `corrected resampled t-test${others.length > 1 ? " with Holm's correction" : ''}, 5% level`;
+  const beaten = others.filter(({ test }) => test && test.adjustedP < ALPHA && directionOf(metric) * test.t < 0);
+  const constant = others.filter(({ test, difference }) => !test && withoutNoise(difference ?? 0) !== 0);
+  const tested = others.filter((other) => !constant.includes(other));
+  const opening = `${leader.label} has the best mean ${metricName(metric)}`;
+  return [
+    tested.length > 0 ? `${opening}. ${leadOver(tested, beaten, method)}` : `${opening}.`,
+    ...(constant.length > 0
+      ? [`Its lead over ${names(constant)} does not vary between splits, so it has no test.`]
+      : []),
+  ].join(' ');
+}
+
+export function verdictAcross({ models, datasets, friedman, pairs }: AcrossDatasets): string {
+  const [leader, ...others] = models;
+  const opening = `${leader.label} ${others[0].meanRank === leader.meanRank ? 'shares' : 'has'} the best mean rank`;
+  const sets = counted(datasets.length, 'data set');
+  if (!friedman) {
+    const [{ wilcoxonP, wins, losses }] = pairs;
+    const method = `Wilcoxon signed-rank test, ${pText(wilcoxonP)}`;
+    const beaten = wilcoxonP < ALPHA && wins > losses ? others : [];
+    return `${opening} over ${sets}. ${leadOver(others, beaten, method)}`;
+  }
+  if (friedman.p >= ALPHA) {
+    return `${opening}, but over ${sets} the ranks cannot be told from chance (Friedman test, ${pText(friedman.p)}). That does not show that the models are equal.`;
+  }
+  const beaten = others.filter(({ meanRank }) => meanRank - leader.meanRank > friedman.criticalDifference);
+  const method = `Nemenyi test, 5% level, critical difference ${friedman.criticalDifference.toFixed(2)}`;
+  return `The models differ over ${sets} (Friedman test, ${pText(friedman.p)}), and ${opening}. ${leadOver(others, beaten, method)}`;
+}
+
+function leadOver(others: readonly Named[], beaten: readonly Named[], method: string): string {
+  const close = others.filter((other) => !beaten.includes(other));
+  const all = others.length > 2 ? `the other ${others.length}` : names(others);
+  if (close.length === 0) return `It is significantly better than ${all} (${method}).`;
+  if (beaten.length === 0) return `It cannot be told apart from ${all} (${method}), ${NOT_EQUAL}.`;
+  return `It is significantly better than ${names(beaten)} (${method}). It cannot be told apart from ${names(close)}, ${NOT_EQUAL}.`;
+}
+
+function names(models: readonly Named[]): string {
+  return listed(
+    models.map(({ label }) => label),
+    MOST_NAMED,
+  );
+}
+
+function pText(p: number): string {
+  const { text } = pFigure(p);
+  return text.startsWith('<') ? `p ${text}` : `p = ${text}`;
+}
