@@ -1,38 +1,57 @@
 /** The part of the trace repertoire that looks at the order of calls. */
 import type { GramIndex } from '../gram-index.js';
 
-const SHARED = -1;
 const HASH_BASE = 0x9e3779b1 | 0;
 
+/** How many traces hold each sequence of their index. */
+export function countHolders(index: GramIndex, traces: readonly Int32Array[]): Int32Array {
+  const holders = new Int32Array(index.size);
+  const lastHolder = new Int32Array(index.size).fill(-1);
+  for (const [number, trace] of traces.entries()) {
+    index.follow(trace, (longest) => {
+      for (let node = longest; lastHolder[node] !== number; node = index.suffixes[node]) {
+        lastHolder[node] = number;
+        holders[node]++;
+      }
+    });
+  }
+  return holders;
+}
+
 /**
- * Scores a trace by the share of its sequences, of every indexed length, that are foreign. A window of calls counts
- * only the first time it occurs: a loop that runs a thousand times is one novelty.
+ * A detector is a self sequence followed by a call that never follows it in self. Its affinity is ln(1 + the traces
+ * that hold the sequence), so breaking a habit of every run weighs more than straying from a path taken once. The score
+ * is the affinity of the detectors that fire, of every length, per call. A window of calls counts only the first time
+ * it occurs: a loop that runs a thousand times is one novelty.
  *
- * `knownLengths` gives, for a sequence in the index, how many of its last calls count as self.
+ * With `leftOut`, each trace to be scored is a normal one, judged as if it had not been indexed.
  */
-export function foreignShareScorer(
-  index: GramIndex,
-  knownLengths: Uint8Array = index.lengths,
-): (trace: Int32Array) => number {
-  const n = index.longest;
+export function foreignScorer(index: GramIndex, holders: Int32Array, leftOut = false): (trace: Int32Array) => number {
+  const { longest: n, suffixes } = index;
+  const own = leftOut ? 1 : 0;
+  const affinities = Float64Array.from({ length: holders[0] + 1 }, (_, count) => Math.log1p(Math.max(0, count - own)));
   let oldestWeight = 1;
   for (let power = 0; power < n; power++) oldestWeight = Math.imul(oldestWeight, HASH_BASE);
   const met = new HashSet();
 
   return (trace) => {
-    let sequences = 0;
-    let foreign = 0;
+    let total = 0;
     for (let at = 0, node = 0, window = 0; at < trace.length; at++) {
-      node = index.advance(node, trace[at]);
       const leaving = at < n ? 0 : Math.imul(trace[at - n] + 1, oldestWeight);
       window = (Math.imul(window, HASH_BASE) + trace[at] + 1 - leaving) | 0;
-      const ending = Math.min(at + 1, n);
-      sequences += ending;
-      if (knownLengths[node] === ending) continue;
-      if (foreign === 0) met.reset(trace.length - at);
-      if (met.add(window)) foreign += ending - knownLengths[node];
+      let fired = 0;
+      for (let context = index.contextAfter(node); ; context = suffixes[context]) {
+        node = index.child(context, trace[at]);
+        if (node !== 0 && holders[node] > own) break;
+        node = 0;
+        fired += affinities[holders[context]];
+        if (context === 0) break;
+      }
+      if (fired === 0) continue;
+      if (total === 0) met.reset(trace.length - at);
+      if (met.add(window)) total += fired;
     }
-    return foreign / Math.max(1, sequences);
+    return total / Math.max(1, trace.length);
   };
 }
 
@@ -58,20 +77,4 @@ class HashSet {
     slots[slot] = key;
     return isNew;
   }
-}
-
-/** For each sequence, its longest end that two traces hold: what stays self when any one trace is left out. */
-export function lengthsSharedByTraces(index: GramIndex, traces: readonly Int32Array[]): Uint8Array {
-  const { size, suffixes, lengths } = index;
-  const owners = new Int32Array(size);
-  const claim = (node: number, owner: number): void => {
-    owners[node] = owners[node] === 0 || owners[node] === owner ? owner : SHARED;
-  };
-  for (const [number, trace] of traces.entries()) index.follow(trace, (node) => claim(node, number + 1));
-  for (let node = size - 1; node > 0; node--) claim(suffixes[node], owners[node]);
-  const shared = new Uint8Array(size);
-  for (let node = 1; node < size; node++) {
-    shared[node] = owners[node] === SHARED ? lengths[node] : shared[suffixes[node]];
-  }
-  return shared;
 }

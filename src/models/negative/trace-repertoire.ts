@@ -1,24 +1,27 @@
 /**
  * Three lines of defence, each answering a question that the others cannot:
  *
- * - foreign sequences, as T cells find them: which share of a trace's sequences of 1 to n calls no normal trace holds;
+ * - foreign sequences, as T cells find them: how often, and how sharply, a trace departs from every normal order of calls;
  * - distance from self: how unlike the nearest normal trace its set of calls is;
  * - missing self, as natural killer cells sense it: how surely its calls come with another call that it lacks.
  *
- * Each is weighed by how little it varies among normal traces, each of them left out in turn. In a regular program one
- * foreign sequence therefore stands out, and in a varied one the three have to agree.
+ * The weights come from the normal traces, each left out in turn. A signal is divided by its spread among them. The last
+ * two count as far as self is varied: one program keeps to a few sets of calls and the order tells nearly all, while on a
+ * whole host new orders are an everyday event.
  */
-import { variance } from '../../core/arrays.js';
+import { sum, variance } from '../../core/arrays.js';
 import { LIMITS } from '../../core/limits.js';
 import { integer } from '../../core/params.js';
 import type { SelfTraces } from '../../core/traces.js';
 import { GramIndex, type Grams, gramLengthParam } from '../gram-index.js';
 import { defineTraceDetector } from '../trace-detector.js';
-import { foreignShareScorer, lengthsSharedByTraces } from './trace-repertoire-sequences.js';
+import { countHolders, foreignScorer } from './trace-repertoire-sequences.js';
 import { CallSetIndex, type CallSets, collectCallSets } from './trace-repertoire-sets.js';
 
 interface Repertoire {
   grams: Grams;
+  /** How many normal traces hold each sequence. */
+  holders: Int32Array;
   callSets: CallSets;
   /** Of foreign sequences, distance and missing self. */
   weights: number[];
@@ -33,13 +36,31 @@ function fitRepertoire(self: SelfTraces, n: number, cells: number): Repertoire {
   const index = GramIndex.of(self.traces, n);
   const callSets = collectCallSets(self, cells);
   const sets = new CallSetIndex(callSets);
-  const foreign = foreignShareScorer(index, lengthsSharedByTraces(index, self.traces));
+  const holders = countHolders(index, self.traces);
+  const foreign = foreignScorer(index, holders, true);
   const leftOut = self.traces.slice(0, LEFT_OUT_TRACES).map((trace) => [foreign(trace), ...sets.compare(trace, true)]);
-  const weights = leftOut[0].map((_, signal) => {
+  return { grams: index.toGrams(), holders, callSets, weights: weighSignals(leftOut) };
+}
+
+function weighSignals(leftOut: readonly number[][]): number[] {
+  const newSets = leftOut.filter(([, distance]) => distance > 0).length;
+  const variety = Math.min(1, (2 * (newSets + 1)) / leftOut.length) ** 2;
+  return [1, variety, variety].map((weight, signal) => {
     const spread = Math.sqrt(variance(leftOut.map((signals) => Math.sqrt(signals[signal]))));
-    return 1 / Math.max(LEAST_SPREAD, spread);
+    return weight / Math.max(LEAST_SPREAD, spread);
   });
-  return { grams: index.toGrams(), callSets, weights };
+}
+
+function repertoireScorer({ grams, holders, callSets, weights }: Repertoire): (trace: Int32Array) => number {
+  const foreign = foreignScorer(GramIndex.from(grams), holders);
+  const sets = new CallSetIndex(callSets);
+  return (trace) => {
+    const signals = [foreign(trace), ...sets.compare(trace)];
+    // Self in both order and set of calls: what it lacks, a normal trace lacks too.
+    if (signals[0] === 0 && signals[1] === 0) return 0;
+    // Square roots keep a short foreign burst in a long trace from being averaged away.
+    return sum(signals.map((value, signal) => weights[signal] * Math.sqrt(value)));
+  };
 }
 
 export const traceRepertoire = defineTraceDetector({
@@ -57,18 +78,9 @@ export const traceRepertoire = defineTraceDetector({
   },
   window: () => 1,
   fit: (self, { n, cells }): Repertoire => fitRepertoire(self, n, cells),
-  scorer(repertoire) {
-    const foreign = foreignShareScorer(GramIndex.from(repertoire.grams));
-    const sets = new CallSetIndex(repertoire.callSets);
-    // Square roots keep a short foreign burst in a long trace from being averaged away.
-    return (trace) =>
-      [foreign(trace), ...sets.compare(trace)].reduce(
-        (score, value, signal) => score + repertoire.weights[signal] * Math.sqrt(value),
-        0,
-      );
-  },
+  scorer: repertoireScorer,
   // Until a process ends, the calls that it lacks may yet come.
   recentCalls: ({ n }) => n,
-  recentScorer: ({ grams }) => foreignShareScorer(GramIndex.from(grams)),
+  recentScorer: ({ grams, holders }) => foreignScorer(GramIndex.from(grams), holders),
   size: ({ grams, callSets }) => grams.parents.length - 1 + callSets.counts.length,
 });
