@@ -48,7 +48,7 @@ const CLEAN = [
 
 test.each([
   ['a.csv', '\uFEFFTime;B0;B1;Danger;Safe;Label\r\n1;0;1;0,25;0,75;Self\r\n\r\n2;1;1;0,5;0,5;NON-SELF\r\n', ''],
-  ['a.csv', 'class,b0,b1,safe,danger,id\n0,false,TRUE,0.75,0.25,7\n1.0,true,1.0,.5,.5,8\n', ''],
+  ['a.csv', 'class,b10,b9,safe,danger,id\n0,TRUE,false,0.75,0.25,7\n1.0,true,1.0,.5,.5,8\n', ''],
   ['a.csv', 'antigen,danger,safe,label\n01,0.25,0.75,normal\n11,0.5,0.5,attack\n', ''],
   [
     'a.csv',
@@ -67,7 +67,7 @@ test.each([
 test('text columns make a text stream, and other numbers a stream of numbers', async () => {
   const mail = scratchFile(
     'mail.csv',
-    'date,subject,from,label\n2002-01-01,"Hi, you",a@b.c,spam\n2002-01-02,42,d@e.f,ham\n',
+    'date,subject,from,label\n2002-01-01,"Hi, you",a@b.c,spam\n2002-01-01,Hi,a@b.c,spam\n2002-01-02,42,d@e.f,ham\n',
   );
   expect(await open(mail)).toMatchObject({ kind: 'text', features: ['subject', 'from'], opening: 0 });
   const sensors = scratchFile('sensors.csv', 'heat,open,label\n20.5,1,ok\nNA,0,ok\n90,1,fault\n');
@@ -88,6 +88,7 @@ test.each([
   ['a.csv', 'time,label\n1,0\n2,1\n', '', /no column of bits, numbers or text/],
   ['a.csv', 'x,danger,safe,label\n1,0,,0\n0,1,0,1\n', '', /line 2, column "safe"/],
   ['a.jsonl', '{"x":1,"label":0}\n{"x":1,\n', '', /line 2: JSON Lines needs one whole object/],
+  ['a.csv', 'b0,note,label\n1,a,0\n0,b,1\n', '', /"note" holds text and "b0" holds numbers/],
   ['a.jsonl', '\n', '', /is empty/],
 ])('a file that cannot be read says why (%#)', (name, content, settings, message) =>
   expect(read(scratchFile(name, content) + settings)).rejects.toThrow(message),

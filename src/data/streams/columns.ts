@@ -1,4 +1,5 @@
 /** Which column of a stream file plays which part, judged from the opening rows. */
+import { basename } from 'node:path';
 import { UserError } from '../../core/errors.js';
 import { SIGNAL_NAMES, type StreamKind } from '../../core/stream.js';
 import { isNumber, parseNumber } from '../tables/numbers.js';
@@ -74,7 +75,18 @@ export function assignColumns(sheet: Sheet, rows: Row[], options: TableOptions, 
     bits === 0 && 2 * filledOf(column).filter(isNumber).length < filledOf(column).length;
   const holdsBits = ({ column, bits }: (typeof features)[number]) =>
     bits > 1 || (bits > 0 && !cellsOf(column).some(isGap));
-  kind ??= features.some(holdsText) ? 'text' : features.every(holdsBits) ? 'bits' : 'numbers';
+  const [text, numeric] = [features.find(holdsText), features.find((feature) => !holdsText(feature))];
+  if (kind === undefined && text && numeric) {
+    const [words, numbers] = [text, numeric].map(({ column }) => quote(fields[column].name));
+    const ways = `Leave one sort out with ${basename(file)}:ignore=COLUMN+COLUMN, or read all as words with kind=text`;
+    throw new UserError(`${file}: ${words} holds text and ${numbers} holds numbers. ${ways}.`);
+  }
+  kind ??= text ? 'text' : features.every(holdsBits) ? 'bits' : 'numbers';
+  // Neighbouring bits matter to contiguous matching, so columns numbered as in b0, b1, ... go by their numbers.
+  const numberOf = ({ column }: { column: number }) => Number(/\d+$/.exec(names[column]));
+  if (new Set(features.map(({ column }) => names[column].replace(/\d+$/, ''))).size === 1) {
+    features.sort((first, second) => numberOf(first) - numberOf(second));
+  }
   return { kind, label, time, signals, features, leftOut: leftOut.map((column) => fields[column].name) };
 }
 

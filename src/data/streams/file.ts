@@ -63,6 +63,7 @@ function eventReader(sheet: Sheet, columns: StreamColumns, options: StreamFileOp
     if (mayBeMissing && options.missing?.includes(cell.trim())) return Number.NaN;
     const value = parseNumber(cell, fields[column].decimal);
     if (!Number.isNaN(value) || (mayBeMissing && isGap(cell))) return value;
+    if (isGap(cell)) refuse(row, column, 'leaves a gap, and every event needs its signals.');
     return Number.isNaN(parseBit(cell)) ? refuse(row, column, 'is not a number.') : parseBit(cell);
   }
 

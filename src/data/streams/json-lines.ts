@@ -40,7 +40,7 @@ async function* parseRecords(lines: AsyncIterable<string[]>, file: string): Asyn
     const records: JsonRecord[] = [];
     for (const text of batch) {
       line++;
-      if (text.trim() === '') continue;
+      if (/^\s*(?:$|```|\/\/|#)/.test(text)) continue;
       try {
         const value: unknown = JSON.parse(text.trim());
         if (typeof value !== 'object' || value === null || Array.isArray(value))
