@@ -1,7 +1,15 @@
-import { execFileSync } from 'node:child_process';
-import { rmSync } from 'node:fs';
+import { spawnSync } from 'node:child_process';
+import { createHash } from 'node:crypto';
+import { readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { buildKernels } from './kernels.mjs';
 
 await buildKernels();
 rmSync('dist', { recursive: true, force: true });
-execFileSync(process.execPath, ['node_modules/typescript/bin/tsc'], { stdio: 'inherit' });
+const { status } = spawnSync(process.execPath, ['node_modules/typescript/bin/tsc'], { stdio: ['ignore', 2, 2] });
+if (status !== 0) process.exit(1);
+
+// Stored results are keyed by this, so that a change to the code never reuses an old result.
+const hash = createHash('sha256');
+const built = readdirSync('dist', { recursive: true }).filter((file) => file.endsWith('.js'));
+for (const file of built.sort()) hash.update(readFileSync(`dist/${file}`));
+writeFileSync('dist/build-id.txt', hash.digest('hex'));

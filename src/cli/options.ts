@@ -4,17 +4,17 @@ import { integer, type Param, readParam, real } from '../core/params.js';
 export const FORMATS = ['table', 'json', 'csv', 'md', 'latex'] as const;
 export type Format = (typeof FORMATS)[number];
 
-function numberOption(flags: string, param: Param): Option {
+export function paramOption(flags: string, param: Param): Option {
   const option = new Option(flags, param.summary);
   return option.argParser((text) => readParam(option.long ?? flags, param, text));
 }
 
 export function integerOption(flags: string, summary: string, min: number, max: number): Option {
-  return numberOption(flags, integer({ summary, default: min, min, max }));
+  return paramOption(flags, integer({ summary, default: min, min, max }));
 }
 
 export function realOption(flags: string, summary: string, min: number, max: number): Option {
-  return numberOption(flags, real({ summary, default: min, min, max }));
+  return paramOption(flags, real({ summary, default: min, min, max }));
 }
 
 /** An option that may be given several times; its value is the list, or undefined. */

@@ -44,6 +44,8 @@ export interface Result {
   cells: number | null;
   /** Means over splits. */
   seconds: { fit: number; predict: number };
+  /** With a parameter search: the values chosen on each split. */
+  tuned?: ParamValues[];
   /** Detection on traces: test traces that are copies of training traces. */
   copies?: number;
   /** Streams: metrics over time, as means over runs. `events` is where each window ends. */

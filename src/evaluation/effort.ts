@@ -9,7 +9,7 @@ const BUDGET = 0.2;
  */
 export function effortMetrics(scores: Float64Array, isDefective: Int32Array, size: Float64Array): MetricValues {
   // An empty or unmeasured module still has to be opened.
-  const lines = size.map((count) => (count >= 1 ? count : 1));
+  const lines = size.map((count) => Math.max(count || 1, 1));
   const defects = sum(isDefective);
   if (defects === 0 || defects === lines.length) return { popt: null, recallAt20: null };
   const density = lines.map((count, row) => isDefective[row] / count);

@@ -1,6 +1,7 @@
 import { countEach } from '../core/arrays.js';
 import { UserError } from '../core/errors.js';
-import { checkLimit } from '../core/limits.js';
+import { checkLimit, LIMITS } from '../core/limits.js';
+import { integer, real } from '../core/params.js';
 import { Random } from '../core/random.js';
 import type { LabelledFeatures } from '../core/table.js';
 import {
@@ -27,6 +28,30 @@ export interface Protocol {
   repeats?: number;
 }
 
+/** The legal values of a protocol, for the command line, experiment files and the library alike. */
+export const PROTOCOL_PARAMS = {
+  folds: integer({
+    summary: 'stratified cross-validation with this many folds',
+    default: 10,
+    min: 2,
+    max: LIMITS.jobs,
+  }),
+  holdout: real({ summary: 'test on this share of the rows', default: 0.3, min: 0.001, max: 0.999 }),
+  leaveOut: integer({
+    summary: 'test on every set of this many rows; 1 is leave-one-out',
+    default: 1,
+    min: 1,
+    max: 1_000,
+  }),
+  bootstrap: integer({
+    summary: 'out-of-sample bootstrap with this many rounds',
+    default: 100,
+    min: 1,
+    max: LIMITS.jobs,
+  }),
+  repeats: integer({ summary: 'repeat with new random draws', default: 1, min: 1, max: LIMITS.jobs }),
+};
+
 export interface SplittableTable extends LabelledFeatures {
   groups?: Int32Array;
   /** Each row's fold, when the user fixed them. Rows of fold TRAINING_ONLY are never tested. */
@@ -51,7 +76,6 @@ export interface SplitPlan {
   notes: string[];
 }
 
-const DEFAULT_FOLDS = 10;
 const MOST_LEAVE_OUT_SPLITS = 100_000;
 
 export function makeSplit(table: SplittableTable, recipe: SplitRecipe, seed: number): Split {
@@ -139,7 +163,7 @@ async function planOneRepeat(
 
 function planFolds({ rows, groups, target }: SplittableTable, asked: number | undefined): OneRepeat {
   const units = groups ? new Set(groups).size : rows;
-  const count = asked ?? Math.max(2, Math.min(DEFAULT_FOLDS, units));
+  const count = asked ?? Math.max(2, Math.min(PROTOCOL_PARAMS.folds.default, units));
   if (count > units)
     throw new UserError(`${count} folds need as many ${groups ? 'groups' : 'rows'}, but there are ${units}.`);
   const classSizes = countEach(target.labels, target.classes.length);

@@ -1,15 +1,55 @@
-import { concatenate, gather, positionsOfEach } from '../core/arrays.js';
+import { CellPool } from '../affinity/pool.js';
+import { concatenate, gather, positionsOfEach, range } from '../core/arrays.js';
+import { checkLimit } from '../core/limits.js';
 import type { Random } from '../core/random.js';
-import { type LabelledShapes, selectShapes } from '../core/shapes.js';
+import { type LabelledShapes, type Shapes, selectShapes } from '../core/shapes.js';
 
-export const RESAMPLINGS = ['none', 'undersample'] as const;
+export const RESAMPLINGS = ['none', 'smote', 'undersample'] as const;
 export type Resampling = (typeof RESAMPLINGS)[number];
 
-/** Gives every class the same number of training rows. */
+const SMOTE_NEIGHBOURS = 5;
+
+/** Gives every class the same number of training rows. The rows must come in random order, and leave in one. */
 export function resample(training: LabelledShapes, resampling: Resampling, random: Random): LabelledShapes {
   if (resampling === 'none') return training;
   const classes = positionsOfEach(training.labels, training.classCount);
-  const fewest = Math.min(...classes.map((rows) => rows.length));
-  const kept = random.shuffle(concatenate(classes.map((rows) => rows.subarray(0, fewest))));
-  return { ...training, ...selectShapes(training, kept), labels: gather(training.labels, kept) };
+  const sizes = classes.map((rows) => rows.length);
+  if (resampling === 'undersample') {
+    return select(training, random.shuffle(concatenate(classes.map((rows) => rows.subarray(0, Math.min(...sizes))))));
+  }
+  const most = Math.max(...sizes);
+  const rows = most * classes.length;
+  checkLimit('values', rows * training.width, 'values after SMOTE');
+  const synthetic = classes.map((members) =>
+    synthesise(selectShapes(training, members), most - members.length, random),
+  );
+  const values = concatenate([training.values, ...synthetic]);
+  const labels = concatenate([training.labels, ...sizes.map((size, label) => new Int32Array(most - size).fill(label))]);
+  return select({ ...training, rows, values, labels }, random.shuffle(range(rows)));
+}
+
+function select(training: LabelledShapes, rows: Int32Array): LabelledShapes {
+  return { ...training, ...selectShapes(training, rows), labels: gather(training.labels, rows) };
+}
+
+/**
+ * SMOTE (Chawla et al. 2002): each new row lies on the line from a row to one of its five nearest neighbours of the
+ * same class. A nominal column takes the value of the nearer end.
+ */
+function synthesise(members: Shapes, count: number, random: Random): Float64Array {
+  const { rows, width, values, levels } = members;
+  const made = new Float64Array(count * width);
+  const pool = count > 0 ? CellPool.of(members, 'euclidean') : undefined;
+  for (let row = 0; pool && row < Math.min(rows, count); row++) {
+    const neighbours = pool.kNearest(SMOTE_NEIGHBOURS + 1, values, row).filter(({ cell }) => cell !== row);
+    for (let child = row; child < count; child += rows) {
+      const other = neighbours.length > 0 ? random.pick(neighbours).cell : row;
+      const share = random.next();
+      for (let column = 0; column < width; column++) {
+        const [from, to] = [values[row * width + column], values[other * width + column]];
+        made[child * width + column] = from + (levels[column] > 0 ? Math.round(share) : share) * (to - from);
+      }
+    }
+  }
+  return made;
 }

@@ -1,0 +1,41 @@
+import { type Command, Option } from 'commander';
+import { UserError } from '../../core/errors.js';
+import { falseAlarmRateParam } from '../../evaluation/thresholds.js';
+import type { DatasetSpec } from '../../experiment/spec.js';
+import { paramOption } from '../options.js';
+import { runStudy } from '../study.js';
+import { addComparisonOptions, addSplitOptions, type ComparisonFlags, experimentOf } from '../study-options.js';
+import { addTableOptions, tableOptionsOf } from '../table-options.js';
+
+type Flags = ComparisonFlags &
+  Pick<DatasetSpec, 'self' | 'normal' | 'anomalous' | 'labels' | 'alphabet'> & { falseAlarmRate?: number };
+
+export function register(program: Command): void {
+  const command = program
+    .command('detect')
+    .description('compare anomaly detectors, trained on normal data alone')
+    .argument('[data...]', 'labelled tables or catalog names')
+    .addOption(paramOption('--false-alarm-rate <share>', falseAlarmRateParam));
+  addComparisonOptions(command);
+  for (const option of [
+    new Option('--self <paths...>', 'normal traces to train on'),
+    new Option('--normal <paths...>', 'normal traces to test on'),
+    new Option('--anomalous <paths...>', 'anomalous traces to test on'),
+    new Option('--labels <file>', 'one label for each trace of --test'),
+    new Option('--alphabet <file>', 'every call that can occur'),
+  ]) {
+    command.addOption(option.helpGroup('Traces:'));
+  }
+  addTableOptions(addSplitOptions(command, 'test on this table, or on these traces with --labels'));
+  command.action((sources: string[], flags: Flags) => {
+    const { self, normal, anomalous, labels, alphabet, test, foldsFile, falseAlarmRate } = flags;
+    if (sources.length > 0 === (self !== undefined)) {
+      throw new UserError('Give either labelled tables or catalog names, or traces with --self.');
+    }
+    const files = { self, normal, anomalous, labels, alphabet, test, foldsFile, ...tableOptionsOf(flags) };
+    const datasets = self ? [files] : sources.map((source) => ({ source, ...files }));
+    const experiment = experimentOf('detection', datasets, flags);
+    if (falseAlarmRate !== undefined) experiment.comparisons[0].params = { falseAlarmRate };
+    return runStudy(experiment, flags);
+  });
+}

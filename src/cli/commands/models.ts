@@ -1,0 +1,35 @@
+import type { Command } from 'commander';
+import { Option } from 'commander';
+import { unknownChoice } from '../../core/errors.js';
+import { MODELS } from '../../models/registry.js';
+import { SCENARIOS } from '../../simulation/catalog.js';
+import { describeDefinitions, listDefinitions, parameterReference } from '../model-help.js';
+import { print } from '../terminal.js';
+
+export function register(program: Command): void {
+  program
+    .command('models')
+    .description("list the models and scenarios, or show one's parameters")
+    .argument('[name]', 'a model or scenario')
+    .addOption(new Option('--format <format>', 'output format').choices(['table', 'json', 'md']).default('table'))
+    .action((name: string | undefined, { format }: { format: string }) => {
+      const all = [
+        ...MODELS.map(({ kind, definition }) => ({ ...definition, kind })),
+        ...SCENARIOS.map((scenario) => ({ ...scenario, kind: 'scenario' as const })),
+      ];
+      const shown = all.filter((definition) => name === undefined || definition.name === name);
+      if (name !== undefined && shown.length === 0)
+        throw unknownChoice('model', name, [...new Set(all.map((one) => one.name))]);
+      if (format === 'md') return print(parameterReference(shown));
+      if (format === 'table') return print(name === undefined ? listDefinitions(shown) : describeDefinitions(shown));
+      const plain = shown.map((one) => ({
+        name: one.name,
+        kind: one.kind,
+        baseline: 'baseline' in one && one.baseline === true,
+        summary: one.summary,
+        citation: one.citation,
+        params: one.params,
+      }));
+      return print(`${JSON.stringify(plain, null, 2)}\n`);
+    });
+}

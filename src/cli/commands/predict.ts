@@ -1,0 +1,29 @@
+import { type Command, Option } from 'commander';
+import { predictFile } from '../../experiment/prediction.js';
+import { load } from '../../model-file.js';
+import { PREDICTION_FORMATS, type PredictionFormat, predictionWriter } from '../prediction-output.js';
+import { addTableOptions, tableOptionsOf } from '../table-options.js';
+import { note, print } from '../terminal.js';
+
+export function register(program: Command): void {
+  const command = program
+    .command('predict')
+    .description('answer for each row or trace with a saved model')
+    .argument('<model>', 'a file from aisbench train')
+    .argument('[data]', 'a table or traces; - is standard input', '-')
+    .option('--explain', 'add the memory cells or detectors that fired')
+    .addOption(new Option('--format <format>', 'output format').choices(PREDICTION_FORMATS).default('csv'));
+  addTableOptions(command).action(
+    async (path: string, source: string, flags: { explain?: boolean; format: PredictionFormat }) => {
+      const writer = await predictionWriter(flags.format);
+      for await (const batch of predictFile(await load(path), source, {
+        ...tableOptionsOf(flags),
+        explain: flags.explain,
+      })) {
+        batch.notes.forEach(note);
+        await print(writer.batch(batch));
+      }
+      await print(writer.end);
+    },
+  );
+}

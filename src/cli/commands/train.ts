@@ -1,0 +1,60 @@
+import { existsSync } from 'node:fs';
+import { dirname } from 'node:path';
+import { type Command, Option } from 'commander';
+import { messageOf, UserError } from '../../core/errors.js';
+import { readBytes } from '../../data/input.js';
+import { trainModel } from '../../experiment/train.js';
+import { MODEL_FORMAT, save } from '../../model-file.js';
+import { seedOption } from '../options.js';
+import { addTableOptions, tableOptionsOf } from '../table-options.js';
+import { note } from '../terminal.js';
+
+interface Flags {
+  model: string;
+  output: string;
+  self?: string[];
+  detector?: boolean;
+
+  seed: number;
+  force?: boolean;
+}
+
+export function register(program: Command): void {
+  const command = program
+    .command('train')
+    .description('fit one model on all the data and save it')
+    .argument('[data...]', 'a table, or normal traces')
+    .addOption(new Option('-m, --model <model>', 'name or name:key=value,key=value').default('repertoire'))
+    .requiredOption('-o, --output <file>', 'the model file to write')
+    .option('--detector', 'on a table, fit the detector of that name and not the classifier')
+    .option('--self <paths...>', 'normal traces, where they could be taken for a table')
+
+    .option('--force', 'replace a file that is not a model')
+    .addOption(seedOption());
+  addTableOptions(command).action(async (sources: string[], flags: Flags) => {
+    if (sources.length > 0 === (flags.self !== undefined)) throw new UserError('Give the data to train on, or --self.');
+    await checkTarget(flags);
+    const request = {
+      ...flags,
+      sources: flags.self ?? sources,
+      isTraces: flags.self && true,
+      table: tableOptionsOf(flags),
+    };
+    const model = await trainModel(request, note);
+    await save(model, flags.output).catch((error: unknown) => {
+      throw new UserError(`Cannot write ${flags.output}: ${messageOf(error)}`);
+    });
+    note(`Saved ${model.snapshot.name} to ${flags.output}.`);
+  });
+}
+
+/** A slip such as `-o data.csv` must not cost the data. */
+async function checkTarget({ output, force }: Flags): Promise<void> {
+  if (!existsSync(dirname(output)))
+    throw new UserError(`Cannot write ${output}: there is no folder ${dirname(output)}.`);
+  if (force || !existsSync(output)) return;
+  for await (const start of readBytes(output)) {
+    if (Buffer.from(start.subarray(0, 100)).includes(MODEL_FORMAT.format)) return;
+    throw new UserError(`${output} exists and is not a model file. Choose another name, or pass --force.`);
+  }
+}

@@ -1,0 +1,62 @@
+import type { PredictionBatch, Reason } from '../experiment/prediction.js';
+
+export const PREDICTION_FORMATS = ['csv', 'json', 'jsonl'] as const;
+export type PredictionFormat = (typeof PREDICTION_FORMATS)[number];
+
+/** Turns batches into text one at a time; `end` closes it. */
+export async function predictionWriter(
+  format: PredictionFormat,
+): Promise<{ batch(batch: PredictionBatch): string; end: string }> {
+  const { renderCsv } = await import('../report/text/csv.js');
+  let batches = 0;
+  return {
+    end: format === 'json' ? '\n]\n' : '',
+    batch(batch) {
+      const isFirst = batches++ === 0;
+      if (format === 'jsonl') return `${jsonRows(batch).join('\n')}\n`;
+      if (format === 'json') return `${isFirst ? '[' : ','}\n${jsonRows(batch).join(',\n')}`;
+      const rows = batch.rows.map(({ identifiers, prediction, scores, cells }) => [
+        ...identifiers,
+        prediction,
+        ...scores,
+        ...(cells ? [cells.map(describeReason).join('; ')] : []),
+      ]);
+      const [first, ...rest] = isFirst ? [csvHeader(batch), ...rows] : rows;
+      return renderCsv(first as string[], rest);
+    },
+  };
+}
+
+/** Repeated names are numbered, so that no column hides another. */
+function distinct(names: readonly string[]): string[] {
+  const taken = new Set<string>();
+  for (const name of names) {
+    let free = name;
+    for (let copy = 2; taken.has(free); copy++) free = `${name}_${copy}`;
+    taken.add(free);
+  }
+  return [...taken];
+}
+
+function csvHeader({ identifierNames, classes, rows }: PredictionBatch): string[] {
+  const scores = classes?.map((name) => `score_${name}`) ?? ['score'];
+  return distinct([...identifierNames, 'prediction', ...scores, ...(rows[0]?.cells ? ['cells'] : [])]);
+}
+
+function describeReason({ cell, response, class: label }: Reason): string {
+  return `cell ${cell}${label === undefined ? '' : ` (${label})`}: ${response}`;
+}
+
+function jsonRows({ identifierNames, classes, rows }: PredictionBatch): string[] {
+  const names = distinct(identifierNames);
+  const named = (keys: readonly string[], values: readonly unknown[]) =>
+    Object.fromEntries(keys.map((key, at) => [key, values[at]]));
+  return rows.map(({ identifiers, prediction, scores, cells }) =>
+    JSON.stringify({
+      identifiers: named(names, identifiers),
+      prediction,
+      ...(classes ? { scores: named(classes, scores) } : { score: scores[0] }),
+      cells,
+    }),
+  );
+}

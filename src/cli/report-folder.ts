@@ -1,0 +1,38 @@
+import { existsSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { UserError } from '../core/errors.js';
+import type { Simulation } from '../core/simulation.js';
+import type { Study } from '../core/study.js';
+import { pack, unpack } from '../data/stored.js';
+import { checkOutput, writeOutput } from '../experiment/output-folder.js';
+import { note } from './terminal.js';
+
+/** What a report is drawn from. */
+export type Findings = { study: Study } | { simulation: Simulation };
+
+const FINDINGS_FORMAT = { format: 'aisbench study', version: 1 };
+const FINDINGS_PATH = 'study.json';
+
+/** Checks an output folder before any work starts. */
+export async function openReportFolder(folder: string) {
+  const FIXED_PATHS: string[] = [];
+  checkOutput(folder, [FINDINGS_PATH, ...FIXED_PATHS]);
+  return {
+    openStore: async () => new (await import('../experiment/store.js')).ResultStore(folder),
+    async write(findings: Findings): Promise<void> {
+      writeOutput(folder, [{ path: FINDINGS_PATH, content: pack(FINDINGS_FORMAT, findings) }]);
+      note(`Report: ${join(folder, 'report.html')}`);
+    },
+  };
+}
+
+export function readFindings(folder: string): Findings {
+  const path = join(folder, FINDINGS_PATH);
+  if (existsSync(path)) return unpack(FINDINGS_FORMAT, readFileSync(path, 'utf8'), path) as Findings;
+  const isUnfinished = existsSync(join(folder, 'store', 'jobs'));
+  throw new UserError(
+    isUnfinished
+      ? `The run in ${folder} did not finish. Run it again: finished jobs are reused.`
+      : `${folder} holds no aisbench results.`,
+  );
+}

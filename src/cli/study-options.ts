@@ -1,0 +1,74 @@
+import { type Command, Option } from 'commander';
+import { PROTOCOL_PARAMS } from '../evaluation/protocols.js';
+import { type Comparison, EXPERIMENT_PARAMS, type Experiment, type ProtocolSpec } from '../experiment/spec.js';
+import {
+  type Format,
+  formatOption,
+  integerOption,
+  modelsOption,
+  outOption,
+  paramOption,
+  seedOption,
+} from './options.js';
+
+export interface RunFlags {
+  format: Format;
+  out?: string;
+  jobs?: number;
+  timeLimit?: number;
+  queue?: string;
+}
+
+export function addRunOptions(command: Command): Command {
+  return command
+    .addOption(formatOption())
+    .addOption(outOption())
+    .addOption(integerOption('--jobs <n>', 'threads (default: all cores)', 1, 1_024))
+    .addOption(paramOption('--time-limit <seconds>', EXPERIMENT_PARAMS.timeLimit));
+}
+
+export interface ComparisonFlags extends RunFlags, ProtocolSpec {
+  model?: string[];
+  metrics?: string[];
+  seed: number;
+  foldsFile?: string;
+  test?: string;
+}
+
+export function addComparisonOptions(command: Command): Command {
+  const metrics = new Option('--metrics <keys>', 'metrics to show, separated by commas; the first ranks the models');
+  command
+    .addOption(modelsOption())
+    .addOption(metrics.argParser((text) => text.split(',').map((key) => key.trim())))
+    .addOption(seedOption());
+  return addRunOptions(command);
+}
+
+export function addSplitOptions(command: Command, testSummary: string): Command {
+  const options = [
+    paramOption('--folds <k>', { ...PROTOCOL_PARAMS.folds, summary: `${PROTOCOL_PARAMS.folds.summary} (default: 10)` }),
+    new Option('--folds-file <file>', 'one fold number a row'),
+    new Option('--test <data>', testSummary),
+    paramOption('--holdout <share>', PROTOCOL_PARAMS.holdout),
+    paramOption('--leave-out <p>', PROTOCOL_PARAMS.leaveOut),
+    paramOption('--bootstrap <rounds>', PROTOCOL_PARAMS.bootstrap),
+    new Option('--across <what>', 'train on the version before, or on all other projects').choices([
+      'versions',
+      'projects',
+    ]),
+    paramOption('--repeats <n>', PROTOCOL_PARAMS.repeats),
+  ];
+  for (const option of options) command.addOption(option.helpGroup('Splitting:'));
+  return command;
+}
+
+/** The experiment that a command's flags describe. */
+export function experimentOf(
+  task: Comparison['task'],
+  datasets: Comparison['datasets'],
+  flags: ComparisonFlags,
+): Experiment {
+  const { seed, model, metrics, folds, holdout, leaveOut, bootstrap, across, repeats, runs, labelDelay } = flags;
+  const protocol = { folds, holdout, leaveOut, bootstrap, across, repeats, runs, labelDelay };
+  return { seed, comparisons: [{ task, datasets, models: model, protocol, metrics }] };
+}

@@ -1,0 +1,50 @@
+import type { Study } from '../core/study.js';
+import { type Entry, planExperiment } from '../experiment/plan.js';
+import { type RunOptions, runPlan } from '../experiment/run.js';
+import type { Experiment } from '../experiment/spec.js';
+import { formatStudy } from '../report/study.js';
+import type { RunFlags } from './study-options.js';
+import { note, print } from './terminal.js';
+
+/** Runs an experiment and shows what it found: the one path of `compare`, `detect`, `stream` and `run`. */
+export async function runStudy(experiment: Experiment, flags: RunFlags, planned?: Entry[]): Promise<void> {
+  const entries = planned ?? (await planExperiment(experiment));
+  const folder =
+    flags.out === undefined ? undefined : await (await import('./report-folder.js')).openReportFolder(flags.out);
+  const summaries = [...new Set(entries.map(({ trial }) => trial.summary))];
+  for (const { description, notes } of summaries) note([description, ...notes].join('\n  '));
+
+  const progress = await startProgress();
+  const options: RunOptions = { jobs: flags.jobs, store: await folder?.openStore(), onProgress: progress?.update };
+  const timeLimit = flags.timeLimit ?? experiment.timeLimit;
+  const study = await runPlan({ ...experiment, timeLimit }, entries, options).finally(() => progress?.stop());
+
+  for (const [index, { name, notes }] of study.datasets.entries()) {
+    for (const late of notes.slice(summaries[index].notes.length)) note(`${name}: ${late}`);
+  }
+  await print(await formatStudy(study, flags.format));
+  noteFailures(study);
+  await folder?.write({ study });
+}
+
+function noteFailures({ results, jobs }: Study): void {
+  for (const { dataset, label, errors = [] } of results) {
+    for (const error of new Set(errors)) note(`${label} failed on ${dataset}: ${error}`);
+  }
+  if (jobs.failed > 0) process.exitCode = 1;
+}
+
+async function startProgress() {
+  if (!process.stderr.isTTY) return undefined;
+  const { SingleBar } = (await import('cli-progress')).default;
+  // The bar leaves the cursor and line wrapping alone, so there is nothing to restore when Ctrl-C ends the process.
+  const bar = new SingleBar({
+    format: '{bar} {value}/{total} jobs, {duration_formatted}',
+    clearOnComplete: true,
+    linewrap: true,
+  });
+  return {
+    update: (done: number, total: number) => (bar.isActive ? bar.update(done) : bar.start(total, done)),
+    stop: () => bar.stop(),
+  };
+}

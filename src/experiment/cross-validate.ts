@@ -1,0 +1,59 @@
+import { UserError } from '../core/errors.js';
+import { resolveParams } from '../core/params.js';
+import type { Result } from '../core/study.js';
+import type { LabelledFeatures, Table } from '../core/table.js';
+import { PROTOCOL_PARAMS, type Protocol } from '../evaluation/protocols.js';
+import type { Classifier } from '../models/classifier.js';
+import type { TableDetector } from '../models/table-detector.js';
+import { type Label, type Row, toTarget, toTrainingFeatures } from '../preprocess/rows.js';
+import { runJob } from './job.js';
+import { resultOf } from './result.js';
+import { classificationTrial, tableDetectionTrial } from './trial.js';
+
+export interface PlainData {
+  rows: readonly Row[];
+  labels: ArrayLike<Label>;
+  /** The defective or anomalous class. Of two, the default is the rarer. */
+  positive?: Label;
+}
+
+export interface CrossValidateOptions extends Omit<Protocol, 'folds'> {
+  /** How many folds, or each row's fold number. */
+  folds?: number | ArrayLike<number>;
+  seed?: number;
+}
+
+/**
+ * Evaluates one model in this thread, with the same splits and results as `aisbench compare` or `detect`.
+ * @example
+ * const { metrics } = await crossValidate(airs2({ k: 3 }), await loadTable('iris'), { folds: 10, seed: 1 });
+ * console.log(metrics.accuracy.mean);
+ */
+export async function crossValidate(
+  model: Classifier | TableDetector,
+  data: Table | PlainData,
+  options: CrossValidateOptions = {},
+): Promise<Result> {
+  if (typeof model?.fitFeatures !== 'function')
+    throw new UserError('crossValidate needs a model such as airs2() or rnsa().');
+  const table = 'target' in data ? data : fromPlain(data);
+  const { seed = 1, ...rest } = options;
+  const folds = typeof rest.folds === 'object' ? Int32Array.from(rest.folds) : undefined;
+  if (folds && folds.length !== table.rows)
+    throw new UserError(`There are ${table.rows} rows but ${folds.length} fold numbers.`);
+  const protocol = { ...rest, folds: folds ? undefined : rest.folds } as Protocol;
+  resolveParams({ name: 'crossValidate', params: PROTOCOL_PARAMS }, { ...protocol });
+  const makeTrial = model.kind === 'classifier' ? classificationTrial : tableDetectionTrial;
+  const trial = await makeTrial({ name: 'data', description: '', notes: [], ...table, folds }, protocol, seed);
+  const reference = { name: model.definition.name, params: {}, kinds: trial.kinds };
+  const outcomes = trial.splits.map((split) =>
+    runJob({ model: reference, split, seed, mapsCells: false }, trial.workload, model),
+  );
+  const { details: _, ...result } = resultOf({ trial, reference, model }, outcomes);
+  return result;
+}
+
+function fromPlain({ rows, labels, positive }: PlainData): LabelledFeatures {
+  const features = toTrainingFeatures(rows);
+  return { ...features, target: toTarget(labels, features.rows, positive).target };
+}

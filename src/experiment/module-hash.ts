@@ -1,0 +1,24 @@
+import { readFileSync, statSync } from 'node:fs';
+import { dirname, resolve } from 'node:path';
+import { UserError } from '../core/errors.js';
+import { sha256 } from '../data/stored.js';
+
+const isFile = (path: string): boolean => statSync(path, { throwIfNoEntry: false })?.isFile() ?? false;
+
+/** A hash of a user's module and of the files that it imports by relative path, so that an edit to any is noticed. */
+export function hashModule(path: string): string {
+  if (!isFile(path)) throw new UserError(`There is no model file ${path}.`);
+  const files = new Set([path]);
+  const texts: string[] = [];
+  for (const file of files) {
+    const text = readFileSync(file, 'utf8');
+    texts.push(text);
+    for (const [, imported] of text.matchAll(/\b(?:from|import|require)\s*\(?\s*['"](\.\.?\/[^'"]*)['"]/g)) {
+      const found = ['', '.js', '.json', '/index.js']
+        .map((ending) => resolve(dirname(file), imported + ending))
+        .find(isFile);
+      if (found) files.add(found);
+    }
+  }
+  return sha256(JSON.stringify(texts));
+}

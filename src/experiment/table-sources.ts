@@ -1,0 +1,91 @@
+import { concatenate } from '../core/arrays.js';
+import { UserError } from '../core/errors.js';
+import type { Table } from '../core/table.js';
+import { describeTable, loadAlignedTables, loadTable, readFolds, type TableOptions } from '../data/tables/load.js';
+import { TRAINING_ONLY } from '../evaluation/protocols.js';
+import type { DatasetSpec, ProtocolSpec } from './spec.js';
+import type { DescribedTable } from './trial.js';
+
+export function tableSourceOf({
+  source,
+  name,
+  foldsFile,
+  test,
+  self,
+  normal,
+  anomalous,
+  labels,
+  alphabet,
+  ...options
+}: DatasetSpec) {
+  if (source === undefined) throw new UserError('A data set needs a source: a file or a catalog name.');
+  if (self ?? normal ?? anomalous ?? labels ?? alphabet) {
+    throw new UserError(`${source} is a table, so it takes no self, normal, anomalous, labels or alphabet.`);
+  }
+  return { source, name, foldsFile, test, options: options satisfies TableOptions };
+}
+
+/** A table, with its folds file or its test file if it has one. */
+export async function loadDescribedTable(spec: DatasetSpec): Promise<DescribedTable> {
+  const { source, name, foldsFile, test, options } = tableSourceOf(spec);
+  if (test !== undefined) {
+    if (foldsFile !== undefined) throw new UserError('Give a folds file or a test file, not both.');
+    const [training, testing] = await loadAlignedTables([source, test], options);
+    return joinForTesting([training], testing, name ?? `${training.name} → ${testing.name}`);
+  }
+  const table = await loadTable(source, options);
+  const folds = foldsFile === undefined ? undefined : await readFolds(foldsFile);
+  if (folds && folds.length !== table.rows) {
+    throw new UserError(`${foldsFile} has ${folds.length} fold numbers, but ${table.name} has ${table.rows} rows.`);
+  }
+  return { ...table, name: name ?? table.name, description: describeTable(table), folds };
+}
+
+/** Each version tested after training on the one before it, or each project after training on all the others. */
+export async function loadTablesAcross(
+  specs: readonly DatasetSpec[],
+  across: ProtocolSpec['across'],
+): Promise<DescribedTable[]> {
+  if (specs.length < 2) throw new UserError(`Testing across ${across} needs at least two data sets.`);
+  const parts = specs.map(tableSourceOf);
+  if (parts.some(({ foldsFile, test }) => foldsFile ?? test)) {
+    throw new UserError(`Testing across ${across} takes no folds file or test file.`);
+  }
+  if (new Set(parts.map(({ options }) => JSON.stringify(Object.entries(options).sort()))).size > 1) {
+    throw new UserError(`Testing across ${across} reads every data set alike, so give them all the same options.`);
+  }
+  const aligned = await loadAlignedTables(
+    parts.map(({ source }) => source),
+    parts[0].options,
+  );
+  const tables = aligned.map((table, index) => ({ ...table, name: parts[index].name ?? table.name }));
+  if (across === 'versions') {
+    return tables
+      .slice(1)
+      .map((later, index) => joinForTesting([tables[index]], later, `${tables[index].name} → ${later.name}`));
+  }
+  return tables.map((tested) =>
+    joinForTesting(
+      tables.filter((other) => other !== tested),
+      tested,
+      `others → ${tested.name}`,
+    ),
+  );
+}
+
+function joinForTesting(training: readonly Table[], tested: Table, name: string): DescribedTable {
+  const parts = [...training, tested];
+  const labels = concatenate(parts.map(({ target }) => target.labels));
+  const trainingRows = labels.length - tested.rows;
+  return {
+    name,
+    description: `${describeTable(tested)}; trained on ${trainingRows} rows of ${training.map((part) => part.name).join(', ')}`,
+    notes: [...new Set(parts.flatMap(({ notes }) => notes))],
+    columns: tested.columns,
+    rows: labels.length,
+    values: concatenate(parts.map(({ values }) => values)),
+    target: { ...tested.target, labels },
+    groups: tested.groups,
+    folds: new Int32Array(labels.length).fill(TRAINING_ONLY, 0, trainingRows),
+  };
+}

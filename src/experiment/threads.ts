@@ -1,0 +1,38 @@
+import { Piscina } from 'piscina';
+import { packageUrl } from '../core/package.js';
+import type { Job, JobResult, Workload } from './job.js';
+
+/** Somewhere to run jobs. `run` rejects when the job fails, and is called for at most `concurrency` jobs at once. */
+export interface Executor {
+  concurrency: number;
+  run(job: Job, workload: Workload, timeLimitSeconds: number): Promise<JobResult>;
+  close(): Promise<void>;
+}
+
+export function startThreads(count: number): Executor {
+  const pool = new Piscina({
+    filename: packageUrl('dist/experiment/worker.js').href,
+    minThreads: count,
+    maxThreads: count,
+    // A waiting thread would otherwise hold back what a user's model prints.
+    atomics: 'disabled',
+    recordTiming: false,
+  });
+  // A thread that dies between jobs is replaced; one that dies in a job fails that job.
+  pool.on('error', () => {});
+  return {
+    concurrency: count,
+    async run(job, workload, timeLimitSeconds) {
+      const limit = new AbortController();
+      const timer = setTimeout(() => limit.abort(), 1000 * timeLimitSeconds);
+      try {
+        return await pool.run({ job, workload }, { signal: limit.signal });
+      } catch (error) {
+        throw limit.signal.aborted ? new Error(`Stopped at the time limit of ${timeLimitSeconds} s.`) : error;
+      } finally {
+        clearTimeout(timer);
+      }
+    },
+    close: () => pool.destroy(),
+  };
+}

@@ -1,0 +1,68 @@
+import { range } from '../core/arrays.js';
+import { UserError } from '../core/errors.js';
+import { parseNamedParams } from '../core/params.js';
+import { type Features, selectFeatures } from '../core/table.js';
+import { locateTraceSet } from '../data/catalog/locate.js';
+import { describeTable, type FeatureTable, loadFeatures, loadTable, type TableOptions } from '../data/tables/load.js';
+import { looksLikeTraces, readTraces } from '../data/traces/read.js';
+import type { FittedModel } from '../model-file.js';
+import { findModel, MODELS } from '../models/registry.js';
+
+export interface TrainingRequest {
+  sources: string[];
+  /** `name` or `name:key=value,key=value`. */
+  model: string;
+  seed: number;
+  /** By default, what the model or else the content shows. */
+  isTraces?: boolean;
+  /** Picks the table detector where a classifier has the same name. */
+  detector?: boolean;
+
+  table: TableOptions;
+}
+
+/** Fits a classifier on a table, or a detector on a table's normal rows or on normal traces. */
+export async function trainModel(request: TrainingRequest, note: (text: string) => void): Promise<FittedModel> {
+  const { sources, seed } = request;
+  const { name, params } = parseNamedParams(request.model);
+  findModel(['classifier', 'table-detector', 'trace-detector'], name);
+  const catalogued = sources.length === 1 ? locateTraceSet(sources[0]) : undefined;
+  const kinds = MODELS.filter(({ definition }) => definition.name === name).map(({ kind }) => kind);
+  const onlyReadsTraces = kinds.every((kind) => kind === 'trace-detector');
+  if (
+    request.isTraces ||
+    catalogued ||
+    onlyReadsTraces ||
+    (kinds.includes('trace-detector') && (await looksLikeTraces(sources[0])))
+  ) {
+    const detector = findModel(['trace-detector'], name)(params);
+    const self = await readTraces(catalogued?.self ?? sources);
+    note(`${self.traces.length} normal traces, ${self.symbols.length} different calls`);
+    return detector.fit(self, { seed });
+  }
+  if (sources.length > 1) throw new UserError(`${name} trains on one table, not on ${sources.length} files.`);
+  const model = findModel(request.detector ? ['table-detector'] : ['classifier', 'table-detector'], name)(params);
+  if (model.kind === 'classifier') {
+    const table = await loadTable(sources[0], request.table);
+    note([describeTable(table), ...table.notes].join('\n  '));
+    return model.fit(table, { seed });
+  }
+  const table = await loadFeatures(sources[0], request.table);
+  const normal = normalRows(table);
+  note([describeTable(table), ...table.notes, `Training on ${normal.rows} rows as normal.`].join('\n  '));
+  return model.fit(normal, { seed });
+}
+
+function normalRows(table: FeatureTable): Features {
+  const { target } = table;
+  if (!target || target.classes.length === 1) return table;
+  if (target.positive === undefined) {
+    throw new UserError(
+      `Name the anomalous class with --positive, or take every row for normal with --ignore ${target.name}.`,
+    );
+  }
+  return selectFeatures(
+    table,
+    range(table.rows).filter((row) => target.labels[row] !== target.positive),
+  );
+}

@@ -1,0 +1,62 @@
+import { readFile } from 'node:fs/promises';
+import { isUserError, messageOf, UserError } from './core/errors.js';
+import { pack, unpack } from './data/stored.js';
+import { writeWhole } from './data/write-whole.js';
+import type { FittedClassifier } from './models/fitted-classifier.js';
+import { findModel } from './models/registry.js';
+import type { FittedTableDetector } from './models/table-detector.js';
+import type { FittedTraceDetector } from './models/trace-detector.js';
+
+export type FittedModel = FittedClassifier | FittedTableDetector | FittedTraceDetector;
+
+type Snapshot = FittedModel['snapshot'];
+
+/** What is needed of the factory of a model that is not built in. */
+export interface Restorer {
+  kind: string;
+  definition: { name: string };
+  restore(snapshot: never): FittedModel;
+}
+
+export const MODEL_FORMAT = { format: 'aisbench model', version: 1 };
+
+/**
+ * Writes a fitted model as JSON, whole or not at all.
+ * @example await save(airs2().fit(await loadTable('iris')), 'iris-model.json');
+ */
+export async function save(model: FittedModel, path: string): Promise<void> {
+  if (!model?.snapshot) throw new UserError('Only a fitted model can be saved: call fit first.');
+  writeWhole(path, packModel(model), true);
+}
+
+function packModel({ snapshot }: FittedModel): string {
+  try {
+    return pack(MODEL_FORMAT, snapshot);
+  } catch (error) {
+    if (isUserError(error)) throw error;
+    throw new UserError(`This ${snapshot.name} model is too large for a model file, which holds up to 500 MB.`, {
+      cause: error,
+    });
+  }
+}
+
+/**
+ * Reads a model that `save` or `aisbench train` wrote. A model file is only data, so a model of your own needs its
+ * factory passed in. `kind` tells the three kinds of model apart.
+ * @example
+ * const model = await load('iris-model.json');
+ * if (model.kind === 'classifier') model.predict([[5.1, 3.5, 1.4, 0.2]]);
+ */
+export async function load(path: string, own?: Restorer): Promise<FittedModel> {
+  const text = await readFile(path, 'utf8').catch((error: NodeJS.ErrnoException) => {
+    throw new UserError(
+      error.code === 'ENOENT' ? `There is no model file ${path}.` : `Cannot read ${path}: ${messageOf(error)}`,
+    );
+  });
+  const snapshot = unpack(MODEL_FORMAT, text, path) as Snapshot;
+  if (own && (own.kind !== snapshot.kind || own.definition.name !== snapshot.name)) {
+    throw new UserError(`${path} holds the ${snapshot.kind} ${snapshot.name}, not ${own.definition.name}.`);
+  }
+  const restorer: Restorer = own ?? findModel([snapshot.kind], snapshot.name);
+  return restorer.restore(snapshot as never);
+}

@@ -1,0 +1,21 @@
+/** `aisbench/models`: the part of the library that needs no Node built-in, and so runs in a browser too. */
+export type {
+  Cells,
+  ClassifierDefinition,
+  Firing,
+  TableDetectorDefinition,
+  TraceDetectorDefinition,
+} from '../core/definitions.js';
+export { UserError } from '../core/errors.js';
+export { choice, flag, integer, real } from '../core/params.js';
+export type { Random } from '../core/random.js';
+export type { LabelledShapes, Shapes } from '../core/shapes.js';
+export type { Column, Table } from '../core/table.js';
+export type { TraceSet } from '../core/traces.js';
+export type { Label, Row, Rows } from '../preprocess/rows.js';
+export * from './built-in.js';
+export { type Classifier, type ClassifierFactory, defineClassifier } from './classifier.js';
+export type { FittedClassifier } from './fitted-classifier.js';
+export { asMljs } from './mljs.js';
+export { defineTableDetector, type FittedTableDetector, type TableDetector } from './table-detector.js';
+export { defineTraceDetector, type FittedTraceDetector, type TraceDetector } from './trace-detector.js';
