@@ -5,7 +5,7 @@ import { locateTable, locateTraceSet } from '../../data/catalog/locate.js';
 import { describeTable, loadTable } from '../../data/tables/load.js';
 import { looksLikeTraces, readTraces } from '../../data/traces/read.js';
 import type { Cell } from '../../report/document.js';
-import { listed, numberFigure } from '../../report/words.js';
+import { numberFigure, numberText } from '../../report/words.js';
 import { type Listing, printListing } from '../listing.js';
 import { type Format, formatOption } from '../options.js';
 import { addTableOptions, tableOptionsOf } from '../table-options.js';
@@ -51,11 +51,11 @@ function tableListing(table: Table): Listing {
     positive: target.positive === undefined ? null : target.classes[target.positive],
     ignored: ignored.map(({ name }) => name),
   };
-  const left = ignored.map(({ name, reason }) => [name, `left out: ${reason}`, '', '', '', '']);
+  const left = ignored.map(({ name, reason }) => [name, 'left out', '', reason]);
   const tables = [
     {
       title: 'Columns',
-      columns: ['Column', 'Type', 'Missing', 'Min', 'Max', 'Categories'],
+      columns: ['Column', 'Type', 'Missing', 'Values'],
       rows: [...columns.map((_, index) => featureRow(table, index)), ...left],
     },
     {
@@ -75,7 +75,11 @@ function featureRow({ columns, values }: Table, index: number): Cell[] {
     if (values[at] < min) min = values[at];
     if (values[at] > max) max = values[at];
   }
-  const span =
-    column.type === 'numeric' ? [numberFigure(min), numberFigure(max), ''] : ['', '', listed(column.categories, 4)];
-  return [column.name, column.type, numberFigure(missing), ...span];
+  const span = column.type === 'numeric' ? `${numberText(min)} to ${numberText(max)}` : sample(column.categories);
+  return [column.name, column.type, numberFigure(missing), span];
+}
+
+function sample(categories: string[]): string {
+  const text = `${categories.length}: ${categories.join(', ')}`;
+  return text.length > 50 ? `${text.slice(0, 47)}...` : text;
 }

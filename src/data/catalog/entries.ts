@@ -28,7 +28,7 @@ function table(group: Entry['group'], path: string, summary: string, credit: str
 }
 
 function mongoose(minor: string): Entry {
-  const summary = `code metrics of mongoose ${minor}.0's files; changed by a patch release or not`;
+  const summary = `code metrics of mongoose ${minor}.0's files; patched or not`;
   return table('bundled', `mongoose-${minor}.csv`, summary, 'derived from the mongoose package', 'MIT.');
 }
 
@@ -162,7 +162,7 @@ export const CATALOG: readonly Entry[] = [
       normal: [`${ADFA_FOLDER}/Validation_Data_Master`],
       anomalous: [`${ADFA_FOLDER}/Attack_Data_Master`],
     },
-    summary: 'Linux server calls: 833 training, 4372 normal and 746 attack traces',
+    summary: 'Linux calls: 833 training, 4372 normal and 746 attack traces',
     credit: 'G. Creech and J. Hu, UNSW Canberra (2013)',
     terms: 'Academic research only; commercial use is prohibited. Cite the authors.',
   },

@@ -28,7 +28,7 @@ const ORIGIN = 'https://raw.githubusercontent.com';
 const LARGEST_BYTES = 50_000_000;
 const TIMEOUT_MS = 300_000;
 /** Only paths of this form leave the archive, so none can climb out of the cache. */
-const ADFA_TRACE = /(?:^|\/)((?:Training|Validation|Attack)_Data_Master\/(?:[\w-]+\/)?\w[\w.-]*\.txt)$/;
+const ADFA_TRACE = /(?:^|\/)((?:Training|Validation|Attack)_Data_Master\/(?:[\w-]+\/)?\w[^/\\]*\.txt)$/;
 
 export function readPins(): Pin[] {
   const [, ...lines] = readFileSync(packageUrl('datasets/pins.csv'), 'utf8').trim().split(/\r?\n/);

@@ -6,7 +6,7 @@ import { parseNumber } from './numbers.js';
 import { openSheet } from './open.js';
 import type { TableOptions } from './options.js';
 import { type Field, matchNames, namesOf, quote, type Sheet } from './sheet.js';
-import { fold, isPlaceholder } from './words.js';
+import { categoryKey, isPlaceholder } from './words.js';
 
 export interface Batch {
   features: Features;
@@ -28,6 +28,14 @@ export async function* readBatches(
   options: TableOptions = {},
 ): AsyncGenerator<Batch> {
   const sheet = await openSheet(source, { ...options, expectedNames: namesOf(columns) });
+  try {
+    yield* batchesOf(sheet, columns, options);
+  } finally {
+    await sheet.close();
+  }
+}
+
+async function* batchesOf(sheet: Sheet, columns: readonly Column[], options: TableOptions): AsyncGenerator<Batch> {
   const { file, fields, notes } = sheet;
   const positions = locateColumns(sheet, columns);
   const readers = columns.map((column, at) => cellReader(column, fields[positions[at]], file, options));
@@ -83,13 +91,16 @@ function cellReader(column: Column, field: Field, file: string, options: TableOp
   }
   const indexBy = (keyOf: (name: string) => string | number): Map<string | number, number> =>
     new Map(column.categories.map((name, index) => [keyOf(name), index]));
-  const [exact, folded, numbered] = [String, fold, parseNumber].map(indexBy);
+  const [exact, folded, numbered] = [String, categoryKey, parseNumber].map(indexBy);
   numbered.delete(Number.NaN);
   return (cell) => {
     const word = exact.has(cell) ? cell : missing.wordOf(cell);
     if (word === undefined) return Number.NaN;
     return (
-      exact.get(word) ?? folded.get(fold(word)) ?? numbered.get(parseNumber(word, field.decimal)) ?? UNSEEN_CATEGORY
+      exact.get(word) ??
+      folded.get(categoryKey(word)) ??
+      numbered.get(parseNumber(word, field.decimal)) ??
+      UNSEEN_CATEGORY
     );
   };
 }

@@ -1,7 +1,7 @@
 import { checkLimit, LIMITS } from '../../core/limits.js';
 import type { Cells } from './cells.js';
 import { errorAt, quote } from './sheet.js';
-import { fold } from './words.js';
+import { categoryKey } from './words.js';
 
 /** One column as categories, over all the files that share it. */
 export interface Categories {
@@ -12,7 +12,7 @@ export interface Categories {
   notes: string[];
 }
 
-/** Spellings that differ only in letter case or Unicode form are one category, under the commonest of them. */
+/** Spellings that differ only in letter case, spacing or Unicode form are one category, under the commonest of them. */
 export function categorise(
   parts: readonly Cells[],
   limit: 'categories' | 'classes' | 'rows',
@@ -20,7 +20,7 @@ export function categorise(
 ): Categories {
   const { field, file } = parts[0];
   const isExact = keepCase || parts.some(declaresCaseVariants);
-  const keyOf = (text: string): string => (isExact ? text.normalize() : fold(text));
+  const keyOf = (text: string): string => (isExact ? text.normalize() : categoryKey(text));
   const spellings = new Map<string, Map<string, number>>();
   const addSpelling = (text: string, count: number): void => {
     const counts = spellings.get(keyOf(text)) ?? new Map<string, number>();
@@ -57,7 +57,7 @@ export function categorise(
 }
 
 function declaresCaseVariants({ field, words }: Cells): boolean {
-  return field.declared === 'nominal' && new Set(words.map(({ text }) => fold(text))).size < words.length;
+  return field.declared === 'nominal' && new Set(words.map(({ text }) => categoryKey(text))).size < words.length;
 }
 
 function encode(cells: Cells, numbers: number[], indexOf: (text: string) => number): Int32Array {

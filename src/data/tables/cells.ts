@@ -1,7 +1,9 @@
+import { statSync } from 'node:fs';
 import { UserError } from '../../core/errors.js';
 import { checkLimit, LIMITS } from '../../core/limits.js';
+import { readLines } from '../input.js';
 import { parseNumber } from './numbers.js';
-import { openSheet } from './open.js';
+import { type OpenSheet, openSheet } from './open.js';
 import type { TableOptions } from './options.js';
 import { type Field, findField, type Sheet } from './sheet.js';
 import { isMissing } from './words.js';
@@ -121,7 +123,12 @@ export class Cells {
 }
 
 export async function readRawTable(source: string, options: TableOptions): Promise<RawTable> {
-  const { file, fields, batches, notes } = await openSheet(source, options);
+  const sheet = await openSheet(source, options);
+  return readColumns(sheet, options).finally(sheet.close);
+}
+
+async function readColumns(sheet: OpenSheet, options: TableOptions): Promise<RawTable> {
+  const { file, fields, batches, notes } = sheet;
   const nominal = new Set(options.nominal?.map((name) => findField(fields, name)));
   const group = options.group === undefined ? -1 : findField(fields, options.group);
   const columns = fields.map((field, index) => {
@@ -129,14 +136,30 @@ export async function readRawTable(source: string, options: TableOptions): Promi
     return new Cells(field, file, isText, index === group ? LIMITS.rows : LIMITS.categories, options.missing);
   });
   let rows = 0;
+  const largeFrom = Math.min(LIMITS.rows, LIMITS.values / fields.length) / 8;
   for await (const batch of batches) {
+    if (rows <= largeFrom && rows + batch.length > largeFrom) await checkWholeFile(sheet, batch[0].line - rows);
     rows += batch.length;
-    checkLimit('rows', rows, `or more rows in ${file}`);
-    checkLimit('values', rows * fields.length, `or more values in ${file}`);
+    checkSize(sheet, rows);
     for (const { cells, line } of batch) {
       for (let column = 0; column < columns.length; column++) columns[column].add(cells[column], line);
     }
   }
   if (rows === 0) throw new UserError(`${file} has no rows of data.`);
   return { file, fields, notes, rows, columns };
+}
+
+function checkSize({ file, fields }: Sheet, rows: number): void {
+  checkLimit('rows', rows, `or more rows in ${file}`);
+  checkLimit('values', rows * fields.length, `or more values in ${file}`);
+}
+
+/** Counts a large file's lines before its values fill the memory. A pipe can be read only once, and cannot be counted. */
+async function checkWholeFile(sheet: OpenSheet, linesAboveData: number): Promise<void> {
+  if (sheet.path === '-' || !statSync(sheet.path).isFile()) return;
+  let rows = 1 - linesAboveData;
+  for await (const lines of readLines(sheet.path)) {
+    for (const line of lines) if (line.length > 1) rows++;
+    checkSize(sheet, rows);
+  }
 }

@@ -22,13 +22,15 @@ export function reasonToLeaveOut(parts: readonly Cells[], isFirst: boolean): str
   const filled = parts.filter((cells) => cells.numberCount + cells.wordCount > 0);
   if (filled.length === 0) return 'empty';
   if (ALWAYS_IDENTIFIER.test(plainName(parts[0].field.name))) return 'identifier';
-  if (filled.every(holdsDates)) return 'dates';
-  if (filled.every((cells) => namesRows(cells, isFirst))) return 'identifier';
+  // In a short file, any column can look like anything.
+  const longest = filled.reduce((a, b) => (b.rows > a.rows ? b : a));
+  if (holdsDates(longest)) return 'dates';
+  if (namesRows(longest, isFirst)) return 'identifier';
   const isFreeText = (cells: Cells): boolean => cells.overflowed && cells.wordCount > cells.numberCount;
   return filled.some(isFreeText) ? `over ${LIMITS.categories.toLocaleString('en')} different values` : undefined;
 }
 
-function holdsDates({ field, words, numberCount }: Cells): boolean {
+export function holdsDates({ field, words, numberCount }: Cells): boolean {
   if (field.declared === 'date' || field.declared === 'nominal') return field.declared === 'date';
   const dates = words.slice(0, 100).filter(({ text }) => isDate(text));
   return numberCount === 0 && dates.length > 0.9 * Math.min(100, words.length);

@@ -70,10 +70,8 @@ function chooseDecimalMarks(
   given: DecimalMark | undefined,
   delimiter: string | undefined,
 ): void {
-  // A workbook's numbers arrive with a point, whatever its language shows.
-  const fixed = delimiter === undefined ? '.' : given;
-  if (fixed) {
-    for (const field of fields) field.decimal = fixed;
+  if (given) {
+    for (const field of fields) field.decimal = given;
     return;
   }
   const doubts: { row: Row; column: number }[] = [];

@@ -34,7 +34,7 @@ export function findHeader(rows: Row[], { header: given, expectedNames }: SheetO
 
   const headings: number[] = [];
   for (let at = first; at < Math.min(rows.length, SEARCHED_ROWS); at++) {
-    if (!body.isWide(rows[at])) continue;
+    if (!body.isWide(rows[at]) && !(headings.length > 0 && body.isHeading(rows[at], false))) continue;
     const isExpected =
       expectedNames && headings.length === 0 && !matchNames(expectedNames, rows[at].cells).includes(-1);
     if (!isExpected && !body.isHeading(rows[at], headings.length === 0)) break;

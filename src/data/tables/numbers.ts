@@ -8,7 +8,7 @@ const WRITTEN = {
 };
 const LONGEST_NUMBER = 400;
 
-/** The finite number that a cell spells, or NaN. Without a `mark`, only numbers as programs write them are read. */
+/** The finite number that a cell spells, or NaN. Without a `mark`, a comma could be either kind and gives NaN. */
 export function parseNumber(cell: string, mark?: DecimalMark): number {
   // Up to 15 digits and their power of ten are exact doubles, so one division rounds as Number() does, only faster.
   const markCode = mark === ',' ? 44 : 46;
@@ -27,15 +27,15 @@ export function parseNumber(cell: string, mark?: DecimalMark): number {
     const value = markAt < 0 ? whole : whole / POWERS_OF_TEN[at - markAt - 1];
     return start === 1 ? 0 - value : value;
   }
-  if (cell.length > LONGEST_NUMBER) return Number.NaN;
+  if (cell.length > LONGEST_NUMBER || (!mark && cell.includes(','))) return Number.NaN;
   const text = cell.trim();
-  const value = mark !== ',' && PLAIN.test(text) ? Number(text) : mark ? parseWritten(text, mark) : Number.NaN;
+  const value = mark !== ',' && PLAIN.test(text) ? Number(text) : parseWritten(text, mark ?? '.');
   return Number.isFinite(value) ? value + 0 : Number.NaN;
 }
 
 /** A number as people and spreadsheets write it: `1 234,5`, `−3`, `(12.50)`, `$1,200`, `45%`. */
 function parseWritten(cell: string, mark: DecimalMark): number {
-  if (!/\p{Nd}/u.test(cell)) return Number.NaN;
+  if (!/[\d０-９]/.test(cell)) return Number.NaN;
   const text = cell
     .normalize('NFKC')
     .replace(/[−–]/g, '-')

@@ -4,25 +4,43 @@ import { locateTable } from '../catalog/locate.js';
 import { inputName, peek, readBytes, splitLines } from '../input.js';
 import type { Sheet, SheetOptions } from './sheet.js';
 
+export interface OpenSheet extends Sheet {
+  path: string;
+  /** Lets go of the file, whether or not it was read to its end. */
+  close(): Promise<unknown>;
+}
+
 const OPENING_LINES = 60;
+const OPENING_CHARACTERS = 4_000_000;
 
 /** Opens a path, a catalog name or `-`. The content tells the format, and only that format's reader is loaded. */
-export async function openSheet(source: string, options: SheetOptions): Promise<Sheet> {
-  const file = inputName(source);
+export async function openSheet(source: string, options: SheetOptions): Promise<OpenSheet> {
   checkEncoding(options.encoding);
-  const [[first], bytes] = await peek(readBytes(locateTable(source)), () => true);
+  const path = locateTable(source);
+  const chunks = readBytes(path);
+  const close = () => chunks.return(undefined);
+  try {
+    return { ...(await readSheet(chunks, inputName(source), options)), path, close };
+  } catch (error) {
+    await close();
+    throw error;
+  }
+}
+
+async function readSheet(chunks: AsyncIterable<Uint8Array>, file: string, options: SheetOptions): Promise<Sheet> {
+  const [[first], bytes] = await peek(chunks, () => true);
   if (first && Buffer.from(first.subarray(0, 4)).toString('latin1') === 'PK\x03\x04') {
     const [{ readWorkbookRows }, { sheetOfGrid }] = await Promise.all([import('./xlsx.js'), import('./grid.js')]);
-    return sheetOfGrid(readWorkbookRows(bytes, file, options.sheet), file, options);
+    return sheetOfGrid(readWorkbookRows(bytes, file, options), file, { ...options, decimal: options.decimal ?? '.' });
   }
 
   const [head, lines] = await peek(
     splitLines(bytes, file, options.encoding),
-    (seen) => sum(seen.map((batch) => batch.length)) >= OPENING_LINES,
+    (seen) => seen.flat().length >= OPENING_LINES || sum(seen.flat().map(({ length }) => length)) > OPENING_CHARACTERS,
   );
   const opening = head.flat();
   checkIsTableText(opening, file);
-  if (/\.arff(\.gz)?$/i.test(source) || /^\s*@(relation|attribute)\b/i.test(opening.find(isContent) ?? '')) {
+  if (/\.arff(\.gz)?$/i.test(file) || /^\s*@(relation|attribute)\b/i.test(opening.find(isContent) ?? '')) {
     return (await import('./arff.js')).readArff(lines, file);
   }
   const [{ chooseDelimiter, readDelimited }, { sheetOfGrid }] = await Promise.all([

@@ -21,7 +21,7 @@ export interface Field {
   unnamed?: 'alone' | 'all';
   /** The type that an ARFF header gives. */
   declared?: 'numeric' | 'nominal' | 'string' | 'date';
-  /** Unset when nothing shows it, and then only numbers with a point and no separators are read. */
+  /** Unset when nothing shows it. */
   decimal?: DecimalMark;
 }
 

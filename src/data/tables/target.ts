@@ -3,7 +3,7 @@ import { UserError, unknownChoice } from '../../core/errors.js';
 import { LIMITS } from '../../core/limits.js';
 import { type Categories, categorise } from './categories.js';
 import type { Cells, RawTable } from './cells.js';
-import { namesRows } from './column-types.js';
+import { holdsDates, namesRows, notANumber } from './column-types.js';
 import { parseNumber } from './numbers.js';
 import { findField, matchNames, quote, unknownField } from './sheet.js';
 import { COUNT_NAMES, LIKELY_TARGET_NAMES, plainName, polarityOf, TARGET_NAMES } from './words.js';
@@ -33,6 +33,9 @@ export function findNamedTarget(table: RawTable, candidates: Cells[], given: str
 
 /** Refuses a column of measurements or names as the target, and points to columns that would do. */
 export function checkTarget(table: RawTable, target: Cells): void {
+  const { words, wordCount, numberCount } = target;
+  const areStrays = words.length === wordCount ? numberCount > 2 * wordCount : numberCount > 20 * wordCount;
+  if (wordCount > 0 && areStrays) throw notANumber(table.file, target.field, words[0]);
   const cause = whyNotClasses(target);
   if (!cause) return;
   const others = table.columns.filter((cells) => !whyNotClasses(cells) && distinctValues(cells) > 1);
@@ -50,7 +53,7 @@ const distinctValues = (cells: Cells): number => cells.distinctNumbers(LIMITS.cl
 function whyNotClasses(cells: Cells): string | undefined {
   const filled = cells.numberCount + cells.wordCount;
   if (filled === 0) return 'is empty';
-  if (cells.field.declared === 'date') return 'holds dates';
+  if (holdsDates(cells)) return 'holds dates';
   if (countsBugs(cells)) return undefined;
   const values = [...cells.distinctNumbers(LIMITS.classes + 1)];
   const span = Math.max(...values) - Math.min(...values) + 1;
@@ -59,7 +62,7 @@ function whyNotClasses(cells: Cells): string | undefined {
     : values.length > 10 || (values.length > 2 && values.length > filled / 2);
   const count = values.length > LIMITS.classes ? `over ${LIMITS.classes.toLocaleString('en')}` : values.length;
   if (isContinuous) return `is continuous (${count} different numbers), and only classes can be predicted`;
-  const isNames = cells.words.length > 10 && cells.words.length > 0.9 * filled;
+  const isNames = cells.words.length > 5 && cells.words.length > 0.9 * filled;
   return isNames ? 'has a different value in nearly every row' : undefined;
 }
 
@@ -95,14 +98,18 @@ export function readLabels(parts: Cells[], keepCase: boolean | undefined): Categ
 /** The class that the user named or, of two, the defective, anomalous or rarer one. */
 export function choosePositive(classes: string[], labels: Int32Array, given: string | undefined): number | undefined {
   if (given !== undefined) {
-    const found = matchNames([given, String(parseNumber(given))], classes).find((index) => index >= 0);
-    if (found === undefined) throw unknownChoice('positive class', given, classes);
+    const byValue = classes.findIndex((name) => name === String(parseNumber(given)));
+    const found = byValue >= 0 ? byValue : matchNames([given], classes)[0];
+    if (found < 0) throw unknownChoice('positive class', given, classes);
     return found;
   }
   if (classes.length !== 2) return undefined;
-  // Classes numbered 1 and 2 say nothing by their names.
-  const isNumbered = classes.some((name) => Number(name) > 1);
-  const lead = isNumbered ? 0 : polarityOf(classes[1]) - polarityOf(classes[0]);
+  // A letter or digit speaks only beside its opposite: 1 and 0 do, but 1 and 2 or x and y do not.
+  const polarities = classes.map(polarityOf);
+  const [first, second] = polarities.map((polarity, at) =>
+    classes[at].length > 1 || polarities[1 - at] ? polarity : 0,
+  );
+  const lead = second - first;
   const counts = countEach(labels, 2);
   return (lead || counts[0] - counts[1]) >= 0 ? 1 : 0;
 }

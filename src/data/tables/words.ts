@@ -5,6 +5,11 @@ export function fold(text: string): string {
   return text.normalize('NFKC').replace(/\s+/g, ' ').trim().toLowerCase();
 }
 
+/** What makes two spellings one category. Some files end each row with a full stop. */
+export function categoryKey(text: string): string {
+  return fold(text).replace(/(?<=[^.])\.$/, '');
+}
+
 /** Only the letters and digits, so that `Is Buggy?` and `is_buggy` are one name. */
 export function plainName(text: string): string {
   return fold(text).replace(/[^\p{L}\p{M}\p{N}]/gu, '');

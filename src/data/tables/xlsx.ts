@@ -1,6 +1,7 @@
 import { unzipSync } from 'fflate';
 import readWorkbook from 'read-excel-file/node';
 import { messageOf, UserError, unknownChoice } from '../../core/errors.js';
+import type { TableOptions } from './options.js';
 import { findField, namesOf, quote, type Row } from './sheet.js';
 
 /** A workbook is parsed in memory, at many times this size. */
@@ -10,7 +11,7 @@ const LARGEST_BYTES = 100_000_000;
 export async function* readWorkbookRows(
   chunks: AsyncIterable<Uint8Array>,
   file: string,
-  chosen: string | undefined,
+  { sheet: chosen, decimal = '.' }: TableOptions,
 ): AsyncGenerator<Row[]> {
   const sheets = await readSheets(chunks, file);
   const tables = sheets.filter(({ data }) => data.length > 1 && data[0].length > 1);
@@ -20,7 +21,10 @@ export async function* readWorkbookRows(
   }
   const sheet = chosen === undefined ? (tables[0] ?? sheets[0]) : sheets[findField(sheets, chosen)];
   if (!sheet && chosen !== undefined) throw unknownChoice(`sheet of ${file}`, chosen, namesOf(sheets));
-  yield (sheet?.data ?? []).map((values, index) => ({ line: index + 1, cells: values.map(textOf) }));
+  yield (sheet?.data ?? []).map((values, index) => ({
+    line: index + 1,
+    cells: values.map((value) => textOf(value, decimal)),
+  }));
 }
 
 async function readSheets(
@@ -51,6 +55,8 @@ async function readSheets(
   }
 }
 
-function textOf(value: unknown): string {
+/** Numbers get the mark of the numbers that were typed as text. */
+function textOf(value: unknown, decimal: string): string {
+  if (typeof value === 'number') return String(value).replace('.', decimal);
   return value instanceof Date ? (value.toJSON() ?? '') : String(value ?? '');
 }

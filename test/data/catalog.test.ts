@@ -1,0 +1,175 @@
+import { createHash } from 'node:crypto';
+import { once } from 'node:events';
+import { mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { createServer } from 'node:http';
+import { join } from 'node:path';
+import { gzipSync } from 'node:zlib';
+import { strToU8, zipSync } from 'fflate';
+import { describe, expect, onTestFinished, test, vi } from 'vitest';
+import { CATALOG, pathsOf } from '../../src/data/catalog/entries.js';
+import { fetchEntry, placesOf, readPins, selectEntries } from '../../src/data/catalog/fetch.js';
+import { locateTraceSet } from '../../src/data/catalog/locate.js';
+import { loadAlignedTables, loadTable } from '../../src/data/tables/load.js';
+import { aisbench, aisbenchJson, scratchFile, scratchFolder } from '../support/cli.js';
+
+const ARFF = '@relation r\n@attribute x real\n@attribute class {a,b}\n@data\n1,a\n2,b\n';
+const [[GLASS], [ADFA]] = [selectEntries(['glass']), selectEntries(['ADFA-LD'])];
+const pinOf = (path, content) => ({ path, origin: '', sha256: createHash('sha256').update(content).digest('hex') });
+const pins = [pinOf(GLASS.path, ARFF)];
+const filesIn = (folder) =>
+  readdirSync(folder, { recursive: true, withFileTypes: true }).filter((entry) => entry.isFile());
+
+async function serve(answer) {
+  const server = createServer((request, response) => answer(response, request)).listen(0, '127.0.0.1');
+  await once(server, 'listening');
+  onTestFinished(() => {
+    server.close().closeAllConnections();
+  });
+  return `http://127.0.0.1:${server.address().port}/mirror`;
+}
+
+function useCache() {
+  const cache = scratchFolder();
+  vi.stubEnv('AISBENCH_CACHE', cache);
+  onTestFinished(() => {
+    vi.unstubAllEnvs();
+  });
+  return cache;
+}
+
+describe('the catalog', () => {
+  test.each([
+    ['iris', 150, 4, undefined],
+    ['wine', 178, 13, undefined],
+    ['breast-cancer', 569, 30, 'malignant'],
+    ['ionosphere', 351, 33, 'bad'],
+    ['sonar', 208, 60, 'mine'],
+    ['mongoose-5.9', 184, 17, 'yes'],
+    ['mongoose-5.10', 195, 17, 'yes'],
+  ])('bundles %s', async (name, ...shape) => {
+    const table = await loadTable(name);
+    expect([table.name, table.rows, table.columns.length, table.target.classes[table.target.positive]]).toEqual([
+      name,
+      ...shape,
+    ]);
+  });
+
+  test('has two releases with the same metrics', async () => {
+    const [first] = await loadAlignedTables(['mongoose-5.9', 'mongoose-5.10']);
+    expect(first.ignored).toEqual([{ name: 'file', reason: 'identifier' }]);
+  });
+
+  test('pins every file that it names to a commit and a SHA-256', () => {
+    const pinned = readPins().filter(({ origin, sha256 }) => /\/[0-9a-f]{40}\//.test(origin) && sha256.length === 64);
+    const wanted = CATALOG.filter(({ group }) => group !== 'bundled' && group !== 'adfa').flatMap(pathsOf);
+    expect(new Set(pinned.map(({ path }) => path))).toEqual(new Set([...wanted, 'syscalls/ADFA-LD.zip']));
+  });
+
+  test('writes an address with its apostrophes escaped', () => {
+    const [address] = placesOf(readPins().find(({ path }) => path.endsWith('CM1.arff')));
+    expect(address).toMatch(/^https:.*\/CleanedData\/MDP\/D%27%27\/CM1\.arff$/);
+  });
+
+  test('says how to get a set that is not there yet', async () => {
+    useCache();
+    await expect(loadTable('KC1')).rejects.toThrow('aisbench datasets fetch kc1');
+    expect(() => locateTraceSet('snd-cert')).toThrow('aisbench datasets fetch snd-cert');
+    expect(locateTraceSet('iris')).toBeUndefined();
+  });
+});
+
+describe('fetching', () => {
+  test('downloads a set once, and again if the cached file is damaged', async () => {
+    const [cache, asked] = [useCache(), []];
+    const from = await serve((response, request) => response.end(asked.push(request.url) && ARFF));
+    await fetchEntry(GLASS, { cache, from, pins });
+    await fetchEntry(GLASS, { cache, from, pins });
+    expect(asked).toEqual(['/mirror/tabular/glass.arff']);
+    writeFileSync(join(cache, GLASS.path), 'damaged');
+    await fetchEntry(GLASS, { cache, from, pins });
+    expect((await loadTable('glass')).rows).toBe(2);
+  });
+
+  test.each([
+    ['a corrupt file', (response) => response.end(ARFF.replace('1', '7')), /SHA-256/],
+    [
+      'a cut download',
+      (response) => response.writeHead(200, { 'content-length': 999 }).write('@rel', () => response.destroy()),
+      /Could not fetch/,
+    ],
+    ['a server error', (response) => response.writeHead(503).end(), /answered 503/],
+    ['a missing file', (response) => response.writeHead(404).end(), /has no tabular\/glass.arff/],
+    ['a huge file', (response) => response.end(Buffer.alloc(51_000_000)), /far larger/],
+  ])('keeps nothing of %s', async (_, answer, message) => {
+    const cache = scratchFolder();
+    await expect(fetchEntry(GLASS, { cache, from: await serve(answer), pins })).rejects.toThrow(message);
+    expect(filesIn(cache)).toEqual([]);
+  });
+
+  test("unpacks a zip's traces and nothing else", async () => {
+    const cache = join(useCache(), 'inner');
+    const traces = ['Training_Data_Master/a.txt', 'Validation_Data_Master/b.txt', 'Attack_Data_Master/Add_1/c-=1.txt'];
+    const names = [...traces.map((path) => `ADFA-LD/${path}`), '../../../out.txt', 'Attack_Data_Master/../../up.txt'];
+    const zip = zipSync(Object.fromEntries(names.map((name) => [name, strToU8('1 2 3')])));
+    const from = await serve((response) => response.end(zip));
+    await fetchEntry(ADFA, { cache, from, pins: [pinOf('syscalls/ADFA-LD.zip', zip)] });
+    expect(
+      filesIn(join(cache, '..'))
+        .map(({ name }) => name)
+        .sort(),
+    ).toEqual(['a.txt', 'b.txt', 'c-=1.txt']);
+  });
+
+  test('takes a tar archive from a folder that has no zip', async () => {
+    const [cache, from] = [scratchFolder(), scratchFolder()];
+    const tar = Buffer.alloc(2048);
+    tar.write('ADFA-LD/Training_Data_Master/a.txt');
+    tar.write('00000000005', 124);
+    tar.write('0', 156);
+    tar.write('1 2 3', 512);
+    const archive = gzipSync(tar);
+    writeFileSync(join(from, 'ADFA-LD.tar.gz'), archive);
+    const forms = [pinOf('syscalls/ADFA-LD.zip', ''), pinOf('syscalls/ADFA-LD.tar.gz', archive)];
+    await fetchEntry(ADFA, { cache, from, pins: forms });
+    expect(readFileSync(join(cache, ADFA.paths.self[0], 'a.txt'), 'utf8')).toBe('1 2 3');
+  });
+});
+
+describe('the command line', () => {
+  test('lists which sets are ready', () => {
+    useCache();
+    const ready = aisbenchJson(['datasets']).datasets.filter((entry) => entry.ready);
+    expect(ready.map(({ name }) => name)).toEqual(selectEntries(['bundled']).map(({ name }) => name));
+  });
+
+  test('shows the terms, and refuses a file that is not the pinned one', () => {
+    useCache();
+    const from = scratchFolder();
+    mkdirSync(join(from, 'tabular'));
+    writeFileSync(join(from, GLASS.path), ARFF);
+    const { status, stderr } = aisbench(['datasets', 'fetch', 'glass', '--from', from]);
+    expect(status).toBe(2);
+    expect(stderr).toMatch(/Terms: .*CC BY.*\naisbench: .*SHA-256/);
+  });
+
+  test('inspects a table on standard input', () => {
+    const input = 'id;size;kind;ok\n1;1,5;a;x\n2;2,5;b;y\n3;0,5;a;y\n';
+    expect(aisbenchJson(['inspect', '-'], { input })).toEqual({
+      rows: 3,
+      features: [
+        { name: 'size', type: 'numeric' },
+        { name: 'kind', type: 'nominal' },
+      ],
+      target: 'ok',
+      classes: { x: 1, y: 2 },
+      positive: 'x',
+      ignored: ['id'],
+    });
+  });
+
+  test('inspects traces', () => {
+    const path = scratchFile('calls.txt', 'open read read close\nopen close\n');
+    expect(aisbenchJson(['inspect', path])).toEqual({ traces: 2, calls: 6, symbols: 3 });
+    expect(aisbenchJson(['inspect', 'tar-traces']).traces).toBeGreaterThan(200);
+  });
+});

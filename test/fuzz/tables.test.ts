@@ -1,0 +1,94 @@
+import { writeFileSync } from 'node:fs';
+import { gzipSync } from 'node:zlib';
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { isUserError } from '../../src/core/errors.js';
+import { loadAlignedTables, loadFeatures, loadTable, readBatches, readFolds } from '../../src/data/tables/load.js';
+import { scratchFile } from '../support/cli.js';
+import { workbookOf } from '../support/tables.js';
+
+const RUNS = Number(process.env.FUZZ_RUNS ?? 10_000);
+const CSV = 'id,size,kind,bug\n1,1.5,"a, b",0\n2,2.5,c,3\n3,?,c,0\n4,"1,200.5",d,1\n';
+const ARFF =
+  "@relation r\n@attribute size real\n@attribute 'kind' {'a, b',c}\n@attribute s string\n@attribute class {x,y}\n@data\n1,'a, b',u,x\n2,c,v,y % hm\n{0 3, 3 y}\n";
+const SAMPLES = [CSV, ARFF, '1;2,5;a\n3;4,5;b\n5;6;a\n', 'Title\n\na b label\n1 2 x\n3 4 y\n', '0\n1\n2\n'];
+const PIECES = [
+  ...[',', ';', '\t', ' ', '|', '"', "'", '\\', '\n', '\r', '{', '}', '%', '#', '?', '\0', '\uFEFF', 'é', '.', '-', ''],
+  ...['0', '1', '1e999', '1,234', 'NA', 'class', 'Total', '__proto__', 'constructor', '@data\n', '@attribute ', 'sep='],
+];
+
+const piece = fc.constantFrom(...PIECES);
+const edits = (insertion) => fc.array(fc.tuple(fc.nat(), fc.nat(6), insertion), { maxLength: 6 });
+const edited = ([sample, changes]) =>
+  changes.reduce((bytes, [place, cut, insertion]) => {
+    const at = place % (bytes.length + 1);
+    return Buffer.concat([bytes.subarray(0, at), Buffer.from(insertion), bytes.subarray(at + cut)]);
+  }, Buffer.from(sample));
+const packed = [
+  gzipSync(CSV),
+  workbookOf({
+    A: [
+      ['size', 'kind'],
+      [1, 'a'],
+      [2, 'b'],
+    ],
+  }),
+];
+const content = fc.oneof(
+  { weight: 8, arbitrary: fc.tuple(fc.constantFrom(...SAMPLES), edits(piece)).map(edited) },
+  { weight: 3, arbitrary: fc.array(piece, { maxLength: 60, size: 'max' }).map((pieces) => pieces.join('')) },
+  { weight: 1, arbitrary: fc.tuple(fc.constantFrom(...packed), edits(fc.uint8Array({ maxLength: 6 }))).map(edited) },
+  { weight: 1, arbitrary: fc.uint8Array({ maxLength: 200 }) },
+);
+const options = fc.constantFrom(
+  ...[{}, {}, {}, { header: false }, { header: true }, { header: 2 }, { delimiter: 'space' }, { decimal: ',' }],
+  ...[{ target: '1' }, { group: '1' }, { nominal: ['2'] }, { keep: ['1'] }, { missing: ['0'] }, { positive: '1' }],
+);
+
+function expectSound({ rows, columns, values, target }) {
+  expect(rows).toBeGreaterThan(0);
+  expect(values.length).toBe(rows * columns.length);
+  const fits = (value, { categories }) =>
+    categories ? value >= -1 && value < categories.length : Number.isFinite(value);
+  expect(values.every((value, at) => Number.isNaN(value) || fits(value, columns[at % columns.length]))).toBe(true);
+  if (target) expect(target.labels.filter((label) => label in target.classes).length).toBe(rows);
+}
+
+const MODEL_COLUMNS = [
+  { name: 'size', type: 'numeric' },
+  { name: 'kind', type: 'nominal', categories: ['c'] },
+];
+
+test.each(
+  Object.entries({
+    loadTable: async (path, chosen) => expectSound(await loadTable(path, chosen)),
+    loadFeatures: async (path, chosen) => expectSound(await loadFeatures(path, chosen)),
+    loadAlignedTables: async (path, chosen, other) => (await loadAlignedTables([other, path], chosen)).map(expectSound),
+    readBatches: async (path, chosen) => {
+      for await (const { features } of readBatches(path, MODEL_COLUMNS, chosen)) expectSound(features);
+    },
+    readFolds: async (path) => expect(Math.min(...(await readFolds(path)))).toBeGreaterThanOrEqual(0),
+  }),
+)('%s gives sound data or a clear error for any input', async (_, read) => {
+  const [path, other] = [scratchFile('data', ''), scratchFile('other', CSV)];
+  await fc.assert(
+    fc.asyncProperty(content, options, async (bytes, chosen) => {
+      writeFileSync(path, bytes);
+      await read(path, chosen, other).catch((error) => {
+        if (!isUserError(error)) throw error;
+      });
+    }),
+    { numRuns: RUNS, timeout: 5000 },
+  );
+});
+
+test.each(['"', "'", ' ', '1', '1,', '\\', '{', '(', '% ', 'a\t'])(
+  'a long run of %j does not hang a reader',
+  async (run) => {
+    const long = run.repeat(200_000);
+    for (const text of [`${long}\n${CSV}`, `${CSV}5,${long}x,c,0\n`, `${ARFF}${long}x\n`, `@attribute a {${long}\n`]) {
+      await loadTable(scratchFile('data', text)).then(expectSound, (error) => expect(error.name).toBe('UserError'));
+    }
+  },
+  30_000,
+);
