@@ -1,4 +1,4 @@
-/** A figure as people read it, with the exact number behind it for CSV files and sorting. */
+/** A figure as people read it, with the exact number behind it for CSV and sorting. */
 export interface Figure {
   text: string;
   value: number | null;

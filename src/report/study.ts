@@ -2,7 +2,7 @@ import type { DatasetSummary, Result, Study } from '../core/study.js';
 import type { Comparisons } from './comparisons.js';
 import type { Block, OutputFormat } from './document.js';
 import { renderDocument, renderJson } from './render.js';
-import { classTables, datasetHeading, hasFigures, leaderboard, pooledTable, resultsOf } from './tables/results.js';
+import { confusionTables, hasFigures, leaderboard, perClassTable, pooledTable, resultsOf } from './tables/results.js';
 
 /** Up to this many results, each gets its confusion matrix; beyond it, the best of each data set does. */
 const FEW_RESULTS = 4;
@@ -16,7 +16,7 @@ export async function formatStudy(study: Study, format: OutputFormat): Promise<s
     const detailed = results.filter(hasFigures).slice(0, study.results.length > FEW_RESULTS ? 1 : undefined);
     const verdict = comparisons.withinDatasets.find((within) => within.dataset === dataset.name)?.verdict;
     return [
-      { heading: datasetHeading(dataset) },
+      { heading: `${dataset.name}: ${dataset.protocol}` },
       dataset.description,
       leaderboard(dataset, results),
       ...(verdict ? [verdict] : []),
@@ -37,7 +37,8 @@ async function comparisonsOf(study: Study): Promise<Comparisons> {
 }
 
 function detailBlocks(dataset: DatasetSummary, results: readonly Result[]): Block[] {
-  return results.length > 0 ? [pooledTable(dataset, results), ...results.flatMap(classTables)] : [];
+  const byClass = results.flatMap((result) => [...confusionTables(result), perClassTable(result)]);
+  return results.length > 0 ? [pooledTable(dataset, results), ...byClass] : [];
 }
 
 async function summaryBlocks({ acrossDatasets }: Comparisons): Promise<Block[]> {

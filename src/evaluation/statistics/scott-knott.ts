@@ -1,4 +1,4 @@
-import { argMax, mean, sum, variance } from '../../core/arrays.js';
+import { argMax, mean, variance } from '../../core/arrays.js';
 import { withoutNoise } from './ranks.js';
 
 /** Cohen's bound on a negligible effect. */
@@ -40,13 +40,13 @@ function isNegligible(high: Treatment, low: Treatment): boolean {
   return difference === 0 || difference < NEGLIGIBLE * Math.sqrt(squares / (high.size + low.size - 2));
 }
 
-/** The cut with the largest sum of squares between the two sides. */
+/** The first cut with the largest sum of squares between the two sides. */
 function bestCut(means: readonly number[]): number {
-  const total = sum(means);
-  let left = 0;
+  const centre = mean(means);
+  let excess = 0;
   const between = means.slice(0, -1).map((value, last) => {
-    left += value;
-    return left ** 2 / (last + 1) + (total - left) ** 2 / (means.length - last - 1);
+    excess += value - centre;
+    return withoutNoise(excess ** 2 * (1 / (last + 1) + 1 / (means.length - last - 1)));
   });
   return argMax(between) + 1;
 }

@@ -18,7 +18,7 @@ export function outcomeTable({ runs }: Simulation): Table {
   const showsRange = variants.length === 1 && seeds > 1;
   const rows = names.map((name) => {
     const samples = outcomes.map((outcome) => outcome.get(name) ?? []);
-    return [name, ...samples.map(summaryCell), ...(showsRange ? rangeCells(samples[0]) : [])];
+    return [humanised(name), ...samples.map(summaryCell), ...(showsRange ? rangeCells(samples[0]) : [])];
   });
   const isMarked = rows.flat().some((cell) => typeof cell === 'object' && cell.mark);
   return {
@@ -30,17 +30,18 @@ export function outcomeTable({ runs }: Simulation): Table {
 }
 
 function collectOutcomes(runs: readonly SimulationRun[]): Map<string, Scalar[]> {
-  const entries = runs.flatMap(({ outcome }) => flatten(outcome, ''));
+  const entries = runs.flatMap(({ outcome }) => flattenOutcome(outcome));
   return new Map([...groupBy(entries, ([name]) => name)].map(([name, own]) => [name, own.map(([, value]) => value)]));
 }
 
-function flatten(value: OutcomeValue, name: string): [string, Scalar][] {
+/** Nested values get names such as `final.recall`. */
+export function flattenOutcome(value: OutcomeValue, name = ''): [string, Scalar][] {
   if (value === null || typeof value !== 'object') return [[name, value]];
   if (!Array.isArray(value)) {
-    return Object.entries(value).flatMap(([key, inner]) => flatten(inner, (name && `${name}: `) + humanised(key)));
+    return Object.entries(value).flatMap(([key, inner]) => flattenOutcome(inner, (name && `${name}.`) + key));
   }
-  if (value.length > LONGEST_LIST) return [[`${name} (count)`, value.length]];
-  return value.flatMap((inner, index) => flatten(inner, `${name} ${index + 1}`));
+  if (value.length > LONGEST_LIST) return [[`${name}.length`, value.length]];
+  return value.flatMap((inner, index) => flattenOutcome(inner, `${name}.${index + 1}`));
 }
 
 function summaryCell(values: readonly Scalar[]): Cell {

@@ -1,47 +1,114 @@
 import type { Simulation } from '../../core/simulation.js';
-import type { Result } from '../../core/study.js';
-import { renderCsv } from '../text/csv.js';
+import type { Result, Study } from '../../core/study.js';
+import type { AcrossDatasets } from '../../evaluation/statistics/across-datasets.js';
+import type { WithinDataset } from '../../evaluation/statistics/within-dataset.js';
+import { type CsvRecord, renderRecords } from '../text/csv.js';
 import { paramsText } from '../words.js';
+import { flattenOutcome } from './outcomes.js';
 import { hasFigures } from './results.js';
 
-function keysOf(records: readonly object[]): string[] {
-  return [...new Set(records.flatMap((record) => Object.keys(record)))];
-}
+// CSV is for programs: each file is one rectangle, with figures in full and shares as fractions.
 
-/** One row for each data set and model, with every metric. */
 export function resultsCsv(results: readonly Result[]): string {
-  const metrics = keysOf(results.map((result) => result.metrics));
-  const pooled = keysOf(results.map((result) => result.pooled));
-  const columns = [
-    ...['dataset', 'model', 'label', 'baseline'],
-    ...metrics.flatMap((key) => [key, `${key}_sd`, `${key}_n`]),
-    ...pooled.map((key) => `pooled_${key}`),
-    ...['cells', 'fit_seconds', 'predict_seconds', 'failed_jobs', 'error', 'params'],
-  ];
-  const rows = results.map((result) => [
-    ...[result.dataset, result.model, result.label, String(result.baseline)],
-    ...metrics.flatMap((key) => {
-      const { mean = null, sd = null, n = null } = result.metrics[key] ?? {};
-      return [mean, sd, n];
-    }),
-    ...pooled.map((key) => result.pooled[key] ?? null),
-    result.cells,
-    ...(hasFigures(result) ? [result.seconds.fit, result.seconds.predict] : [null, null]),
-    ...[result.errors?.length ?? 0, result.errors?.[0] ?? '', paramsText(result.params, ',')],
-  ]);
-  return renderCsv(columns, rows);
+  const keysOf = (part: 'metrics' | 'pooled') => [...new Set(results.flatMap((result) => Object.keys(result[part])))];
+  const [metrics, pooled] = [keysOf('metrics'), keysOf('pooled')];
+  const records = results.map((result) => {
+    const { dataset, model, label, baseline, cells, seconds, errors = [], params } = result;
+    const summaries = metrics.flatMap((key) => [
+      [key, result.metrics[key]?.mean],
+      [`${key}_sd`, result.metrics[key]?.sd],
+      [`${key}_n`, result.metrics[key]?.n],
+    ]);
+    return {
+      ...{ dataset, model, label, baseline },
+      ...Object.fromEntries([...summaries, ...pooled.map((key) => [`pooled_${key}`, result.pooled[key]])]),
+      cells,
+      fit_seconds: hasFigures(result) ? seconds.fit : null,
+      predict_seconds: hasFigures(result) ? seconds.predict : null,
+      failed_jobs: errors.length,
+      error: errors[0],
+      params: paramsText(params, ','),
+    };
+  });
+  return renderRecords(records);
 }
 
-/** One row for each run and time step. */
-export function seriesCsv({ runs }: Simulation): string {
-  const keys = keysOf(runs.map((run) => run.series));
-  const hasVariants = runs.some((run) => run.variant !== undefined);
-  const rows = runs.flatMap(({ seed, variant = '', series }) =>
-    (Object.values(series)[0] ?? []).map((_, step) => [
-      seed,
-      ...(hasVariants ? [variant] : []),
-      ...keys.map((key) => series[key]?.[step] ?? null),
-    ]),
+export function perClassCsv(results: readonly Result[]): string {
+  return csvOfEach(results, ({ perClass }) => perClass.map(({ label, ...report }) => ({ class: label, ...report })));
+}
+
+/** Counts of 0 are left out: with many classes they are nearly all there is. */
+export function confusionCsv(results: readonly Result[]): string {
+  return csvOfEach(results, ({ confusion: { labels, counts } }) =>
+    counts.flatMap((row, actual) =>
+      row.flatMap((count, predicted) =>
+        count > 0 ? { actual: labels[actual], predicted: labels[predicted], count } : [],
+      ),
+    ),
   );
-  return renderCsv(['seed', ...(hasVariants ? ['variant'] : []), ...keys], rows);
+}
+
+export function splitsCsv(results: Study['results']): string {
+  return csvOfEach(results, ({ details }) =>
+    transposed(details.splits).map((row, split) => ({ split: split + 1, ...row })),
+  );
+}
+
+export function timelinesCsv(results: readonly Result[]): string {
+  return csvOfEach(results, ({ timeline }) =>
+    timeline ? transposed({ events: timeline.events, ...timeline.metrics }) : [],
+  );
+}
+
+export function standingsCsv(comparisons: readonly WithinDataset[]): string {
+  const records = comparisons.flatMap(({ dataset, metric, standings }) =>
+    standings.map(({ label, mean, interval, difference, test, scottKnottGroup }) => ({
+      ...{ dataset, metric, label, mean, mean_low: interval?.[0], mean_high: interval?.[1] },
+      ...{ difference, difference_low: test?.interval[0], difference_high: test?.interval[1] },
+      ...{ t: test?.t, p: test?.p, holm_p: test?.adjustedP, scott_knott_group: scottKnottGroup },
+    })),
+  );
+  return renderRecords(records);
+}
+
+export function ranksCsv(comparisons: readonly AcrossDatasets[]): string {
+  const records = comparisons.flatMap(({ task, metric, models }) =>
+    models.map(({ label, meanRank, mean }) => ({ task, metric, label, mean_rank: meanRank, mean })),
+  );
+  return renderRecords(records);
+}
+
+export function pairsCsv(comparisons: readonly AcrossDatasets[]): string {
+  const records = comparisons.flatMap(({ task, metric, pairs }) =>
+    pairs.map(({ wilcoxonP, adjustedP, ...pair }) => ({ task, metric, ...pair, p: wilcoxonP, holm_p: adjustedP })),
+  );
+  return renderRecords(records);
+}
+
+export function outcomesCsv({ runs }: Simulation): string {
+  return renderRecords(
+    runs.map(({ outcome, series: _, ...run }) => ({ ...run, ...Object.fromEntries(flattenOutcome(outcome)) })),
+  );
+}
+
+export function seriesCsv({ runs }: Simulation): string {
+  return renderRecords(runs.flatMap(({ series, outcome: _, ...run }) => transposed(series, run)));
+}
+
+function csvOfEach<Own extends Result>(results: readonly Own[], recordsOf: (result: Own) => CsvRecord[]): string {
+  return renderRecords(
+    results.flatMap((result) =>
+      recordsOf(result).map((record) => ({ dataset: result.dataset, label: result.label, ...record })),
+    ),
+  );
+}
+
+/** Columns of equal length as records, each beginning with `first`. */
+function transposed(columns: Record<string, readonly (number | null)[]>, first: CsvRecord = {}): CsvRecord[] {
+  const entries = Object.entries(columns);
+  return Array.from(entries[0]?.[1] ?? [], (_, row) => {
+    const record = { ...first };
+    for (const [key, values] of entries) record[key] = values[row];
+    return record;
+  });
 }

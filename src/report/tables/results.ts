@@ -18,11 +18,8 @@ const CLASS_METRICS = ['precision', 'recall', 'f1'] as const;
 /** Class names longer than this together are numbered, to keep the matrix narrow. */
 const LONGEST_MATRIX_HEADING = 64;
 
+const CLASS_ROW_BUDGET = 2500;
 export const MOST_CLASSES_IN_A_MATRIX = 30;
-
-export function datasetHeading({ name, protocol }: DatasetSummary): string {
-  return `${name}: ${protocol}`;
-}
 
 export function resultsOf(study: Study, { name }: DatasetSummary): Study['results'] {
   return study.results.filter(({ dataset }) => dataset === name);
@@ -120,21 +117,23 @@ export function pooledTable({ shown }: DatasetSummary, results: readonly Result[
   };
 }
 
-export function classTables(result: Result): Table[] {
-  const fits = result.confusion.labels.length <= MOST_CLASSES_IN_A_MATRIX;
-  return [...(fits ? [confusionTable(result)] : []), perClassTable(result)];
+/** The best results of a data set, as many as a document has room to report class by class. */
+export function detailedResults(study: Study, dataset: DatasetSummary): Study['results'] {
+  const results = resultsOf(study, dataset).filter(hasFigures);
+  const classes = results[0]?.confusion.labels.length ?? 0;
+  return results.slice(0, Math.ceil(CLASS_ROW_BUDGET / study.datasets.length / (classes + 8)));
 }
 
-export function confusionTable({ label, confusion: { labels, counts } }: Result): Table {
+/** None when there are too many classes to read it. */
+export function confusionTables({ label, confusion: { labels, counts } }: Result): Table[] {
+  if (labels.length > MOST_CLASSES_IN_A_MATRIX) return [];
   const isNumbered = sum(labels.map(({ length }) => length)) > LONGEST_MATRIX_HEADING;
-  return {
-    title: `Confusion matrix of ${label}: rows are actual, columns predicted`,
-    columns: ['Actual', ...labels.map((name, index) => (isNumbered ? `#${index + 1}` : name))],
-    rows: labels.map((name, index) => [
-      isNumbered ? `#${index + 1} ${name}` : name,
-      ...counts[index].map(numberFigure),
-    ]),
-  };
+  const columns = ['Actual', ...labels.map((name, index) => (isNumbered ? `#${index + 1}` : name))];
+  const rows = labels.map((name, index) => [
+    isNumbered ? `#${index + 1} ${name}` : name,
+    ...counts[index].map(numberFigure),
+  ]);
+  return [{ title: `Confusion matrix of ${label} (columns are predictions)`, columns, rows }];
 }
 
 export function perClassTable({ label, perClass }: Result): Table {

@@ -2,14 +2,25 @@ import { stringify } from 'csv-stringify/sync';
 import type { Cell } from '../document.js';
 import { printable } from '../words.js';
 
-/** Figures are written in full, and shares as fractions. Text that a spreadsheet would run gets a leading quote. */
-export function renderCsv(columns: readonly string[], rows: readonly (Cell | number | null)[][]): string {
-  const field = (cell: Cell | number | null) => {
-    if (typeof cell === 'string') return printable(cell);
-    return typeof cell === 'object' ? cell?.value : cell;
-  };
-  return stringify(
-    [columns, ...rows].map((row) => row.map(field)),
-    { escape_formulas: true },
+type Field = Cell | number | boolean | null | undefined;
+export type CsvRecord = Record<string, Field>;
+
+/** Figures are written in full. Text that a spreadsheet would run gets a leading quote. */
+export function renderCsv(columns: readonly string[], rows: readonly Field[][]): string {
+  const plain = (field: Field) => (typeof field === 'object' ? field?.value : field);
+  return stringify([columns, ...rows.map((row) => row.map(plain))], {
+    escape_formulas: true,
+    cast: { string: printable, boolean: String },
+  });
+}
+
+/** One column for each key of any record. */
+export function renderRecords(records: readonly CsvRecord[]): string {
+  const keys = new Set<string>();
+  for (const record of records) for (const key in record) keys.add(key);
+  const columns = [...keys];
+  return renderCsv(
+    columns,
+    records.map((record) => columns.map((key) => record[key])),
   );
 }

@@ -1,0 +1,84 @@
+import { h } from 'preact';
+import { renderToString } from 'preact-render-to-string';
+import { resetSVGDefIds } from 'vega';
+import type { Study } from '../../core/study.js';
+import { hasFigures, resultsOf } from '../tables/results.js';
+import { printable } from '../words.js';
+import { type Chart, type DrawnChart, PALETTE } from './chart.js';
+import { curveCharts, timelineCharts } from './curves.js';
+import { confusionCharts, gridCharts } from './heat-maps.js';
+import { cellMapCharts, histogramCharts } from './model-views.js';
+import { costCharts, spreadCharts } from './scores.js';
+import type { Subject } from './subject.js';
+
+const KINDS = [
+  spreadCharts,
+  confusionCharts,
+  gridCharts,
+  timelineCharts,
+  curveCharts,
+  costCharts,
+  histogramCharts,
+  cellMapCharts,
+];
+
+const LONGEST_NAME_PART = 60;
+
+/** A large study has spent its time on jobs and tables, and nobody reads a thousand charts. */
+function chartBudget({ results }: Study): number {
+  return results.length > 150 ? 30 : 100;
+}
+
+/** The charts of each data set, in order, for as many data sets as the budget allows. */
+export function datasetCharts(study: Study): Chart[][] {
+  const labels = [...new Set(study.results.map(({ label }) => label))];
+  const coloursOf: Subject['coloursOf'] = (results) =>
+    results.map(({ label }, place) => PALETTE[labels.length <= PALETTE.length ? labels.indexOf(label) : place]);
+  const planned: Chart[][] = [];
+  let budget = chartBudget(study);
+  for (const dataset of study.datasets) {
+    const results = resultsOf(study, dataset).filter(hasFigures);
+    const charts = results.length > 0 ? KINDS.flatMap((kind) => kind({ dataset, results, coloursOf })) : [];
+    budget -= charts.length;
+    if (budget < 0 && planned.length > 0) break;
+    planned.push(charts.map((chart) => ({ ...chart, name: `${fileName(dataset.name)}-${chart.name}` })));
+  }
+  return planned;
+}
+
+/** Draws groups of charts, and gives each chart a path of its own. */
+export async function drawCharts(groups: readonly Chart[][]): Promise<DrawnChart[][]> {
+  // The charts share one page, so their ids must differ; and they must be the same on every run.
+  resetSVGDefIds();
+  const paths = new Set<string>();
+  const drawn: DrawnChart[][] = groups.map(() => []);
+  for (const [index, charts] of groups.entries()) {
+    for (const { draw, ...chart } of charts) {
+      const stem = `charts/${fileName(chart.name, 2 * LONGEST_NAME_PART)}`;
+      let path = `${stem}.svg`;
+      for (let copy = 2; paths.has(path); copy++) path = `${stem}-${copy}.svg`;
+      paths.add(path);
+      drawn[index].push({ ...chart, path, svg: polished(await draw(), chart.title) });
+    }
+  }
+  return drawn;
+}
+
+/** Safe on any file system, those that ignore case included. */
+function fileName(name: string, longest = LONGEST_NAME_PART): string {
+  return (
+    name
+      .toLowerCase()
+      .match(/[a-z0-9]+/g)
+      ?.join('-') ?? 'data'
+  )
+    .slice(-longest)
+    .replace(/^-/, '');
+}
+
+/** Adds the title, and rounds coordinates to a hundredth of a pixel, which halves the size. */
+function polished(svg: string, title: string): string {
+  return svg
+    .replace(/<[^>]*>/g, (tag) => tag.replace(/(\.\d\d)\d+/g, '$1'))
+    .replace('>', () => `>${renderToString(h('title', null, printable(title)))}`);
+}

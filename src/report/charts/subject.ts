@@ -1,0 +1,21 @@
+import type { DatasetSummary, Study } from '../../core/study.js';
+import { counted, metricInfo } from '../words.js';
+
+/** What one data set's charts are drawn from. */
+export interface Subject {
+  dataset: DatasetSummary;
+  /** Best first, without those that failed altogether. */
+  results: Study['results'];
+  /** The colours of these results. A model keeps its colour throughout a report while there are enough. */
+  coloursOf(results: Study['results']): string[];
+}
+
+/** In the unit of the metric's heading. */
+export function plotted(metric: string, value: number): number {
+  return metricInfo(metric).percent ? 100 * value : value;
+}
+
+/** The end of a caption that owns up to leaving models out. */
+export function selectionNote(shown: number, total: number): string {
+  return shown < total ? ` The best ${shown} of ${counted(total, 'model')} are shown.` : '';
+}

@@ -1,0 +1,21 @@
+import type { Simulation } from '../core/simulation.js';
+import type { Study } from '../core/study.js';
+import type { OutputFile } from '../experiment/output-folder.js';
+
+/** Written for every study and simulation, so a folder can be checked before any work starts. */
+export const FIXED_PATHS = [
+  'report.html',
+  'results.json',
+  'tables/results.csv',
+  'tables/results.md',
+  'tables/results.tex',
+] as const;
+
+/** The report of a study, with its tables and charts as files. The same study gives the same bytes. */
+export async function studyFiles(study: Study): Promise<OutputFile[]> {
+  return (await import('./file-contents.js')).filesOfStudy(study);
+}
+
+export async function simulationFiles(simulation: Simulation): Promise<OutputFile[]> {
+  return (await import('./file-contents.js')).filesOfSimulation(simulation);
+}
