@@ -4,6 +4,7 @@ import { rocAuc } from '../../src/evaluation/ranking.js';
 import { ContiguousRepertoire } from '../../src/models/negative/strings/contiguous-repertoire.js';
 import { rChunk } from '../../src/models/negative/strings/r-chunk.js';
 import { rContiguous } from '../../src/models/negative/strings/r-contiguous.js';
+import { randomDetectors } from '../../src/models/negative/strings/random-detectors.js';
 import { aisbench, scratchFile } from '../support/cli.js';
 import { referencePath } from '../support/reference.js';
 import { windowsOf } from '../support/strings.js';
@@ -82,4 +83,12 @@ test('every count over a large alphabet is exact', () => {
     const repertoire = new ContiguousRepertoire(self, Number(row.n), Number(row.r), Number(row.alphabet_size));
     expect(String(repertoire.count(symbolsOf(row.test), 0))).toBe(row.exact_count);
   }
+});
+
+test('random detectors find more on snd-cert when they resemble self than when they are uniform', () => {
+  const self = lettersOf('syscalls/snd-cert/snd-cert.train');
+  const traces = lettersOf('syscalls/snd-cert/snd-cert.3.test');
+  const labels = linesOf('data/syscalls/snd-cert/snd-cert.3.labels').map(Number);
+  const auc = (params) => rocAuc(randomDetectors(params).fit(self).score(traces), labels).toFixed(4);
+  expect([auc({}), auc({ draw: 'uniform' })]).toEqual(['0.8979', '0.5994']);
 });

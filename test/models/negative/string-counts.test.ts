@@ -1,5 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { Random } from '../../../src/core/random.js';
 import { logCount } from '../../../src/models/negative/strings/arithmetic.js';
 import { ContiguousRepertoire } from '../../../src/models/negative/strings/contiguous-repertoire.js';
 import { ShortRuns } from '../../../src/models/negative/strings/short-runs.js';
@@ -82,4 +83,21 @@ test('condensing self drops what repeats', () => {
   const loop = Int32Array.from({ length: 300 }, (_, at) => at % 3);
   const { traces } = condenseSelf({ traces: [loop, loop], alphabetSize: 3 }, { n: 4, r: 2 });
   expect(traces).toEqual([loop.slice(0, 6)]);
+});
+
+test('long binary strings, whose bridges span many free positions, are counted exactly', () => {
+  const property = fc.property(
+    fc.integer({ min: 30, max: 60 }),
+    fc.integer({ min: 3, max: 8 }),
+    fc.nat(),
+    (n, r, seed) => {
+      const random = new Random(seed);
+      const [probe, ...self] = Array.from({ length: 2 ** (r - 2) }, () =>
+        new Int32Array(n).map(() => random.integer(2)),
+      );
+      const repertoire = new ContiguousRepertoire(self, n, r, 2);
+      expect(BigInt(repertoire.count(probe, 0))).toBe(BigInt(new ShortRuns(repertoire.self).count(probe, 0, r)));
+    },
+  );
+  fc.assert(property, { seed: 1, numRuns: 20 });
 });

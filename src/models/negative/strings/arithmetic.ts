@@ -6,7 +6,7 @@ export type Counts<Value> = { [index: number]: Value };
 /** Lets the counting be written once, for doubles and for big integers. */
 export interface Arithmetic<Value extends Count> {
   zero: Value;
-  of(value: number): Value;
+  of(value: Count): Value;
   zeros(length: number): Counts<Value>;
   add(left: Value, right: Value): Value;
   subtract(left: Value, right: Value): Value;
@@ -15,7 +15,7 @@ export interface Arithmetic<Value extends Count> {
 
 const DOUBLES: Arithmetic<number> = {
   zero: 0,
-  of: (value) => value,
+  of: Number,
   zeros: (length) => new Float64Array(length),
   add: (left, right) => left + right,
   subtract: (left, right) => left - right,

@@ -1,4 +1,4 @@
-import type { Arithmetic, Count, Counts } from './arithmetic.js';
+import { type Arithmetic, arithmeticUpTo, type Count, type Counts } from './arithmetic.js';
 import { countCompletions } from './completions.js';
 import { type Frontier, FrontierWalker } from './frontier.js';
 import { hashPair, type SlotIndex } from './slot-index.js';
@@ -11,6 +11,7 @@ const REMEMBERED_BRIDGES = 2 ** 18;
 
 /** Counts the ways to fill the free positions between two fixed parts of a detector. Its memory is bounded. */
 export class Bridges {
+  private readonly math: Arithmetic<Count>;
   private readonly walker: FrontierWalker;
   /** By start node, the frontiers after 0, 1, ... free positions. */
   private readonly frontiers = new Map<number, Frontier[]>();
@@ -18,15 +19,16 @@ export class Bridges {
   /** Each pair of end nodes has one place, and evicts whichever pair had it. */
   private readonly ends = new Int32Array(2 * REMEMBERED_BRIDGES);
   private readonly counts: Counts<Count>;
-
   /** By position and node of the mirrored index, the bridges that start from a root. */
   private readonly fromRoot: Counts<Count>[] = [];
 
   constructor(
     self: SlotIndex,
     private readonly mirrored: SlotIndex,
-    private readonly math: Arithmetic<Count>,
   ) {
+    // Bridges are far fewer than detectors. Their signed partial sums can double the bound at each free position.
+    const math = arithmeticUpTo(2 * (2 * self.alphabetSize) ** (self.n - 2 * self.r));
+    this.math = math;
     this.walker = new FrontierWalker(self, math);
     this.counts = math.zeros(REMEMBERED_BRIDGES);
   }

@@ -34,7 +34,7 @@ export class ContiguousRepertoire {
     this.math = arithmeticUpTo(n * alphabetSize ** (n - r));
     this.endings = countCompletions(this.self, this.math, r);
     this.beginnings = countCompletions(this.mirrored, this.math, r);
-    this.bridges = new Bridges(this.self, this.mirrored, this.math);
+    this.bridges = new Bridges(this.self, this.mirrored);
     this.nodeBefore = new Int32Array(n + 1);
     this.nodeAfter = new Int32Array(n + 1);
     this.copyableFrom = new Int32Array(n + 1);
@@ -55,7 +55,7 @@ export class ContiguousRepertoire {
         const gap = at - earlier - run;
         if (gap > 0) {
           const bridges = this.bridges.count(nodeBefore[earlier + run], gap, nodeAfter[at], symbols, start + at);
-          beginnings = math.subtract(beginnings, math.multiply(leftmost[earlier], bridges));
+          beginnings = math.subtract(beginnings, math.multiply(leftmost[earlier], math.of(bridges)));
         } else if (copyableFrom[at + run] <= earlier) {
           beginnings = math.subtract(beginnings, leftmost[earlier]);
         }

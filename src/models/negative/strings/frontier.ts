@@ -135,12 +135,16 @@ export class FrontierWalker {
     const { reached, reachedCount, weightOf } = this;
     const { zero } = this.math;
     const weights = this.math.zeros(reachedCount);
+    let kept = 0;
     for (let place = 0; place < reachedCount; place++) {
-      weights[place] = weightOf[reached[place]];
-      weightOf[reached[place]] = zero;
-      this.isReached[reached[place]] = 0;
+      const node = reached[place];
+      this.isReached[node] = 0;
+      if (place > 0 && weightOf[node] === zero) continue;
+      reached[kept] = node;
+      weights[kept++] = weightOf[node];
+      weightOf[node] = zero;
     }
     this.reachedCount = 0;
-    return { nodes: reached.slice(0, reachedCount), weights };
+    return { nodes: reached.slice(0, kept), weights };
   }
 }
