@@ -1,0 +1,129 @@
+/** Turns the lineages' votes into class probabilities, by what each achieved on the rows it had left out. */
+import { clamp } from '../../../core/arrays.js';
+import { classShares } from './targets.js';
+
+export interface Consensus {
+  shares: Float64Array;
+  /** How much each lineage counts. */
+  trust: Float64Array;
+  /** A class's probability goes with softplus(vote / softness) to the power of `sharpness`. */
+  softness: number;
+  sharpness: number;
+}
+
+/** In rows' worth of error. */
+const PULL_TO_EQUAL = 10;
+const SWEEPS = 200;
+const LEAST_TRUST = 0.01;
+const SOFTNESSES = [0.03, 0.1, 0.3];
+const NEWTON_STEPS = 5;
+/** Two numbers need no more votes than this to calibrate. */
+const CALIBRATION_VOTES = 50_000;
+
+export function fitConsensus(heldOut: readonly Float32Array[], labels: Int32Array, classCount: number): Consensus {
+  const shares = classShares(labels, classCount);
+  const trust = fitTrust(heldOut, labels, shares);
+  const step = Math.ceil((labels.length * classCount) / CALIBRATION_VOTES);
+  const pooled = pool(heldOut, { shares, trust });
+  const votes = pooled.filter((_, at) => Math.floor(at / classCount) % step === 0);
+  const truths = labels.filter((_, row) => row % step === 0);
+  const fits = SOFTNESSES.map((softness) => calibrate(votes, truths, softness));
+  const { softness, sharpness } = fits.reduce((best, fit) => (fit.loss < best.loss ? fit : best));
+  return { shares, trust, softness, sharpness };
+}
+
+/** Least squares with positive weights, drawn towards equal ones, by coordinate descent. */
+function fitTrust(heldOut: readonly Float32Array[], labels: Int32Array, shares: Float64Array): Float64Array {
+  const classCount = shares.length;
+  const targets = new Float32Array(labels.length * classCount);
+  for (const [row, label] of labels.entries()) targets[row * classCount + label] = 1;
+  const covariance = (a: Float32Array, b: Float32Array) => {
+    let total = 0;
+    for (let at = 0; at < a.length; ) {
+      for (let label = 0; label < classCount; label++, at++) total += (a[at] - shares[label]) * (b[at] - shares[label]);
+    }
+    return total;
+  };
+  const gram = heldOut.map((a) => heldOut.map((b) => covariance(a, b)));
+  const moments = heldOut.map((votes) => covariance(votes, targets));
+  const total = covariance(targets, targets);
+  const leastError = Math.min(...moments.map((moment, at) => total - 2 * moment + gram[at][at]));
+  const pull = (PULL_TO_EQUAL * Math.max(1e-6, leastError)) / labels.length;
+  const trust = new Float64Array(heldOut.length).fill(1 / heldOut.length);
+  for (let sweep = 0; sweep < SWEEPS; sweep++) {
+    for (const [at, row] of gram.entries()) {
+      const others = row.reduce((rest, entry, other) => (other === at ? rest : rest + entry * trust[other]), 0);
+      trust[at] = Math.max(LEAST_TRUST, (moments[at] - others + pull / trust.length) / (row[at] + pull));
+    }
+  }
+  return trust;
+}
+
+function pool(votes: readonly Float32Array[], { shares, trust }: Pick<Consensus, 'shares' | 'trust'>): Float64Array {
+  const pooled = new Float64Array(votes[0].length);
+  for (let at = 0; at < pooled.length; ) {
+    for (let label = 0; label < shares.length; label++, at++) {
+      let vote = shares[label];
+      for (let lineage = 0; lineage < trust.length; lineage++) {
+        vote += trust[lineage] * (votes[lineage][at] - shares[label]);
+      }
+      pooled[at] = vote;
+    }
+  }
+  return pooled;
+}
+
+/** The logarithm of softplus: votes are nearly probabilities already, but may fall below 0. */
+function evidence(vote: number, softness: number): number {
+  const scaled = vote / softness;
+  if (scaled < -10) return scaled;
+  return Math.log(scaled > 30 ? scaled : Math.log1p(Math.exp(scaled)));
+}
+
+/** The sharpness of least log loss, by Newton's method, with a weak pull towards 1. */
+function calibrate(votes: Float64Array, labels: Int32Array, softness: number) {
+  const classCount = votes.length / labels.length;
+  const evidences = votes.map((vote) => evidence(vote, softness));
+  let sharpness = 1;
+  let loss = 0;
+  for (let step = 0; step < NEWTON_STEPS; step++) {
+    const chances = softmax(evidences, classCount, sharpness);
+    let slope = sharpness - 1;
+    let curvature = 1;
+    loss = slope ** 2 / 2;
+    for (let row = 0, at = 0; row < labels.length; row++) {
+      const own = at + labels[row];
+      let expected = 0;
+      for (const end = at + classCount; at < end; at++) {
+        expected += chances[at] * evidences[at];
+        curvature += chances[at] * evidences[at] ** 2;
+      }
+      curvature -= expected ** 2;
+      slope += expected - evidences[own];
+      loss -= Math.log(chances[own] + 1e-12);
+    }
+    sharpness = clamp(sharpness - slope / curvature, sharpness / 1.5, sharpness * 2);
+  }
+  return { softness, sharpness, loss };
+}
+
+function softmax(evidences: Float64Array, classCount: number, sharpness: number): Float64Array {
+  const chances = new Float64Array(evidences.length);
+  for (let start = 0, end = classCount; start < chances.length; start = end, end += classCount) {
+    let most = evidences[start];
+    for (let at = start; at < end; at++) most = Math.max(most, evidences[at]);
+    let total = 0;
+    for (let at = start; at < end; at++) {
+      chances[at] = Math.exp(sharpness * (evidences[at] - most));
+      total += chances[at];
+    }
+    for (let at = start; at < end; at++) chances[at] /= total;
+  }
+  return chances;
+}
+
+/** Rows x classes, from each lineage's votes. */
+export function probabilities(consensus: Consensus, votes: readonly Float32Array[]): Float64Array {
+  const evidences = pool(votes, consensus).map((vote) => evidence(vote, consensus.softness));
+  return softmax(evidences, consensus.shares.length, consensus.sharpness);
+}

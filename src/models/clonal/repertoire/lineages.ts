@@ -1,0 +1,92 @@
+/** The ways in which a memory cell measures affinity. Selection among the degenerate cells sets what each attends to. */
+import { Cholesky, Matrix, products } from '../../../affinity/linear.js';
+import { withMatrices } from '../../../affinity/linear-memory.js';
+import { positionsOfEach, range, sum } from '../../../core/arrays.js';
+import type { ResponseShape } from './memory-read-out.js';
+import type { Points } from './niches.js';
+import type { Views } from './views.js';
+
+/** Features, each with the factor it is stretched by. */
+interface Attention {
+  features: Int32Array;
+  stretches: Float64Array;
+}
+
+export interface Spaces {
+  axial: Attention;
+  oblique: Attention;
+  /** Maps the oblique features to ones that vary about equally, and independently, within a class. */
+  whitening: Float32Array;
+}
+
+export type SpaceName = 'axial' | 'oblique';
+
+export const LINEAGES: readonly (ResponseShape & { space: SpaceName })[] = [
+  { space: 'axial', distance: 'manhattan', breadth: 0.5, ladder: { penalties: [0.03, 0.3, 3, 30], first: 0.3 } },
+  { space: 'oblique', distance: 'squared', breadth: 2, ladder: { penalties: [0.003, 0.03, 0.3, 3, 30], first: 0.3 } },
+  { space: 'oblique', distance: 'euclidean', breadth: 2, ladder: { penalties: [0.03, 0.3, 3, 30], first: 0.3 } },
+];
+
+/** Whitening is cubic in the features, so it takes only the most relevant. */
+const MOST_OBLIQUE_FEATURES = 256;
+const SHRINKAGE = 0.2;
+const BATCH = 1024;
+
+export function fitSpaces(views: Views, labels: Int32Array, classCount: number, relevance: Float64Array): Spaces {
+  const ranked = range(views.width).sort((a, b) => relevance[b] - relevance[a] || a - b);
+  const attend = (features: Int32Array, power: number) => ({
+    features,
+    stretches: Float64Array.from(features, (feature) => relevance[feature] ** power),
+  });
+  const oblique = attend(ranked.slice(0, MOST_OBLIQUE_FEATURES), 0.5);
+  const whitening = withinClassWhitening(stretch(views, views.softened, oblique), labels, classCount);
+  return { axial: attend(ranked, 1), oblique, whitening };
+}
+
+export function locate({ axial, oblique, whitening }: Spaces, views: Views): Record<SpaceName, Points> {
+  const whitened = stretch(views, views.softened, oblique);
+  withMatrices(() => {
+    const map = Matrix.of(whitening, whitened.width);
+    for (const batch of batchesOf(whitened)) {
+      withMatrices(() => batch.set(products(Matrix.of(batch, whitened.width), map).toArray()));
+    }
+  });
+  return { axial: stretch(views, views.mixed, axial), oblique: whitened };
+}
+
+function stretch({ rows, width }: Views, view: Float32Array, { features, stretches }: Attention): Points {
+  const values = new Float32Array(rows * features.length);
+  for (let row = 0, to = 0; row < rows; row++) {
+    for (let at = 0; at < features.length; at++) values[to++] = view[row * width + features[at]] * stretches[at];
+  }
+  return { rows, width: features.length, values };
+}
+
+function* batchesOf({ width, values }: Points): Generator<Float32Array> {
+  for (let start = 0; start < values.length; start += BATCH * width)
+    yield values.subarray(start, start + BATCH * width);
+}
+
+/** The inverse Cholesky factor of the pooled within-class covariance, shrunk towards a sphere. Overwrites `points`. */
+function withinClassWhitening(points: Points, labels: Int32Array, classCount: number): Float32Array {
+  const { rows, width, values } = points;
+  for (const members of positionsOfEach(labels, classCount)) {
+    const centre = new Float64Array(width);
+    for (const row of members)
+      for (let at = 0; at < width; at++) centre[at] += values[row * width + at] / members.length;
+    for (const row of members) for (let at = 0; at < width; at++) values[row * width + at] -= centre[at];
+  }
+  return withMatrices(() => {
+    const scatter = new Matrix(width, width);
+    for (const batch of batchesOf(points)) {
+      withMatrices(() => {
+        const columns = Matrix.of(batch, width).transposed();
+        scatter.addPairs(columns, columns);
+      });
+    }
+    const meanScatter = Math.max(1e-3 * rows, sum(Array.from(range(width), (at) => scatter.row(at)[at])) / width);
+    const identity = new Matrix(width, width);
+    for (let at = 0; at < width; at++) identity.row(at)[at] = Math.sqrt(rows);
+    return new Cholesky(scatter, SHRINKAGE * meanScatter).whiten(identity).transposed().toArray();
+  });
+}

@@ -1,0 +1,44 @@
+import { integer } from '../../../core/params.js';
+import { defineClassifier } from '../../classifier.js';
+import { probabilities } from './consensus.js';
+import { explainRow, listCells } from './inspect.js';
+import { populationScorer, raisePopulation } from './population.js';
+
+export const repertoire = defineClassifier({
+  name: 'repertoire',
+  summary: 'Many degenerate cells, renewed by clonal selection, whose collective response decides',
+  citation:
+    'This project, after the degenerate receptors of Edelman and Gally, "Degeneracy and Complexity in Biological Systems"',
+  space: { scale: 'standard', nominal: 'one-hot' },
+  params: {
+    cells: integer({ summary: 'degenerate cells, which each see a few features', default: 512, min: 4, max: 4096 }),
+    features: integer({
+      summary: 'most features that a degenerate cell sees',
+      default: 4,
+      min: 1,
+      max: 16,
+      tune: [2, 4, 6],
+    }),
+    rounds: integer({ summary: 'rounds of clonal selection', default: 4, min: 0, max: 100, tune: [0, 2, 4, 8] }),
+    selectionRows: integer({
+      summary: 'rows drawn afresh for each round of selection',
+      default: 2048,
+      min: 16,
+      max: 10_000_000,
+    }),
+    nicheSize: integer({
+      summary: 'memory cells read out together; up to twice as many rows form one niche',
+      default: 512,
+      min: 16,
+      max: 4096,
+    }),
+  },
+  fit: (training, params, random) => raisePopulation(training, params, random).population,
+  fitHoldingOut(training, params, random) {
+    const { population, heldOut } = raisePopulation(training, params, random);
+    return { state: population, scores: probabilities(population.consensus, heldOut) };
+  },
+  scorer: populationScorer,
+  cells: listCells,
+  explain: explainRow,
+});

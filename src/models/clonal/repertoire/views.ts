@@ -1,0 +1,67 @@
+import type { Shapes } from '../../../core/shapes.js';
+import { applyScale, fitScale, type Scale } from '../../../preprocess/scale.js';
+
+/** Each row-major. All are centred on 0, and all but `ranks` have a variance of about 1. */
+export interface Views {
+  rows: number;
+  width: number;
+  /** Spanning 1 over the training rows. */
+  ranks: Float32Array;
+  /** Standard scores with their tails drawn in. */
+  softened: Float32Array;
+  /** Half rank and half softened score. */
+  mixed: Float32Array;
+}
+
+/** How one column is seen. */
+export interface Lens {
+  rank: Scale;
+  standard: Scale;
+  standardRank: Scale;
+  softened: Scale;
+}
+
+const soften = Math.asinh;
+
+export function fitLenses({ rows, width, values }: Shapes): Lens[] {
+  return Array.from({ length: width }, (_, feature) => {
+    const column = new Float64Array(rows);
+    for (let row = 0; row < rows; row++) column[row] = values[row * width + feature];
+    const rank = fitScale(column, 'rank');
+    const standard = fitScale(column, 'standard');
+    // Standardising a flag would make its rare value an outlier, so it gets the spread of an even one.
+    const isFlag = rank.ranks?.values.length === 2;
+    const standardise = (view: Float64Array) => {
+      const scale = fitScale(view, 'standard');
+      return isFlag ? { ...scale, spread: Math.abs(view[rows - 1] - view[0]) / 2 } : scale;
+    };
+    return {
+      rank,
+      standard,
+      standardRank: standardise(column.map((value) => applyScale(rank, value))),
+      softened: standardise(column.map((value) => soften(applyScale(standard, value)))),
+    };
+  });
+}
+
+export function view(
+  lenses: readonly Lens[],
+  { rows, width, values }: Pick<Shapes, 'rows' | 'width' | 'values'>,
+): Views {
+  const [ranks, softened, mixed] = [0, 1, 2].map(() => new Float32Array(rows * width));
+  for (const [feature, lens] of lenses.entries()) {
+    if (!varies(lens)) continue;
+    for (let at = feature; at < values.length; at += width) {
+      const rank = applyScale(lens.rank, values[at]);
+      ranks[at] = rank - lens.standardRank.offset;
+      softened[at] = applyScale(lens.softened, soften(applyScale(lens.standard, values[at])));
+      mixed[at] = (applyScale(lens.standardRank, rank) + softened[at]) / 2;
+    }
+  }
+  return { rows, width, ranks, softened, mixed };
+}
+
+/** No cell sees a column that was constant in training. */
+export function varies(lens: Lens): boolean {
+  return lens.rank.ranks !== undefined;
+}

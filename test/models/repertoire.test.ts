@@ -1,0 +1,118 @@
+import { expect, test } from 'vitest';
+import { argMax, mean } from '../../src/core/arrays.js';
+import { Random } from '../../src/core/random.js';
+import { repertoire } from '../../src/models/clonal/repertoire/repertoire.js';
+
+function sample(count, width, labelOf, seed = 'train') {
+  const random = new Random(seed);
+  const rows = Array.from({ length: count }, () => Array.from({ length: width }, () => random.gaussian()));
+  return { rows, labels: rows.map((row) => labelOf(row, random)) };
+}
+const accuracy = (model, { rows, labels }) =>
+  mean(model.predict(rows).map((label, at) => Number(label === labels[at])));
+const xor = ([a, b]) => (a * b > 0 ? 'same' : 'different');
+const noisy = ([a], random) => Number(random.chance(1 / (1 + Math.exp(1 - 2 * a))));
+
+test('clonal selection finds two interacting features among twenty', () => {
+  const { rows, labels } = sample(400, 20, xor);
+  const unseen = sample(500, 20, xor, 'test');
+  expect(accuracy(repertoire().fit(rows, labels), unseen)).toBeGreaterThan(0.9);
+  expect(accuracy(repertoire({ rounds: 0 }).fit(rows, labels), unseen)).toBeLessThan(0.8);
+});
+
+test('scores are close to the true probabilities', () => {
+  const { rows, labels } = sample(800, 4, noisy);
+  const unseen = sample(500, 4, noisy, 'test').rows;
+  const scores = repertoire().fit(rows, labels).score(unseen);
+  expect(mean(scores.map((score, at) => Math.abs(score[1] - 1 / (1 + Math.exp(1 - 2 * unseen[at][0])))))).toBeLessThan(
+    0.06,
+  );
+});
+
+test.each([512, 64])('held-out scores do not flatter random labels, with niches of %i', (nicheSize) => {
+  const { rows, labels } = sample(600, 5, (_, random) => random.integer(2));
+  const shapes = {
+    rows: 600,
+    width: 5,
+    values: Float64Array.from(rows.flat()),
+    labels: Int32Array.from(labels),
+    classCount: 2,
+  };
+  const { definition, params } = repertoire({ nicheSize });
+  const { scores } = definition.fitHoldingOut(shapes, params, new Random(1));
+  expect(mean(labels.map((label, row) => Number(argMax(scores, 2 * row, 2 * row + 2) === label)))).toBeLessThan(0.58);
+});
+
+test('small niches learn many classes about as well as one large niche', () => {
+  const sector = ([a, b]) => Math.floor(((Math.atan2(a, b) + Math.PI) / Math.PI) * 4);
+  const { rows, labels } = sample(900, 3, sector);
+  const unseen = sample(500, 3, sector, 'test');
+  const divided = repertoire({ nicheSize: 100 }).fit(rows, labels);
+  expect(divided.snapshot.state.memory[0].niches).toHaveLength(18);
+  expect(accuracy(divided, unseen)).toBeGreaterThan(accuracy(repertoire().fit(rows, labels), unseen) - 0.02);
+});
+
+test('a row scores the same alone, in a batch and after the model is restored', () => {
+  const { rows, labels } = sample(300, 5, noisy);
+  const model = repertoire({ nicheSize: 64 }).fit(rows, labels);
+  const scores = model.score(rows);
+  for (const at of [0, 1, 2, 3, 299]) expect(model.score([rows[at]])[0]).toEqual(scores[at]);
+  expect(repertoire.restore(structuredClone(model.snapshot)).score(rows)).toEqual(scores);
+});
+
+test.each([
+  ['two rows', [[1], [100]], ['a', 'b']],
+  ['two distant classes', [[1], [2], [100], [200]], ['a', 'a', 'b', 'b']],
+  ['a class of one row', [[1], [2], [3], [2], [100]], ['a', 'a', 'a', 'a', 'b']],
+  [
+    'a constant column',
+    [
+      [5, 1],
+      [5, 2],
+      [5, 8],
+      [5, 9],
+    ],
+    ['a', 'a', 'b', 'b'],
+  ],
+])('it learns %s', (_, rows, labels) => {
+  expect(repertoire().fit(rows, labels).predict(rows)).toEqual(labels);
+});
+
+test('identical rows get the class shares, also when they fill many niches', () => {
+  const labels = Array.from({ length: 400 }, (_, row) => (row % 4 === 0 ? 'rare' : 'usual'));
+  const model = repertoire({ nicheSize: 64 }).fit(
+    labels.map(() => [1, 1]),
+    labels,
+  );
+  expect(model.score([[1, 1]])[0][model.classes.indexOf('rare')]).toBeCloseTo(0.25, 1);
+});
+
+test('a row far outside the training data still gets probabilities', () => {
+  const { rows, labels } = sample(100, 2, noisy);
+  const [[low, high]] = repertoire()
+    .fit(rows, labels)
+    .score([[1e300, -1e300]]);
+  expect(low + high).toBeCloseTo(1);
+});
+
+test('the cells are the degenerate ones, which see few features, and then the training rows', () => {
+  const { rows, labels } = sample(200, 10, xor);
+  const { count, centres } = repertoire({ cells: 100, features: 3 }).fit(rows, labels).cells;
+  const seen = Array.from(
+    { length: count },
+    (_, cell) => centres.slice(10 * cell, 10 * cell + 10).filter(Number.isFinite).length,
+  );
+  expect(count).toBe(300);
+  expect(new Set(seen.slice(0, 100))).toEqual(new Set([1, 2, 3]));
+  expect(new Set(seen.slice(100))).toEqual(new Set([10]));
+});
+
+test('a row is explained by firing cells of its predicted class, strongest first', () => {
+  const { rows, labels } = sample(200, 3, xor);
+  const model = repertoire().fit(rows, labels);
+  const firings = model.explain([1, 1, 0]);
+  const responses = firings.map(({ response }) => response);
+  expect(firings.map(({ cell }) => model.classes[model.cells.labels[cell]])).toEqual(Array(5).fill('same'));
+  expect(responses).toEqual(responses.toSorted((a, b) => b - a));
+  expect(responses[4]).toBeGreaterThan(0);
+});
