@@ -23,13 +23,10 @@ export function countHolders(index: GramIndex, traces: readonly Int32Array[]): I
  * that hold the sequence), so breaking a habit of every run weighs more than straying from a path taken once. The score
  * is the affinity of the detectors that fire, of every length, per call. A window of calls counts only the first time
  * it occurs: a loop that runs a thousand times is one novelty.
- *
- * With `leftOut`, each trace to be scored is a normal one, judged as if it had not been indexed.
  */
-export function foreignScorer(index: GramIndex, holders: Int32Array, leftOut = false): (trace: Int32Array) => number {
+export function foreignScorer(index: GramIndex, holders: Int32Array): (trace: Int32Array) => number {
   const { longest: n, suffixes } = index;
-  const own = leftOut ? 1 : 0;
-  const affinities = Float64Array.from({ length: holders[0] + 1 }, (_, count) => Math.log1p(Math.max(0, count - own)));
+  const affinities = Float64Array.from({ length: holders[0] + 1 }, (_, count) => Math.log1p(count));
   let oldestWeight = 1;
   for (let power = 0; power < n; power++) oldestWeight = Math.imul(oldestWeight, HASH_BASE);
   const met = new HashSet();
@@ -42,8 +39,7 @@ export function foreignScorer(index: GramIndex, holders: Int32Array, leftOut = f
       let fired = 0;
       for (let context = index.contextAfter(node); ; context = suffixes[context]) {
         node = index.child(context, trace[at]);
-        if (node !== 0 && holders[node] > own) break;
-        node = 0;
+        if (node !== 0) break;
         fired += affinities[holders[context]];
         if (context === 0) break;
       }

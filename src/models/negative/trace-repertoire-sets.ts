@@ -10,6 +10,8 @@ export interface CallSets {
   starts: Int32Array;
   /** How many traces make each set. */
   counts: Int32Array;
+  /** The Good-Turing chance that one more normal trace makes a new set: the share of traces alone in theirs. */
+  novelty: number;
 }
 
 /** Sorted. `seen` is scratch as long as the alphabet, all 0 before and after. */
@@ -35,7 +37,8 @@ export function collectCallSets({ traces, alphabetSize }: SelfTraces, most: numb
   const starts = new Int32Array(kept.length + 1);
   for (const [set, { calls }] of kept.entries()) starts[set + 1] = starts[set] + calls.length;
   const counts = Int32Array.from(kept, ({ count }) => count);
-  return { alphabetSize, calls: concatenate(kept.map(({ calls }) => calls)), starts, counts };
+  const novelty = [...found.values()].filter(({ count }) => count === 1).length / traces.length;
+  return { alphabetSize, calls: concatenate(kept.map(({ calls }) => calls)), starts, counts, novelty };
 }
 
 /** The calls that most often come with one call, commonest first. */
@@ -66,50 +69,42 @@ export class CallSetIndex {
     this.present = new Uint8Array(alphabetSize);
   }
 
-  /** Both lie in [0, 1]. With `leftOut`, the trace is a normal one, judged as if it had not been collected. */
-  compare(trace: Int32Array, leftOut = false): [distance: number, missingSelf: number] {
+  /** Both lie in [0, 1]. */
+  compare(trace: Int32Array): { distance: number; missingSelf: number } {
     const calls = distinctCalls(trace, this.present);
-    if (calls.length === 0) return [0, 0];
-    const { distance, own } = this.nearest(calls, leftOut);
-    return [distance, this.missingSelf(calls, own)];
+    if (calls.length === 0) return { distance: 0, missingSelf: 0 };
+    return { distance: this.distance(calls), missingSelf: this.missingSelf(calls) };
   }
 
-  /** One minus the cosine to the nearest set. `own` is 1 if a copy of the set was left out. */
-  private nearest(calls: Int32Array, leftOut: boolean): { distance: number; own: number } {
+  /** One minus the cosine to the nearest set. */
+  private distance(calls: Int32Array): number {
     const { overlaps } = this;
-    const { starts, counts } = this.sets;
+    const { starts } = this.sets;
     overlaps.fill(0);
     for (const call of calls) {
       const holders = this.holders[call];
       for (let at = 0; at < holders.length; at++) overlaps[holders[at]]++;
     }
     let best = 0;
-    let own = 0;
     for (let set = 0; set < overlaps.length; set++) {
       const size = starts[set + 1] - starts[set];
-      const overlap = overlaps[set];
-      if (overlap * overlap <= best * size) continue;
-      if (leftOut && overlap === size && size === calls.length) {
-        own = 1;
-        if (counts[set] === 1) continue;
-      }
-      best = (overlap * overlap) / size;
+      if (overlaps[set] ** 2 > best * size) best = overlaps[set] ** 2 / size;
     }
-    return { distance: 1 - Math.sqrt(best / calls.length), own };
+    return 1 - Math.sqrt(best / calls.length);
   }
 
   /** The mean, over the known calls, of the highest chance that a call comes with one that is absent here. */
-  private missingSelf(calls: Int32Array, own: number): number {
+  private missingSelf(calls: Int32Array): number {
     const { present } = this;
     let total = 0;
     let known = 0;
     for (const call of calls) present[call] = 1;
     for (const call of calls) {
       const { traces, calls: companions, together } = this.companionsOf(call);
-      if (traces === own) continue;
+      if (traces === 0) continue;
       let absent = 0;
       while (absent < companions.length && present[companions[absent]] === 1) absent++;
-      if (absent < companions.length) total += together[absent] / (traces - own + 1);
+      if (absent < companions.length) total += together[absent] / (traces + 1);
       known++;
     }
     for (const call of calls) present[call] = 0;

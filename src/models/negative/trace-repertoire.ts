@@ -1,15 +1,13 @@
 /**
  * Three lines of defence, each answering a question that the others cannot:
  *
- * - foreign sequences, as T cells find them: how often, and how sharply, a trace departs from every normal order of calls;
+ * - foreign sequences, as T cells find them: how often and how sharply a trace leaves every normal order of calls;
  * - distance from self: how unlike the nearest normal trace its set of calls is;
  * - missing self, as natural killer cells sense it: how surely its calls come with another call that it lacks.
  *
- * The weights come from the normal traces, each left out in turn. A signal is divided by its spread among them. The last
- * two count as far as self is varied: one program keeps to a few sets of calls and the order tells nearly all, while on a
- * whole host new orders are an everyday event.
+ * Missing self counts as far as self is varied. One program keeps to a few sets of calls, and the order tells nearly
+ * all; on a whole host new orders are an everyday event.
  */
-import { sum, variance } from '../../core/arrays.js';
 import { LIMITS } from '../../core/limits.js';
 import { integer } from '../../core/params.js';
 import type { SelfTraces } from '../../core/traces.js';
@@ -23,43 +21,29 @@ interface Repertoire {
   /** How many normal traces hold each sequence. */
   holders: Int32Array;
   callSets: CallSets;
-  /** Of foreign sequences, distance and missing self. */
-  weights: number[];
 }
 
-/** Enough traces to measure a spread by. */
-const LEFT_OUT_TRACES = 1_000;
-/** Keeps the weight finite where normal traces do not vary at all. */
-const LEAST_SPREAD = 0.005;
+const DISTANCE_WEIGHT = 2;
+const MISSING_SELF_WEIGHT = 3;
+/** Self is fully varied when a new normal trace has this chance of making a set of calls never seen. */
+const FULL_VARIETY = 0.5;
 
 function fitRepertoire(self: SelfTraces, n: number, cells: number): Repertoire {
   const index = GramIndex.of(self.traces, n);
-  const callSets = collectCallSets(self, cells);
-  const sets = new CallSetIndex(callSets);
-  const holders = countHolders(index, self.traces);
-  const foreign = foreignScorer(index, holders, true);
-  const leftOut = self.traces.slice(0, LEFT_OUT_TRACES).map((trace) => [foreign(trace), ...sets.compare(trace, true)]);
-  return { grams: index.toGrams(), holders, callSets, weights: weighSignals(leftOut) };
+  return { grams: index.toGrams(), holders: countHolders(index, self.traces), callSets: collectCallSets(self, cells) };
 }
 
-function weighSignals(leftOut: readonly number[][]): number[] {
-  const newSets = leftOut.filter(([, distance]) => distance > 0).length;
-  const variety = Math.min(1, (2 * (newSets + 1)) / leftOut.length) ** 2;
-  return [1, variety, variety].map((weight, signal) => {
-    const spread = Math.sqrt(variance(leftOut.map((signals) => Math.sqrt(signals[signal]))));
-    return weight / Math.max(LEAST_SPREAD, spread);
-  });
-}
-
-function repertoireScorer({ grams, holders, callSets, weights }: Repertoire): (trace: Int32Array) => number {
-  const foreign = foreignScorer(GramIndex.from(grams), holders);
+function repertoireScorer({ grams, holders, callSets }: Repertoire): (trace: Int32Array) => number {
+  const scoreForeign = foreignScorer(GramIndex.from(grams), holders);
   const sets = new CallSetIndex(callSets);
+  const variety = Math.min(1, callSets.novelty / FULL_VARIETY) ** 2;
   return (trace) => {
-    const signals = [foreign(trace), ...sets.compare(trace)];
+    const foreign = scoreForeign(trace);
+    const { distance, missingSelf } = sets.compare(trace);
     // Self in both order and set of calls: what it lacks, a normal trace lacks too.
-    if (signals[0] === 0 && signals[1] === 0) return 0;
-    // Square roots keep a short foreign burst in a long trace from being averaged away.
-    return sum(signals.map((value, signal) => weights[signal] * Math.sqrt(value)));
+    if (foreign === 0 && distance === 0) return 0;
+    // The square root keeps a short foreign burst in a long trace from being averaged away.
+    return Math.sqrt(foreign) + DISTANCE_WEIGHT * distance + MISSING_SELF_WEIGHT * variety * missingSelf;
   };
 }
 
