@@ -1,12 +1,13 @@
 import { unknownChoice } from '../core/errors.js';
 import type { Scenario } from './scenario.js';
+import { armsRace } from './within-host/arms-race.js';
 import { whdDanger } from './within-host/danger.js';
 import { whdDos } from './within-host/dos.js';
 import { whdControl, whdHumoral } from './within-host/infection.js';
 import { whdOde } from './within-host/ode.js';
 import { whdThymus } from './within-host/thymus.js';
 
-export const SCENARIOS: readonly Scenario[] = [whdControl, whdThymus, whdHumoral, whdDanger, whdDos, whdOde];
+export const SCENARIOS: readonly Scenario[] = [whdControl, whdThymus, whdHumoral, whdDanger, whdDos, whdOde, armsRace];
 
 export function findScenario(name: string): Scenario {
   const scenario = SCENARIOS.find((candidate) => candidate.name === name);

@@ -1,0 +1,116 @@
+import { range } from '../../core/arrays.js';
+import { integer, type Params, parseNamedParams } from '../../core/params.js';
+import type { Random } from '../../core/random.js';
+import type { StreamEvent, StreamModel } from '../../core/stream.js';
+import { checkReadable, labelDelayParam } from '../../evaluation/stream.js';
+import { findModel } from '../../models/registry.js';
+import { asStreamLearner } from '../../models/stream-learner.js';
+import { defineScenario, probability, recordSeries, type Trial } from '../scenario.js';
+import { InfectedHost, infectionParams } from './infected-host.js';
+import { Tissue, tissueLayout, tissueParams } from './tissue.js';
+import { CITATION, EPITOPE_BITS, epitopeOf, generationsParam } from './virus.js';
+
+const PARAMS = {
+  generations: generationsParam('most generations of the virus', 100),
+  opening: integer({ summary: 'clean events that the defender trains on', default: 2000, min: 0, max: 1_000_000 }),
+  selfEvents: integer({ summary: 'self events in a generation', default: 320, min: 1, max: 100_000 }),
+  labelDelay: { ...labelDelayParam, default: 400 },
+  offspring: integer({
+    summary: 'new virions for each survivor, until the host is full',
+    default: 4,
+    min: 1,
+    max: 100_000,
+  }),
+  neutralizationRate: probability('chance that a flagged virion is neutralized', 0.99),
+  escapeAfter: generationsParam('generations in a row in which most of a full virus goes unflagged', 10),
+  harmTolerance: probability('share of self events flagged above which the host dies of its own defence', 0.1),
+  ...infectionParams({ likeness: 0.5, drift: 0.02 }),
+  ...tissueParams({ noise: 0.05, signalNoise: 0.2 }),
+};
+type RaceParams = Params<typeof PARAMS>;
+
+/** A generation's events: every virion once and in order, in bursts at random places among the self events. */
+function presentAntigens(host: InfectedHost, tissue: Tissue, params: RaceParams, random: Random): StreamEvent[] {
+  const { virions } = host;
+  const bursts = Math.ceil(virions.length / params.burstLength);
+  const events: StreamEvent[] = [];
+  let shown = 0;
+  let burstsShown = 0;
+  for (const slot of random.shuffle(range(bursts + params.selfEvents))) {
+    if (slot >= bursts) events.push(tissue.emit(host.selfAntigen(), false));
+    else {
+      const end = Math.min(virions.length, ++burstsShown * params.burstLength);
+      while (shown < end) events.push(tissue.emit(epitopeOf(virions[shown++]), true));
+    }
+  }
+  return events;
+}
+
+function race(defender: StreamModel, params: RaceParams, random: Random): Trial {
+  const host = new InfectedHost(params, random.fork('host'));
+  const tissue = new Tissue(EPITOPE_BITS, params, random.fork('tissue'));
+  const encounters = random.fork('encounters');
+  const opening = Array.from({ length: params.opening }, () => tissue.emit(host.selfAntigen(), false));
+  const layout = tissueLayout(EPITOPE_BITS, params.opening);
+  checkReadable(defender, { ...layout, name: 'arms-race' });
+  const immuneSystem = defender.begin(layout, opening, params.labelDelay, random.fork(defender.name));
+
+  const { series, add } = recordSeries('generation', 'virions', 'flaggedShare', 'harmToSelf');
+  let result: 'cleared' | 'escaped' | 'autoimmune' | undefined;
+  let [generation, unnoticedFor, selfFlagged] = [0, 0, 0];
+  while (result === undefined && generation < params.generations) {
+    tissue.generation = ++generation;
+    tissue.virulence = host.virulence;
+    const events = presentAntigens(host, tissue, params, encounters);
+    const scores = immuneSystem.respond(events);
+    const virionScores = scores.filter((_, at) => events[at].nonSelf);
+    const flagged = virionScores.filter((score) => score > 0).length;
+    const falseAlarms = scores.filter((score) => score > 0).length - flagged;
+    const count = virionScores.length;
+    const survivors = range(count).filter(
+      (at) => virionScores[at] <= 0 || !encounters.chance(params.neutralizationRate),
+    );
+    add(generation, count, flagged / count, falseAlarms / params.selfEvents);
+
+    selfFlagged += falseAlarms;
+    unnoticedFor = count === params.virions && 2 * flagged < count ? unnoticedFor + 1 : 0;
+    if (selfFlagged > params.harmTolerance * generation * params.selfEvents) result = 'autoimmune';
+    else if (survivors.length === 0) result = 'cleared';
+    else if (unnoticedFor === params.escapeAfter) result = 'escaped';
+    else host.evolve(survivors, Math.min(params.virions, survivors.length * params.offspring));
+  }
+
+  // A finished race keeps its last state, so that means over runs do not lose the runs that ended early.
+  const last = [series.virions, series.flaggedShare, series.harmToSelf].map((values) => values[generation - 1]);
+  if (result === 'cleared') last[0] = 0;
+  for (let later = generation + 1; later <= params.generations; later++) add(later, ...last);
+  const outcome = {
+    cleared: result === 'cleared',
+    escaped: result === 'escaped',
+    autoimmune: result === 'autoimmune',
+    clearedAt: result === 'cleared' ? generation : null,
+    escapedAt: result === 'escaped' ? generation : null,
+    harmToSelf: selfFlagged / (generation * params.selfEvents),
+  };
+  return { outcome, series };
+}
+
+function defenderNamed(model: string): StreamModel {
+  const { name, params } = parseNamedParams(model);
+  return asStreamLearner(findModel(['stream-learner', 'table-detector', 'trace-detector'], name)(params));
+}
+
+export const armsRace = defineScenario({
+  name: 'arms-race',
+  summary: "A model is the host's immune system, and the virions that it misses breed with a mutable epitope",
+  citation: `Extends ${CITATION}`,
+  params: PARAMS,
+  defaultModels: ['dynamic-network', 'dynamic-network:freezeAfter=0', 'lisys', 'dca', 'online-bayes'],
+  charts: [
+    { title: 'Virions', x: 'generation', y: ['virions'] },
+    { title: 'Share of the virions flagged', x: 'generation', y: ['flaggedShare'] },
+    { title: 'Share of self flagged', x: 'generation', y: ['harmToSelf'] },
+  ],
+  run: (params, random, models) =>
+    models.map((model) => ({ variant: model, ...race(defenderNamed(model), params, random) })),
+});
