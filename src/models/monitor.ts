@@ -30,13 +30,17 @@ export class Monitor implements CallSink {
   private readonly running = new Map<number, Watched>();
   private readonly codes: Map<string, number>;
   private readonly watch: Watch;
+  private raise: (alert: Alert) => void = () => {};
 
-  constructor(
-    private readonly model: FittedTraceDetector,
-    private readonly raise: (alert: Alert) => void,
-  ) {
+  constructor(private readonly model: FittedTraceDetector) {
     this.watch = model.watch();
     this.codes = new Map(model.symbols.map((name, code) => [name, code]));
+  }
+
+  /** No process carries on from an earlier input. `raise` gets this one's alerts. */
+  startInput(raise: (alert: Alert) => void): void {
+    this.running.clear();
+    this.raise = raise;
   }
 
   call(process: number, name: string): void {
@@ -58,11 +62,6 @@ export class Monitor implements CallSink {
 
   end(process: number): void {
     this.running.delete(process);
-  }
-
-  /** The next input's processes are other ones, whatever their numbers. */
-  endAll(): void {
-    this.running.clear();
   }
 
   identify(process: number): void {
