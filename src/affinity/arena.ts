@@ -8,6 +8,7 @@ interface PoolKernel extends SpaceKernel {
   heapBase(): number;
   measureAll(point: number, blocks: number, size: number, out: number): void;
   measureTotal(point: number, blocks: number, size: number, out: number): number;
+  totalToEarlier(point: number, blocks: number, size: number, block: number, lengths: number, out: number): number;
   treeBytes(size: number): number;
   buildTree(blocks: number, size: number, tree: number, scratch: number): void;
   search(

@@ -36,7 +36,8 @@ export class Brood {
   private readonly first: number;
   private readonly stride: number;
   private readonly firstDistance: number;
-  private readonly diameter: number;
+  /** 1 over the longest distance in the space, or 0 if the space is a single point. */
+  private readonly perDiameter: number;
 
   constructor(
     private readonly space: Space,
@@ -55,7 +56,8 @@ export class Brood {
     this.kernel.setBox(space.levels.filter((levels) => levels === 0).length);
     this.expose(space.low, 0);
     this.kernel.measure(1);
-    this.diameter = this.floats[this.firstDistance + this.stride];
+    const diameter = this.floats[this.firstDistance + this.stride];
+    this.perDiameter = diameter > 0 ? 1 / diameter : 0;
   }
 
   get size(): number {
@@ -78,7 +80,7 @@ export class Brood {
 
   /** A member's distance to the antigen as a share of the longest in the space: 0 is a perfect match, 1 the worst. */
   affinity(member: number): number {
-    return this.diameter === 0 ? 0 : this.floats[this.firstDistance + member * this.stride] / this.diameter;
+    return this.floats[this.firstDistance + member * this.stride] * this.perDiameter;
   }
 
   label(member: number): number {
@@ -105,7 +107,7 @@ export class Brood {
 
   /** Adds clones in which each value is, with probability `chance`, redrawn from its whole range. At least one is. */
   addPointMutants(parent: number, count: number, chance: number): void {
-    if (this.diameter === 0) this.addBoxMutants(parent, count, 0);
+    if (this.perDiameter === 0) this.addBoxMutants(parent, count, 0);
     else if (count > 0) this.kernel.addPointMutants(parent, this.extend(count), count, chance);
   }
 

@@ -120,6 +120,17 @@ export class CellPool {
     return this.space.widen(this.arena.kernel.measureTotal(this.query, this.blocks, this.count, this.answer));
   }
 
+  /** The mean distance over all pairs of cells, to about four digits; 0 if there is no pair. */
+  meanDistance(): number {
+    this.ask(this.centres, 0);
+    const lengths = this.answer + this.capacity * 4;
+    let total = 0;
+    for (let block = 0; block * LANES < this.count; block++) {
+      total += this.arena.kernel.totalToEarlier(this.query, this.blocks, this.count, block, lengths, this.answer);
+    }
+    return this.space.widen(total / Math.max(1, (this.count * (this.count - 1)) / 2));
+  }
+
   /** Cell -1, at an infinite distance, if no cell is within `reach`. A short reach makes the search faster. */
   nearest(points: ArrayLike<number>, row = 0, reach = Infinity): Neighbour {
     return this.first(this.search(points, row, 1, reach, 0, false));

@@ -10,6 +10,8 @@ export interface LabelledCells extends Points {
   classCount: number;
   distance: Distance;
   k: number;
+  /** Each cell's number of votes, where that is not one. */
+  votes?: Int32Array;
 }
 
 /** The state for cells with these centres (row-major) and labels, learned from `training`. */
@@ -32,22 +34,27 @@ export function votersParam(defaultCount: number) {
 const ONLOOKERS = 4;
 
 /**
- * Writes one row's class scores. The `k` nearest cells have a vote each, as has every cell tied with the `k`-th. Half
+ * Writes one row's class scores. The `k` nearest cells cast their votes, as does every cell tied with the `k`-th. Half
  * a vote more is shared among all the neighbours by inverse distance: it grades the scores and settles a tied vote, but
  * cannot overturn one. What is still tied goes to the lower class number, the more frequent class in training.
  */
-function vote({ labels, classCount, k }: LabelledCells, neighbours: Neighbour[], scores: Float64Array, at: number) {
-  const voters = countVoters(neighbours, k);
+function vote(state: LabelledCells, neighbours: Neighbour[], scores: Float64Array, at: number): void {
+  const { labels, classCount, k, votes } = state;
   const nearest = neighbours[0].distance;
   let closeness = 0;
   for (const { cell, distance } of neighbours) {
-    const weight = distance <= nearest * (1 + TIE_TOLERANCE) ? 1 : nearest / distance;
+    const weight = (votes?.[cell] ?? 1) * (distance <= nearest * (1 + TIE_TOLERANCE) ? 1 : nearest / distance);
     scores[at + labels[cell]] += weight;
     closeness += weight;
   }
   for (let label = 0; label < classCount; label++) scores[at + label] /= 2 * closeness;
-  for (let rank = 0; rank < voters; rank++) scores[at + labels[neighbours[rank].cell]]++;
-  for (let label = 0; label < classCount; label++) scores[at + label] /= voters + 0.5;
+  let cast = 0.5;
+  for (let rank = countVoters(neighbours, k) - 1; rank >= 0; rank--) {
+    const { cell } = neighbours[rank];
+    scores[at + labels[cell]] += votes?.[cell] ?? 1;
+    cast += votes?.[cell] ?? 1;
+  }
+  for (let label = 0; label < classCount; label++) scores[at + label] /= cast;
 }
 
 function countVoters(neighbours: Neighbour[], k: number): number {

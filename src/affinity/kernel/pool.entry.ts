@@ -1,6 +1,7 @@
 export { useSpace } from './blocks';
 export { drawUniform } from './mutation';
-export { measureAll, measureTotal, search } from './search';
+export { search } from './search';
+export { measureAll, measureTotal, totalToEarlier } from './totals';
 export { buildTree, treeBytes } from './tree';
 
 /** Memory from here on belongs to the caller. */

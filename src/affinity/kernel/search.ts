@@ -189,27 +189,3 @@ function largestSquare(reach: f32): f32 {
   while (sqrt(reinterpret<f32>(bits + 1)) <= reach) bits++;
   return reinterpret<f32>(bits);
 }
-
-/** Writes the distance to each cell, in whole blocks. */
-export function measureAll(point: usize, blocks: usize, cells: i32, out: usize): void {
-  for (let first = 0; first < cells; first += LANES, blocks += blockBytes, out += COLUMN_BYTES) {
-    measureCells(point, blocks, out);
-    for (let at = out; at < out + COLUMN_BYTES; at += 16) v128.store(at, finished(v128.load(at)));
-  }
-}
-
-/** The sum of the distances to each cell. `out` is scratch, as for `measureAll`. */
-export function measureTotal(point: usize, blocks: usize, cells: i32, out: usize): f64 {
-  measureAll(point, blocks, cells, out);
-  memory.fill(out + ((<usize>cells) << 2), 0, (<usize>(-cells & 15)) << 2);
-  let total = f64x2.splat(0);
-  for (let at = out, end = out + ((<usize>cells) << 2); at < end; at += COLUMN_BYTES) {
-    const four = f32x4.add(
-      f32x4.add(v128.load(at), v128.load(at, 16)),
-      f32x4.add(v128.load(at, 32), v128.load(at, 48)),
-    );
-    const two = f32x4.add(four, v128.shuffle<f32>(four, four, 2, 3, 0, 1));
-    total = f64x2.add(total, f64x2.promote_low_f32x4(two));
-  }
-  return f64x2.extract_lane(total, 0) + f64x2.extract_lane(total, 1);
-}

@@ -25,16 +25,25 @@ export function trainAirs(
   versionFor: (arbs: Brood, random: Random) => AirsVersion,
 ): LabelledCells {
   const space = new Space(training, params.distance);
-  const replacementDistance = params.affinityThresholdScalar * meanDistance(space, training, params.affinitySample);
+  const replacementDistance = params.affinityThresholdScalar * affinityThreshold(training, params);
   const memories = partition(training, params.partitions).flatMap((antigens, part) => {
     const stream = random.fork(part);
     const arbs = new Brood(space, stream);
     return growMemory(training, antigens, { space, params, replacementDistance, arbs, ...versionFor(arbs, stream) });
   });
-  const values = concatenate(memories.map((pool) => pool.values));
-  const labels = concatenate(memories.map((pool, at) => new Int32Array(pool.size).fill(at % training.classCount)));
-  const cells = labelledCells(training, values, labels, params);
+  const values = concatenate(memories.map(({ pool }) => pool.values));
+  const labels = concatenate(memories.map(({ pool, label }) => new Int32Array(pool.size).fill(label)));
+  const votes = Int32Array.from(memories.flatMap((memory) => memory.antigens));
+  if (params.vote === 'cells') votes.fill(1);
+  const cells = { ...labelledCells(training, values, labels, params), votes };
   return params.merge === 'prune' ? withoutIdleCells(cells, training) : cells;
+}
+
+/** The memory cells of one class, and how many antigens each stands for. */
+interface Memory {
+  label: number;
+  pool: CellPool;
+  antigens: number[];
 }
 
 interface Trainer extends AirsVersion {
@@ -44,52 +53,49 @@ interface Trainer extends AirsVersion {
   arbs: Brood;
 }
 
-/** Returns the memory cells of each class. */
-function growMemory(
-  { values, labels, classCount }: LabelledShapes,
-  antigens: Int32Array,
-  trainer: Trainer,
-): CellPool[] {
+function growMemory({ values, labels, classCount }: LabelledShapes, antigens: Int32Array, trainer: Trainer): Memory[] {
   const { space, params, replacementDistance, arbs } = trainer;
-  const memories = Array.from({ length: classCount }, () => new CellPool(space));
+  const memories = Array.from(
+    range(classCount),
+    (label): Memory => ({ label, pool: new CellPool(space), antigens: [] }),
+  );
   const initialCells = params.initialCells === 'auto' ? params.k : params.initialCells;
   const centre = new Float64Array(space.width);
-  for (const antigen of antigens) {
-    const label = labels[antigen];
-    const memory = memories[label];
-    if (memory.size < initialCells) {
-      memory.add(values, antigen);
-      continue;
-    }
-    const match = memory.nearest(values, antigen);
-    if (match.distance === 0) continue;
 
+  /** The candidate memory cell, if it is more stimulated than the match. */
+  function developCandidate({ pool, label }: Memory, match: number, antigen: number): Float64Array | undefined {
     if (!trainer.keepsArbs) arbs.clear();
     arbs.expose(values, antigen);
-    const matchArb = arbs.add(memory.values, match.cell, label);
+    const matchArb = arbs.add(pool.values, match, label);
     const matchAffinity = arbs.affinity(matchArb);
     trainer.hypermutate(matchArb, Math.round((1 - matchAffinity) * params.clonalRate * params.hypermutationRate));
     const candidate = trainer.refine(label);
-    if (arbs.affinity(candidate) >= matchAffinity) continue;
+    return arbs.affinity(candidate) < matchAffinity ? arbs.read(candidate, centre) : undefined;
+  }
 
-    arbs.read(candidate, centre);
-    if (memory.distanceTo(match.cell, centre) < replacementDistance) memory.replace(match.cell, centre);
-    else memory.add(centre);
+  for (const antigen of antigens) {
+    const memory = memories[labels[antigen]];
+    const { pool } = memory;
+    if (pool.size < initialCells) {
+      memory.antigens[pool.add(values, antigen)] = 1;
+      continue;
+    }
+    const match = pool.nearest(values, antigen);
+    const candidate = match.distance > 0 ? developCandidate(memory, match.cell, antigen) : undefined;
+    if (candidate && pool.distanceTo(match.cell, candidate) >= replacementDistance) {
+      memory.antigens[pool.add(candidate)] = 1;
+    } else {
+      if (candidate) pool.replace(match.cell, candidate);
+      memory.antigens[match.cell]++;
+    }
   }
   return memories;
 }
 
-/** The affinity threshold, as a distance: the mean over all pairs of the first rows, which are in random order. */
-function meanDistance(space: Space, { rows, values }: LabelledShapes, sample: AirsParams['affinitySample']): number {
-  const count = sample === 'all' ? rows : Math.min(rows, sample);
-  const pairs = (count * (count - 1)) / 2;
-  const earlier = new CellPool(space, count);
-  let mean = 0;
-  for (let row = 0; row < count; row++) {
-    mean += earlier.totalDistance(values, row) / pairs;
-    earlier.add(values, row);
-  }
-  return mean;
+/** The mean over all pairs of the first rows, which are in random order. */
+function affinityThreshold(training: LabelledShapes, { affinitySample, distance }: AirsParams): number {
+  const rows = affinitySample === 'all' ? training.rows : Math.min(training.rows, affinitySample);
+  return CellPool.of({ ...training, rows }, distance).meanDistance();
 }
 
 /** Deals out the rows of each class in turn, so that every partition has its share of each. */
@@ -102,8 +108,9 @@ function partition({ rows, labels, classCount }: LabelledShapes, wanted: AirsPar
   );
 }
 
-function withoutIdleCells(cells: LabelledCells, training: LabelledShapes): LabelledCells {
+function withoutIdleCells(cells: Required<LabelledCells>, training: LabelledShapes): LabelledCells {
   const wins = countEach(CellPool.of(cells, cells.distance).nearestToEach(training).cells, cells.rows);
   const kept = range(cells.rows).filter((cell) => wins[cell] > 0);
-  return labelledCells(cells, gather(cells.values, kept, cells.width), gather(cells.labels, kept), cells);
+  const values = gather(cells.values, kept, cells.width);
+  return { ...cells, rows: kept.length, values, labels: gather(cells.labels, kept), votes: gather(cells.votes, kept) };
 }

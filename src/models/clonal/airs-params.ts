@@ -9,6 +9,11 @@ export const PARTITION_ROWS = 20_000;
 /** The parameters of both versions of AIRS. */
 export const airsParams = {
   k: { ...votersParam(3), tune: [1, 3, 7, 15] },
+  vote: choice({
+    summary: 'a memory cell has one vote for each of the antigens it stands for, or cells have one each',
+    choices: ['antigens', 'cells'],
+    default: 'antigens',
+  }),
   affinityThresholdScalar: real({
     summary: 'a new memory cell replaces its parent when nearer to it than this share of the mean affinity',
     default: 0.05,

@@ -1,0 +1,103 @@
+// Distances to every cell, and their sums.
+import {
+  blockBytes,
+  COLUMN_BYTES,
+  cellAt,
+  EUCLIDEAN,
+  finished,
+  LANES,
+  measureCells,
+  norm,
+  subtracted,
+  width,
+} from './blocks';
+
+/** Writes the distance to each cell, in whole blocks. */
+export function measureAll(point: usize, blocks: usize, cells: i32, out: usize): void {
+  for (let first = 0; first < cells; first += LANES, blocks += blockBytes, out += COLUMN_BYTES) {
+    measureCells(point, blocks, out);
+    for (let at = out; at < out + COLUMN_BYTES; at += 16) v128.store(at, finished(v128.load(at)));
+  }
+}
+
+/** The sum of the distances to each cell. `out` is scratch, as for `measureAll`. */
+export function measureTotal(point: usize, blocks: usize, cells: i32, out: usize): f64 {
+  measureAll(point, blocks, cells, out);
+  memory.fill(out + ((<usize>cells) << 2), 0, (<usize>(-cells & 15)) << 2);
+  let total = f64x2.splat(0);
+  for (let at = out, end = out + ((<usize>cells) << 2); at < end; at += COLUMN_BYTES) {
+    const four = f32x4.add(
+      f32x4.add(v128.load(at), v128.load(at, 16)),
+      f32x4.add(v128.load(at, 32), v128.load(at, 48)),
+    );
+    const two = f32x4.add(four, v128.shuffle<f32>(four, four, 2, 3, 0, 1));
+    total = f64x2.add(total, f64x2.promote_low_f32x4(two));
+  }
+  return f64x2.extract_lane(total, 0) + f64x2.extract_lane(total, 1);
+}
+
+function rootOf(lengths: v128, product: v128): v128 {
+  return f32x4.sqrt(f32x4.abs(f32x4.sub(lengths, f32x4.add(product, product))));
+}
+
+/**
+ * The sum of the 256 Euclidean distances between two full blocks, as |a|² + |b|² - 2ab. That takes half the additions
+ * of a difference; the digits it loses on near pairs do not show in a sum.
+ */
+function totalBetween(first: usize, firstLengths: usize, second: usize, secondLengths: usize): f32 {
+  let total = f32x4.splat(0);
+  const bytes = <usize>width * COLUMN_BYTES;
+  for (let lane: usize = 0; lane < COLUMN_BYTES; lane += 4) {
+    let a = f32x4.splat(0);
+    let b = a;
+    let c = a;
+    let d = a;
+    let from = first + lane;
+    let at = second;
+    const end = second + bytes;
+    do {
+      const value = v128.load32_splat(from);
+      a = f32x4.add(a, f32x4.mul(value, v128.load(at)));
+      b = f32x4.add(b, f32x4.mul(value, v128.load(at, 16)));
+      c = f32x4.add(c, f32x4.mul(value, v128.load(at, 32)));
+      d = f32x4.add(d, f32x4.mul(value, v128.load(at, 48)));
+      from += COLUMN_BYTES;
+      at += COLUMN_BYTES;
+    } while (at < end);
+    const length = v128.load32_splat(firstLengths + lane);
+    a = inline.always(rootOf(f32x4.add(length, v128.load(secondLengths)), a));
+    b = inline.always(rootOf(f32x4.add(length, v128.load(secondLengths, 16)), b));
+    c = inline.always(rootOf(f32x4.add(length, v128.load(secondLengths, 32)), c));
+    d = inline.always(rootOf(f32x4.add(length, v128.load(secondLengths, 48)), d));
+    total = f32x4.add(total, f32x4.add(f32x4.add(a, b), f32x4.add(c, d)));
+  }
+  total = f32x4.add(total, v128.shuffle<f32>(total, total, 2, 3, 0, 1));
+  return f32x4.extract_lane(total, 0) + f32x4.extract_lane(total, 1);
+}
+
+/**
+ * The sum of the distances from each cell of block `index` to every earlier cell. Call it for the blocks in order:
+ * `lengths` (4 bytes a cell) carries over. `point` and `out` are scratch.
+ */
+export function totalToEarlier(point: usize, blocks: usize, cells: i32, index: i32, lengths: usize, out: usize): f64 {
+  const block = blocks + <usize>index * blockBytes;
+  const count = min(LANES, cells - index * LANES);
+  const byProducts = norm === EUCLIDEAN && subtracted === width && count === LANES;
+  let total: f64 = 0;
+  if (byProducts) {
+    const own = lengths + <usize>index * COLUMN_BYTES;
+    memory.fill(point, 0, (<usize>width) << 2);
+    measureCells(point, block, own);
+    for (let other: usize = 0; other < <usize>index; other++) {
+      total += totalBetween(block, own, blocks + other * blockBytes, lengths + other * COLUMN_BYTES);
+    }
+  }
+  for (let lane = 0; lane < count; lane++) {
+    const cell = cellAt(block, lane);
+    for (let at: usize = 0; at < (<usize>width) << 2; at += 4) store<f32>(point + at, load<f32>(cell + (at << 4)));
+    total += byProducts
+      ? measureTotal(point, block, lane, out)
+      : measureTotal(point, blocks, index * LANES + lane, out);
+  }
+  return total;
+}
