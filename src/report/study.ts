@@ -2,7 +2,15 @@ import type { DatasetSummary, Result, Study } from '../core/study.js';
 import type { Comparisons } from './comparisons.js';
 import type { Block, OutputFormat } from './document.js';
 import { renderDocument, renderJson } from './render.js';
-import { confusionTables, hasFigures, leaderboard, perClassTable, pooledTable, resultsOf } from './tables/results.js';
+import {
+  aboutDataset,
+  confusionTables,
+  hasFigures,
+  leaderboard,
+  perClassTable,
+  pooledTable,
+  resultsOf,
+} from './tables/results.js';
 
 /** Up to this many results, each gets its confusion matrix; beyond it, the best of each data set does. */
 const FEW_RESULTS = 4;
@@ -17,7 +25,7 @@ export async function formatStudy(study: Study, format: OutputFormat): Promise<s
     const verdict = comparisons.withinDatasets.find((within) => within.dataset === dataset.name)?.verdict;
     return [
       { heading: `${dataset.name}: ${dataset.protocol}` },
-      dataset.description,
+      aboutDataset(dataset),
       leaderboard(dataset, results),
       ...(verdict ? [verdict] : []),
       ...detailBlocks(dataset, detailed),

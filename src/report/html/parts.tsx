@@ -86,7 +86,8 @@ function sortKey(cell: Cell): number | undefined {
 
 function cellContent(cell: Cell): ComponentChildren {
   if (typeof cell === 'string') return cell;
-  return [cell.best ? <b>{cell.text}</b> : cell.text, cell.sd && <small> ± {cell.sd}</small>, cell.mark];
+  const figure = cell.best ? <b>{cell.text}</b> : cell.text;
+  return [figure, cell.sd ? <small>{` ± ${cell.sd}${cell.mark ?? ''}`}</small> : cell.mark];
 }
 
 export function Notes({ notes }: { notes: readonly string[] }) {

@@ -4,6 +4,7 @@ import { ACCENT, type DrawnChart } from '../charts/chart.js';
 import type { Comparisons } from '../comparisons.js';
 import type { Table } from '../document.js';
 import {
+  aboutDataset,
   confusionTables,
   detailedResults,
   hasFigures,
@@ -109,7 +110,7 @@ function DatasetSection({ study, dataset, within, charts }: DatasetProps) {
   return (
     <>
       <h2>{dataset.name}</h2>
-      <p class="lede">{`${sentence(dataset.protocol)} ${dataset.description}`}</p>
+      <p class="lede">{`${sentence(dataset.protocol)} ${aboutDataset(dataset)}`}</p>
       <Notes notes={dataset.notes} />
       <TableView table={leaderboard(dataset, results)} mostRows={mostRows} />
       {within && <p class="verdict">{within.verdict}</p>}

@@ -22,7 +22,7 @@ nav a { padding: .15rem .7rem; border-radius: 1rem; background: var(--wash); fon
 .scroll { overflow-x: auto; }
 table { width: 100%; border-collapse: collapse; border-block: 1.5px solid ${INK}; font-size: .87rem;
   font-variant-numeric: tabular-nums; overflow-wrap: normal; }
-th, td { padding: .32rem .6rem; text-align: right; }
+th, td { padding: .25rem .6rem; text-align: right; }
 td { white-space: nowrap; }
 thead th { border-bottom: 1px solid ${INK}; vertical-align: bottom; }
 tbody tr + tr { border-top: 1px solid #edf0f3; }
@@ -30,7 +30,7 @@ tbody tr:hover { background: var(--wash); }
 th:first-child, .text { text-align: left; }
 td.text { min-width: 12rem; white-space: normal; overflow-wrap: anywhere; }
 tbody th { font-weight: normal; white-space: nowrap; }
-td small { color: var(--muted); }
+td small { display: inline-block; min-width: 3.6em; margin-left: .3em; color: var(--muted); text-align: left; }
 th button { padding: 0; border: 0; background: none; color: inherit; font: inherit; text-align: inherit; cursor: pointer; }
 th button:hover, th[aria-sort] button { color: var(--accent); }
 th[aria-sort=ascending] button::after { content: '\\a0↑'; }

@@ -11,6 +11,7 @@ import {
   metricText,
   numberFigure,
   secondsFigure,
+  sentence,
 } from '../words.js';
 
 const PARTLY_DEFINED = '†';
@@ -20,6 +21,11 @@ const LONGEST_MATRIX_HEADING = 64;
 
 const CLASS_ROW_BUDGET = 2500;
 export const MOST_CLASSES_IN_A_MATRIX = 30;
+
+/** The description without the name, for use under a heading that has it. */
+export function aboutDataset({ name, description }: DatasetSummary): string {
+  return sentence(description.startsWith(`${name}: `) ? description.slice(name.length + 2) : description);
+}
 
 export function resultsOf(study: Study, { name }: DatasetSummary): Study['results'] {
   return study.results.filter(({ dataset }) => dataset === name);
@@ -61,7 +67,7 @@ export function leaderboard({ shown, rankBy }: DatasetSummary, results: readonly
     columns: ['Model', ...shown.map(metricHeading), ...(hasCells ? ['Cells'] : []), 'Time'],
     rows,
     notes: [
-      ...(results.some(({ baseline }) => baseline) ? ['* Baseline, not an immune algorithm.'] : []),
+      ...(results.some(({ baseline }) => baseline) ? ['* Baseline.'] : []),
       ...undefinedNotes(results, shown),
       ...failureNotes(results),
     ],

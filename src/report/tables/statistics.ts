@@ -1,6 +1,7 @@
-import type { AcrossDatasets, ModelPair } from '../../evaluation/statistics/across-datasets.js';
+import type { AcrossDatasets } from '../../evaluation/statistics/across-datasets.js';
+import { ALPHA, pairsAmong } from '../../evaluation/statistics/significance.js';
 import type { WithinDataset } from '../../evaluation/statistics/within-dataset.js';
-import type { Cell, Figure, Table } from '../document.js';
+import type { Figure, Table } from '../document.js';
 import {
   counted,
   listed,
@@ -13,8 +14,8 @@ import {
   pFigure,
 } from '../words.js';
 
-export function acrossHeading({ task, datasets }: AcrossDatasets): string {
-  return `Across ${counted(datasets.length, `${task} data set`)}`;
+export function acrossHeading({ task, metric, datasets }: AcrossDatasets): string {
+  return `Across ${counted(datasets.length, `${task} data set`)}, by ${metricName(metric)}`;
 }
 
 export function standingsTable({ metric, standings }: WithinDataset): Table {
@@ -50,35 +51,55 @@ export function standingsTable({ metric, standings }: WithinDataset): Table {
   };
 }
 
-export function ranksTable({ metric, models, pairs, leftOut }: AcrossDatasets): Table {
-  // The leader's pairs come first, in the order of the models.
-  const rows = models.map(({ label, meanRank, mean }, place) => [
-    label,
-    { text: meanRank.toFixed(2), value: meanRank },
-    metricFigure(metric, mean),
-    ...(place > 0 ? pairCells(pairs[place - 1]) : ['', '']),
-  ]);
+export function ranksTable(across: AcrossDatasets): Table {
+  const { metric, models, pairs, leftOut } = across;
+  const hasTests = canWilcoxonDecide(across);
+  const rows = models.map(({ label, meanRank, mean }, place) => {
+    // The leader's pairs come first, in the order of the models.
+    const pair = place > 0 ? pairs[place - 1] : undefined;
+    return [
+      label,
+      { text: meanRank.toFixed(2), value: meanRank },
+      metricFigure(metric, mean),
+      pair ? tallyFigure(pair.losses, pair.ties, pair.wins) : '',
+      ...(hasTests ? [pair ? pFigure(pair.adjustedP) : ''] : []),
+    ];
+  });
+  const tests = hasTests ? "; p is from Wilcoxon's signed-rank test, with Holm's correction for every pair" : '';
   return {
     title: `Mean rank by ${metricName(metric)}`,
-    columns: ['Model', 'Mean rank', metricHeading(metric), 'Win/tie/loss', 'Holm p'],
+    columns: ['Model', 'Mean rank', metricHeading(metric), 'Win/tie/loss', ...(hasTests ? ['Holm p'] : [])],
     rows,
     notes: [
-      `Win/tie/loss counts the data sets where ${models[0].label} has a better, equal or worse mean than that model; p is from Wilcoxon's signed-rank test, with Holm's correction for every pair.`,
+      `Win/tie/loss counts data sets by their means, against ${models[0].label}${tests}.`,
       ...(leftOut.length > 0 ? [`Left out, for lack of a full result on every data set: ${listed(leftOut)}.`] : []),
     ],
   };
 }
 
-export function pairsTable({ metric, pairs }: AcrossDatasets): Table {
+export function pairsTable(across: AcrossDatasets): Table {
+  const tooFew = 'With this few data sets for this many pairs, not even a clean sweep is significant after correction.';
   return {
-    title: `Pairs of models by ${metricName(metric)}: Wilcoxon signed-rank tests`,
+    title: `Pairs of models by ${metricName(across.metric)}: Wilcoxon signed-rank tests`,
     columns: ['Model', 'Against', 'Win/tie/loss', 'Holm p', 'Uncorrected p'],
-    rows: pairs.map((pair) => [pair.model, pair.other, ...pairCells(pair), pFigure(pair.wilcoxonP)]),
+    rows: across.pairs.map(({ model, other, wins, ties, losses, adjustedP, wilcoxonP }) => [
+      model,
+      other,
+      tallyFigure(wins, ties, losses),
+      pFigure(adjustedP),
+      pFigure(wilcoxonP),
+    ]),
+    notes: canWilcoxonDecide(across) ? [] : [tooFew],
   };
 }
 
-function pairCells({ wins, ties, losses, adjustedP }: ModelPair): Cell[] {
-  return [{ text: `${wins}/${ties}/${losses}`, value: wins - losses }, pFigure(adjustedP)];
+/** The smallest p-value that n data sets can give is 2 / 2^n. */
+function canWilcoxonDecide({ datasets, models }: AcrossDatasets): boolean {
+  return pairsAmong(models.length) * 2 ** (1 - datasets.length) < ALPHA;
+}
+
+function tallyFigure(wins: number, ties: number, losses: number): Figure {
+  return { text: `${wins}/${ties}/${losses}`, value: wins - losses };
 }
 
 /** The table that papers print. Whichever of models and data sets are fewer make the columns. */
