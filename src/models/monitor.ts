@@ -22,7 +22,7 @@ interface Watched {
 }
 
 /** How many calls of a process pass after an alert before it can raise another. */
-const REFRACTORY_CALLS = 100;
+const REFRACTORY_CALLS = 50;
 
 /** Follows running processes call by call. It holds a few calls for each, and nothing once a process has ended. */
 export class Monitor implements CallSink {

@@ -4,7 +4,7 @@ import { type CallSink, forgetOldest, LIVE_PROCESSES, type LineParser, UNNAMED }
 const PROCESS = String.raw`(?:\[pid +(\d{1,9})(?:<[^>]{0,64}>)?\] |(\d{1,9})(?:<[^>]{0,64}>)?[ \t])?`;
 /** The times of -t, -tt, -ttt and -r, the call number of -n and the address of -i. */
 const DECORATIONS = String.raw`[ \t]*(?:\d[\d:.]{0,30} )?(?:\(\+ *[\d.]+\) )?(?:\[ *[\da-f?]+\] ){0,2}`;
-const EVENT = String.raw`(?:([a-z_]\w{0,63})\(|(<\.\.\. )(\w+) resumed|(\+\+\+ )(?:exited|killed|superseded)|--- (?:SIG|stopped))`;
+const EVENT = String.raw`(?:([a-z_]\w{0,63})\(|<\.\.\. (\w+) resumed|(\+\+\+ )(?:exited|killed|superseded)|--- (?:SIG|stopped))`;
 const LINE = new RegExp(`^${PROCESS}${DECORATIONS}${EVENT}`);
 const RESULT = /\) +=[ \t][-\d?]|<(?:unfinished|detached|pid changed to \d+) \.\.\.>/;
 const ATTACHED = /Process (\d{1,9}) attached/;
@@ -30,8 +30,11 @@ export class StraceParser implements LineParser {
   /** Processes known to have been forked, while the first process is still unnamed. */
   private readonly children = new Set<number>();
   private unnamedIsInCall = false;
-  /** A call whose line was cut by other output. It counts once its result arrives: it may be that output itself. */
-  private interrupted: string | undefined;
+  /**
+   * A call whose line other output has cut in two. Without a `[pid N]` to vouch for it, it may be that output itself,
+   * and counts only once its result arrives.
+   */
+  private cut: { process: number; name: string; counted: boolean } | undefined;
 
   constructor(private readonly sink: CallSink) {}
 
@@ -41,27 +44,27 @@ export class StraceParser implements LineParser {
       this.readOtherOutput(line);
       return;
     }
-    const id = match[1] ?? match[2];
-    const name = match[3];
-    const resumes = match[4] !== undefined;
-    if (name !== undefined && match[1] === undefined && !RESULT.test(line)) {
-      if (id === undefined) this.interrupted ??= name;
-      // A file of -o holds no other output, so only its last line can be cut. Elsewhere this is a numbered listing.
+    const [, bracketedId, plainId, name, resumedName, exit] = match;
+    const id = bracketedId ?? plainId;
+    const process = id === undefined ? this.soleProcess() : Number(id);
+    const isCut = name !== undefined && !RESULT.test(line);
+    if (isCut && bracketedId === undefined) {
+      // Plain IDs come from -o, whose file holds no other output. So with one, this is a program's numbered listing.
+      if (id === undefined) this.cut ??= { process, name, counted: false };
       this.readOtherOutput(line);
       return;
     }
-    this.interrupted = undefined;
-    const process = id === undefined ? this.soleProcess() : Number(id);
-    if (match[6] !== undefined) this.end(process);
-    if (name === undefined && !resumes) return;
-    if (id !== undefined && this.live.has(UNNAMED)) this.identifyUnnamed(process, resumes);
+    this.cut = isCut ? { process, name, counted: true } : undefined;
+    if (exit !== undefined) this.end(process);
+    if (name === undefined && resumedName === undefined) return;
+    if (id !== undefined && this.live.has(UNNAMED)) this.identifyUnnamed(process, name === undefined);
     if (name !== undefined) this.call(process, name);
-    this.noteOutcome(process, name ?? match[5], line);
+    this.noteOutcome(process, name ?? resumedName, line);
   }
 
   finish(): void {
-    if (this.interrupted !== undefined) this.call(this.soleProcess(), this.interrupted);
-    this.interrupted = undefined;
+    if (this.cut?.counted === false) this.call(this.cut.process, this.cut.name);
+    this.cut = undefined;
   }
 
   private readOtherOutput(line: string): void {
@@ -72,10 +75,10 @@ export class StraceParser implements LineParser {
       return;
     }
     this.noteChild(ATTACHED, line);
-    const name = this.interrupted;
-    if (name === undefined || !RESULT.test(line)) return;
+    const { cut } = this;
+    if (cut === undefined || !RESULT.test(line)) return;
     this.finish();
-    this.noteOutcome(this.soleProcess(), name, line);
+    this.noteOutcome(cut.process, cut.name, line);
   }
 
   private soleProcess(): number {
