@@ -14,6 +14,8 @@ async function main(): Promise<void> {
     .description('Artificial immune systems as classifiers and detectors, with honest benchmarks')
     .version(VERSION)
     .enablePositionalOptions()
+    // Commander quotes a mistyped option in full, and a queue's address may hold a password.
+    .configureOutput({ outputError: (text, write) => write(text.replace(/\/\/\S*@/g, '//***@')) })
     .exitOverride();
   // Only the command asked for is loaded, which keeps a small run quick.
   const asked = COMMANDS.filter((name) => name === process.argv[2]);

@@ -1,15 +1,7 @@
 import { type Command, Option } from 'commander';
 import { PROTOCOL_PARAMS } from '../evaluation/protocols.js';
 import { type Comparison, EXPERIMENT_PARAMS, type Experiment, type ProtocolSpec } from '../experiment/spec.js';
-import {
-  type Format,
-  formatOption,
-  integerOption,
-  modelsOption,
-  outOption,
-  paramOption,
-  seedOption,
-} from './options.js';
+import { type Format, formatOption, jobsOption, modelsOption, outOption, paramOption, seedOption } from './options.js';
 
 export interface RunFlags {
   format: Format;
@@ -23,8 +15,9 @@ export function addRunOptions(command: Command): Command {
   return command
     .addOption(formatOption())
     .addOption(outOption())
-    .addOption(integerOption('--jobs <n>', 'threads (default: all cores)', 1, 1_024))
-    .addOption(paramOption('--time-limit <seconds>', EXPERIMENT_PARAMS.timeLimit));
+    .addOption(jobsOption())
+    .addOption(paramOption('--time-limit <seconds>', EXPERIMENT_PARAMS.timeLimit))
+    .option('--queue <url>', 'send the jobs to workers through redis://host:port');
 }
 
 export interface ComparisonFlags extends RunFlags, ProtocolSpec {

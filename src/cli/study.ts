@@ -16,6 +16,10 @@ export async function runStudy(experiment: Experiment, flags: RunFlags, planned?
 
   const progress = await startProgress();
   const options: RunOptions = { jobs: flags.jobs, store: await folder?.openStore(), onProgress: progress?.update };
+  const { queue } = flags;
+  if (queue !== undefined)
+    options.startExecutor = async () =>
+      (await import('../experiment/queue/coordinator.js')).startCoordinator(queue, note);
   const timeLimit = flags.timeLimit ?? experiment.timeLimit;
   const study = await runPlan({ ...experiment, timeLimit }, entries, options).finally(() => progress?.stop());
 

@@ -3,16 +3,17 @@ import { Random } from '../core/random.js';
 import type { EventStream, StreamModel } from '../core/stream.js';
 import { evaluateStream } from '../evaluation/stream.js';
 import { asStreamLearner } from '../models/stream-learner.js';
-import { openStream } from '../simulation/streams.js';
+import { openScenarioStream, openStream } from '../simulation/streams.js';
 import type { Job, JobModel, JobResult, StreamWorkload } from './job.js';
 
 /** Every model meets the same events in a given run: those that `simulate --export` writes for its seed. */
-export function openWorkload(
+export async function openWorkload(
   { path, scenario, settings, table }: StreamWorkload,
   seed: number,
   run: number,
 ): Promise<EventStream> {
-  return openStream(formatNamedParams({ name: path ?? scenario, params: settings }), new Random(seed + run), table);
+  const [source, random] = [formatNamedParams({ name: path ?? scenario, params: settings }), new Random(seed + run)];
+  return path === undefined ? openScenarioStream(source, random) : openStream(source, random, table);
 }
 
 export function streamModelOf(model: JobModel): StreamModel {

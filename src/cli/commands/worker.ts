@@ -1,0 +1,17 @@
+import { availableParallelism } from 'node:os';
+import type { Command } from 'commander';
+import { jobsOption, repeatableOption } from '../options.js';
+import { note } from '../terminal.js';
+
+export function register(program: Command): void {
+  program
+    .command('worker')
+    .description('take jobs from a Redis or Valkey queue until stopped')
+    .requiredOption('--queue <url>', 'redis://host:port; a password may be in AISBENCH_QUEUE_PASSWORD')
+    .addOption(repeatableOption('--allow-model <file>', 'a module that jobs may use; give it once for each'))
+    .addOption(jobsOption())
+    .action(async ({ queue, jobs, allowModel = [] }: { queue: string; jobs?: number; allowModel?: string[] }) => {
+      const { serveQueue } = await import('../../experiment/queue/worker.js');
+      await serveQueue(queue, { threads: jobs ?? availableParallelism(), allowedModules: allowModel }, note);
+    });
+}

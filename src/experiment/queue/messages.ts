@@ -1,0 +1,71 @@
+/** What a run and its workers keep on the server. All of it expires, and the run can put any of it back. */
+import { readFileSync } from 'node:fs';
+import { basename } from 'node:path';
+import { deserialize, serialize } from 'node:v8';
+import type { Redis } from 'ioredis';
+import { sha256 } from '../../data/stored.js';
+import type { Job, Workload } from '../job.js';
+
+export const QUEUE_NAME = 'aisbench';
+
+/** How long a run's keys outlive its last sign of life. */
+export const LIFETIME_SECONDS = 60;
+
+export const aliveKey = (run: string): string => `aisbench:alive:${run}`;
+
+/** A list of packed `{ id, outcome }`. */
+export const outcomesKey = (run: string): string => `aisbench:outcomes:${run}`;
+
+export const OUTCOME_FORMAT = { format: 'aisbench outcome', version: 1 };
+
+export interface Order {
+  run: string;
+  version: string;
+  build: string;
+  job: Job;
+  data: DataAddress;
+  timeLimit: number;
+}
+
+export interface DataAddress {
+  hash: string;
+  chunks: number;
+}
+
+/** A stream's file travels with it, since workers share no disk. */
+export interface Parcel {
+  workload: Workload;
+  file?: { name: string; bytes: Uint8Array };
+}
+
+const CHUNK_BYTES = 8 * 2 ** 20;
+
+const chunkKeys = ({ hash, chunks }: DataAddress): string[] =>
+  Array.from({ length: chunks }, (_, chunk) => `aisbench:data:${hash}:${chunk}`);
+
+export function wrap(workload: Workload): { address: DataAddress; bytes: Buffer } {
+  const path = workload.kind === 'stream' ? workload.path : undefined;
+  const bytes = serialize(
+    path === undefined
+      ? { workload }
+      : { workload: { ...workload, path: undefined }, file: { name: basename(path), bytes: readFileSync(path) } },
+  );
+  return { address: { hash: sha256(bytes), chunks: Math.ceil(bytes.length / CHUNK_BYTES) }, bytes };
+}
+
+/** Renews the data's lifetime, uploading what the server lacks. */
+export async function offer(redis: Redis, { address, bytes }: ReturnType<typeof wrap>): Promise<void> {
+  for (const [chunk, key] of chunkKeys(address).entries()) {
+    if (await redis.expire(key, LIFETIME_SECONDS)) continue;
+    await redis.set(key, bytes.subarray(chunk * CHUNK_BYTES, (chunk + 1) * CHUNK_BYTES), 'EX', LIFETIME_SECONDS);
+  }
+}
+
+/** Undefined if the server has lost the data. */
+export async function collect(redis: Redis, address: DataAddress): Promise<Parcel | undefined> {
+  const chunks = await Promise.all(chunkKeys(address).map((key) => redis.getBuffer(key)));
+  if (!chunks.every((chunk) => chunk !== null)) return undefined;
+  const bytes = Buffer.concat(chunks);
+  if (sha256(bytes) !== address.hash) throw new Error('The data on the queue does not match its hash.');
+  return deserialize(bytes);
+}
