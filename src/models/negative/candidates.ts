@@ -1,4 +1,5 @@
 import type { CellPool, Neighbour } from '../../affinity/pool.js';
+import { mean } from '../../core/arrays.js';
 import { real } from '../../core/params.js';
 import type { Random } from '../../core/random.js';
 
@@ -9,6 +10,9 @@ export const selfRadiusParam = real({
   max: 1e15,
 });
 
+/** How often a row with the usual room around it appears in a gene library. */
+const COPIES = 10;
+
 /** A point drawn evenly from the box around self. */
 export function uniformCandidate({ space: { low, high, levels } }: CellPool, random: Random): Float64Array {
   return low.map((from, column) =>
@@ -16,9 +20,24 @@ export function uniformCandidate({ space: { low, high, levels } }: CellPool, ran
   );
 }
 
-/** Each column's value comes from a different self row, as a receptor is assembled from gene libraries. */
-export function recombinedCandidate({ space, size, values }: CellPool, random: Random): Float64Array {
-  return space.low.map((_, column) => values[random.integer(size) * space.width + column]);
+/**
+ * Self rows from which to assemble candidates. A row appears in proportion to the room around it, because that is
+ * where non-self comes closest to self and needs the most detectors.
+ */
+export function geneLibrary(self: CellPool, size: number): number[] {
+  const rows = Math.min(size, self.size);
+  const rooms = Array.from({ length: rows }, (_, row) => self.kNearest(3, self.values, row).at(-1)?.distance ?? 0);
+  const usualRoom = mean(rooms) || 1;
+  return rooms.flatMap((room, row) => new Array<number>(1 + Math.round((COPIES * room) / usualRoom)).fill(row));
+}
+
+/** A library row, with a random share of its values taken from other library rows. */
+export function recombinedCandidate({ space, values }: CellPool, library: number[], random: Random): Float64Array {
+  const parent = random.pick(library);
+  const share = random.next();
+  return space.low.map(
+    (_, column) => values[(random.chance(share) ? random.pick(library) : parent) * space.width + column],
+  );
 }
 
 /** Multiplies the candidate's offset from its nearest self row by `factor`. Returns the row that is nearest now. */

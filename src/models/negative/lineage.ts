@@ -8,11 +8,17 @@ export interface Lineage {
   members: Int32Array;
   /** Whether the receptor sees values through asinh, which draws in long tails. */
   saturating: boolean;
+  distance: 'manhattan' | 'euclidean';
   /** How many of the cells nearest to a row answer it together. */
   quorum: number;
 }
 
-/** In standard deviations: how far apart two categories are. */
+/** The normal rows, and the factor by which every receptor multiplies each numeric column. */
+export interface Self extends Points {
+  gains: Float64Array;
+}
+
+/** How far apart two categories are: about two standard deviations of a numeric column. */
 const CATEGORY_GAP = 2;
 
 /** A lineage's cells, indexed for search. */
@@ -24,7 +30,7 @@ export class LineagePool {
 
   constructor(
     private readonly lineage: Lineage,
-    private readonly self: Points,
+    private readonly self: Self,
   ) {
     const { features, members } = lineage;
     const width = features.length;
@@ -32,12 +38,12 @@ export class LineagePool {
     this.point = new Float64Array(width);
     const values = new Float64Array(members.length * width);
     for (let cell = 0; cell < members.length; cell++) values.set(this.see(self.values, members[cell]), cell * width);
-    this.pool = CellPool.of({ rows: members.length, width, values, levels: this.levels }, 'manhattan');
+    this.pool = CellPool.of({ rows: members.length, width, values, levels: this.levels }, lineage.distance);
     this.centres = this.pool.values;
   }
 
   /**
-   * The cells that answer a row, and by how much the row differs from their consensus, as a mean over the features.
+   * The cells that answer a row, and by how much the row differs from their consensus, per feature.
    * With `isTraining`, the row is a training row, and its own cell stays silent unless it is alone.
    */
   respond(values: Float64Array, row: number, isTraining = false): { cells: Neighbour[]; mismatch: number } {
@@ -47,6 +53,7 @@ export class LineagePool {
     if (isTraining && cells.length > 1) {
       cells = cells.filter(({ cell }) => lineage.members[cell] !== row).slice(0, lineage.quorum);
     }
+    const isEuclidean = lineage.distance === 'euclidean';
     let total = 0;
     for (let place = 0; place < point.length; place++) {
       let offset = 0;
@@ -54,9 +61,10 @@ export class LineagePool {
         const gap = point[place] - centres[cells[rank].cell * point.length + place];
         offset += levels[place] > 0 ? Number(gap !== 0) : gap;
       }
-      total += Math.abs(offset);
+      total += isEuclidean ? offset * offset : Math.abs(offset);
     }
-    return { cells, mismatch: (CATEGORY_GAP * total) / cells.length / point.length };
+    const typicalOffset = isEuclidean ? Math.sqrt(total / point.length) : total / point.length;
+    return { cells, mismatch: (CATEGORY_GAP * typicalOffset) / cells.length };
   }
 
   /** A row as the receptor sees it, in units of the gap between categories. Overwritten by the next call. */
@@ -64,7 +72,8 @@ export class LineagePool {
     const { features, saturating } = this.lineage;
     for (let place = 0; place < features.length; place++) {
       const value = values[row * this.self.width + features[place]];
-      this.point[place] = this.levels[place] > 0 ? value : (saturating ? Math.asinh(value) : value) / CATEGORY_GAP;
+      const gained = value * this.self.gains[features[place]];
+      this.point[place] = this.levels[place] > 0 ? value : (saturating ? Math.asinh(gained) : gained) / CATEGORY_GAP;
     }
     return this.point;
   }

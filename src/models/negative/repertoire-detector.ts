@@ -1,17 +1,17 @@
-import type { Points } from '../../affinity/space.js';
-import { clamp, range, sum } from '../../core/arrays.js';
+import { Space } from '../../affinity/space.js';
+import { clamp, concatenate, range, sum } from '../../core/arrays.js';
 import { LIMITS } from '../../core/limits.js';
 import { integer, type Params, real } from '../../core/params.js';
 import type { Random } from '../../core/random.js';
 import type { Shapes } from '../../core/shapes.js';
 import { calibrationRowsParam, rowsWithin } from '../calibration-rows.js';
 import { defineTableDetector } from '../table-detector.js';
-import { type Lineage, LineagePool } from './lineage.js';
+import { type Lineage, LineagePool, type Self } from './lineage.js';
 
 const params = {
   lineages: integer({ summary: 'families of cells, each with its own receptor', default: 16, min: 1, max: 200 }),
-  featureShare: real({ summary: 'share of the features that a receptor sees', default: 0.6, min: 0, max: 1 }),
-  quorum: integer({ summary: 'most cells of a lineage that answer together', default: 4, min: 1, max: 1_000 }),
+  featureShare: real({ summary: 'share of the features that a receptor sees', default: 0.8, min: 0, max: 1 }),
+  quorum: integer({ summary: 'most cells of a lineage that answer together', default: 8, min: 1, max: 1_000 }),
   lineageSize: integer({
     summary: 'most cells in a lineage; each lineage draws its own from the normal rows',
     default: 10_000,
@@ -22,7 +22,7 @@ const params = {
   calibrationRows: calibrationRowsParam,
 };
 
-interface Repertoire extends Points {
+interface Repertoire extends Self {
   lineages: Lineage[];
 }
 
@@ -47,17 +47,16 @@ export const repertoireDetector: ReturnType<typeof defineTableDetector<typeof pa
       const pools = poolsOf(state);
       return (shapes) => meanMismatch(pools, shapes, false);
     },
-    cells({ lineages, values, width }) {
-      const count = sum(lineages.map(({ members }) => members.length));
-      const centres = new Float64Array(count * width).fill(Number.NaN);
-      let start = 0;
-      for (const { members, features } of lineages) {
-        for (const member of members) {
-          for (const feature of features) centres[start + feature] = values[member * width + feature];
-          start += width;
-        }
-      }
-      return { count, centres };
+    cells(state) {
+      let centres: Float64Array | undefined;
+      return {
+        count: sum(state.lineages.map(({ members }) => members.length)),
+        // Most callers want only the count, and the centres are many times the size of the training rows.
+        get centres() {
+          centres ??= concatenate(state.lineages.map((lineage) => centresOf(lineage, state)));
+          return centres;
+        },
+      };
     },
     /** The nearest cell of each of the lineages that the row fits worst, with that lineage's mismatch. */
     explain(state, row) {
@@ -77,14 +76,27 @@ function raiseRepertoire(self: Shapes, settings: Params<typeof params>, random: 
   const seen = Math.min(width, Math.max(FEWEST_FEATURES, Math.round(settings.featureShare * width)));
   const size = rowsWithin(settings.lineageSize, rows);
   const uses = new Int32Array(width);
-  const lineages = Array.from({ length: settings.lineages }, (_, index) => ({
-    features: leastUsedFeatures(uses, seen, random),
-    members: size === rows ? range(rows) : random.sample(rows, size),
-    saturating: index % 2 === 1,
-    // Lone cells follow fine structure, and a quorum averages out noise and stray training rows.
-    quorum: (index >> 1) % 2 === 0 ? 1 : clamp(rows >> 2, 1, Math.min(settings.quorum, size - 1)),
-  }));
-  return { rows, width, values, levels, lineages };
+  const lineages = Array.from(
+    { length: settings.lineages },
+    (_, index): Lineage => ({
+      features: leastUsedFeatures(uses, seen, random),
+      members: size === rows ? range(rows) : random.sample(rows, size),
+      saturating: index % 2 === 1,
+      distance: (index >> 2) % 2 === 0 ? 'manhattan' : 'euclidean',
+      // Lone cells follow fine structure, and a quorum averages out noise and stray training rows.
+      quorum: (index >> 1) % 2 === 0 ? 1 : clamp(rows >> 2, 1, Math.min(settings.quorum, size - 1)),
+    }),
+  );
+  return { rows, width, values, levels, gains: columnGains(self), lineages };
+}
+
+/**
+ * A column that is nearly constant has a tiny standard deviation, and once standardised its rare values would drown
+ * the rest. This measures it halfway, geometrically, between that deviation and a quarter of its range.
+ */
+function columnGains(self: Shapes): Float64Array {
+  const { low, high } = new Space(self, 'manhattan');
+  return low.map((from, column) => 1 / Math.sqrt((high[column] - from) / 4 || 1));
 }
 
 /** Random features, favouring those that other receptors have seen least, so that all count about equally. */
@@ -95,6 +107,14 @@ function leastUsedFeatures(uses: Int32Array, count: number, random: Random): Int
     .slice(0, count);
   for (const feature of features) uses[feature]++;
   return features.sort();
+}
+
+function centresOf({ members, features }: Lineage, { values, width }: Self): Float64Array {
+  const centres = new Float64Array(members.length * width).fill(Number.NaN);
+  for (const [cell, member] of members.entries()) {
+    for (const feature of features) centres[cell * width + feature] = values[member * width + feature];
+  }
+  return centres;
 }
 
 function poolsOf(repertoire: Repertoire): LineagePool[] {

@@ -2,7 +2,7 @@ import { CellPool, type Neighbour } from '../../affinity/pool.js';
 import { LIMITS } from '../../core/limits.js';
 import { integer, real } from '../../core/params.js';
 import { defineTableDetector } from '../table-detector.js';
-import { moveAway, recombinedCandidate, selfRadiusParam, uniformCandidate } from './candidates.js';
+import { geneLibrary, moveAway, recombinedCandidate, selfRadiusParam, uniformCandidate } from './candidates.js';
 import { type DetectorSet, detectorResponse, detectorSet } from './detector-set.js';
 
 const params = {
@@ -37,17 +37,20 @@ export const vDetector: ReturnType<typeof defineTableDetector<typeof params, Det
   summary: 'Negative selection of spheres that each reach as far as self allows, until non-self is covered',
   citation: 'Ji and Dasgupta, Real-Valued Negative Selection Algorithm with Variable-Sized Detectors (2004)',
   params,
-  space: { scale: 'minmax', nominal: 'codes' },
+  space: { scale: 'minmax', nominal: 'one-hot' },
   fit(normal, { detectors, coverage, depth, selfRadius, recombination, moves }, random) {
     const self = CellPool.of(normal, 'euclidean');
     const mature = new CellPool(self.space);
+    const library = geneLibrary(self, 2 * detectors);
     const radii: number[] = [];
     // The paper's estimate: after m covered candidates in a row, the coverage is about 1 - 1 / m.
     const enoughCovered = 1 / (1 - coverage);
     let covered = 0;
     let censored = 0;
     while (mature.size < detectors && covered < enoughCovered && censored < MOST_CENSORED) {
-      const candidate = (random.chance(recombination) ? recombinedCandidate : uniformCandidate)(self, random);
+      const candidate = random.chance(recombination)
+        ? recombinedCandidate(self, library, random)
+        : uniformCandidate(self, random);
       const nearest = self.nearest(candidate);
       const room = nearest.distance - selfRadius;
       if (room <= 0) {
