@@ -15,6 +15,9 @@ export const distanceParam = choice({
   default: 'euclidean',
 });
 
+/** The same, for a model whose parameter search should try both usual distances. */
+export const searchedDistanceParam: typeof distanceParam = { ...distanceParam, tune: ['euclidean', 'manhattan'] };
+
 const KERNEL_NORMS: Record<Distance, number> = { euclidean: 0, manhattan: 1, hamming: 1, chebyshev: 2 };
 const CENTRE_SAMPLE = 15;
 /** Narrowed values are held within this, so that a sum of their squares is finite in 32 bits. */

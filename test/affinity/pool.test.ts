@@ -3,27 +3,9 @@ import { expect, test } from 'vitest';
 import { sharedArena } from '../../src/affinity/arena.js';
 import { CellPool } from '../../src/affinity/pool.js';
 import { Space } from '../../src/affinity/space.js';
+import { mean } from '../../src/core/arrays.js';
 import { Random } from '../../src/core/random.js';
-
-const DISTANCES = ['euclidean', 'manhattan', 'hamming', 'chebyshev'];
-
-function pointsOf(rows, levels = rows[0].map(() => 0)) {
-  return {
-    rows: rows.length,
-    width: levels.length,
-    values: Float64Array.from(rows.flat()),
-    levels: Int32Array.from(levels),
-  };
-}
-
-function naiveDistance(distance, levels, a, b) {
-  const gaps = a.map((value, i) =>
-    levels[i] > 0 || distance === 'hamming' ? +(value !== b[i]) : Math.abs(value - b[i]),
-  );
-  if (distance === 'chebyshev') return Math.max(...gaps);
-  if (distance === 'euclidean') return Math.sqrt(gaps.reduce((total, gap) => total + gap * gap, 0));
-  return gaps.reduce((total, gap) => total + gap, 0);
-}
+import { DISTANCES, naiveDistance, pointsOf } from '../support/points.js';
 
 /** Values in quarters are exact in 32 bits and often tied, so answers can be compared exactly. */
 function drawRows(random, count, levels) {
@@ -64,6 +46,7 @@ test('every query agrees with a naive loop, before and after the pool indexes it
         distances.reduce((a, b) => a + b),
         1,
       );
+      expect(pool.distanceTo(size - 1, query)).toBe(distances.at(-1));
       expect(pool.nearest(query)).toEqual(ranking[0]);
       expect(pool.nearest(query, 0, ranking[0].distance - 0.01).cell).toBe(-1);
       expect(pool.kNearest(k, query)).toEqual(ranking.slice(0, k));
@@ -75,6 +58,18 @@ test('every query agrees with a naive loop, before and after the pool indexes it
     }
   });
   fc.assert(property, { seed: 1, numRuns: 60 });
+});
+
+test.each(DISTANCES)('the mean %s distance agrees with a loop over all pairs', (distance) => {
+  for (const levels of [
+    [0, 0, 0, 0, 0],
+    [0, 4, 0],
+  ]) {
+    const rows = drawRows(new Random('pairs'), 75, levels);
+    const pairs = rows.flatMap((a, row) => rows.slice(0, row).map((b) => naiveDistance(distance, levels, a, b)));
+    expect(CellPool.of(pointsOf(rows, levels), distance).meanDistance()).toBeCloseTo(mean(pairs), 4);
+  }
+  expect(CellPool.of(pointsOf([[1, 2]]), distance).meanDistance()).toBe(0);
 });
 
 test('a pool follows additions, replacements and removals', () => {

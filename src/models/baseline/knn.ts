@@ -1,4 +1,4 @@
-import { distanceParam } from '../../affinity/space.js';
+import { searchedDistanceParam } from '../../affinity/space.js';
 import { defineClassifier } from '../classifier.js';
 import { labelledCells, leaveOneOutScores, nearestCellVote, votersParam } from '../nearest-cells.js';
 
@@ -7,7 +7,7 @@ export const knn = defineClassifier({
   summary: 'The k nearest training rows vote.',
   citation: 'Cover and Hart (1967), Nearest neighbor pattern classification',
   baseline: true,
-  params: { k: votersParam(5), distance: { ...distanceParam, tune: ['euclidean', 'manhattan'] as const } },
+  params: { k: votersParam(5), distance: searchedDistanceParam },
   space: { scale: 'minmax', nominal: 'codes' },
   fit: (training, params) => labelledCells(training, training.values, training.labels, params),
   fitHoldingOut(training, params) {

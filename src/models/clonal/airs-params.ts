@@ -1,4 +1,4 @@
-import { distanceParam } from '../../affinity/space.js';
+import { searchedDistanceParam } from '../../affinity/space.js';
 import { LIMITS } from '../../core/limits.js';
 import { choice, integer, type Params, real } from '../../core/params.js';
 import { votersParam } from '../nearest-cells.js';
@@ -19,14 +19,12 @@ export const airsParams = {
     default: 0.05,
     min: 0,
     max: 1,
-    tune: [0.05, 0.2],
   }),
   stimulationThreshold: real({
     summary: 'refinement stops once the mean stimulation of the ARBs reaches this',
     default: 0.95,
     min: 0,
     max: 1,
-    tune: [0.9, 0.95, 0.99],
   }),
   clonalRate: real({ summary: 'clones, and resources, of a fully stimulated ARB', default: 10, min: 1, max: 1000 }),
   hypermutationRate: real({
@@ -63,7 +61,7 @@ export const airsParams = {
     choices: ['concatenate', 'prune'],
     default: 'concatenate',
   }),
-  distance: distanceParam,
+  distance: searchedDistanceParam,
 };
 
 export type AirsParams = Params<typeof airsParams>;

@@ -9,7 +9,7 @@ import { Competition, normaliseStimulation } from './airs-resources.js';
 
 const airs1Params = {
   ...airsParams,
-  stimulationThreshold: { ...airsParams.stimulationThreshold, default: 0.9, tune: [0.8, 0.9] },
+  stimulationThreshold: { ...airsParams.stimulationThreshold, default: 0.9 },
   mutationRate: real({
     summary: "the chance that a clone's value, or its class, is redrawn",
     default: 0.1,

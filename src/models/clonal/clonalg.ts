@@ -1,6 +1,6 @@
 import { Brood } from '../../affinity/brood.js';
 import { CellPool, type Neighbour } from '../../affinity/pool.js';
-import { distanceParam, Space } from '../../affinity/space.js';
+import { Space, searchedDistanceParam } from '../../affinity/space.js';
 import { argMax, countEach, gather, range } from '../../core/arrays.js';
 import { UserError } from '../../core/errors.js';
 import { LIMITS } from '../../core/limits.js';
@@ -30,7 +30,6 @@ const clonalgParams = {
     default: 0.1,
     min: 0,
     max: 0.99,
-    tune: [0.1, 0.5, 0.8],
   }),
   selectionSize: integer({ summary: 'antibodies selected for each antigen', default: 30, min: 1, max: 10_000 }),
   replacements: integer({
@@ -47,7 +46,7 @@ const clonalgParams = {
     max: LIMITS.rows,
   }),
   k: votersParam(1),
-  distance: distanceParam,
+  distance: searchedDistanceParam,
 };
 
 type ClonalgParams = Params<typeof clonalgParams>;

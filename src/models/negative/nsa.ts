@@ -1,7 +1,8 @@
 import { CellPool } from '../../affinity/pool.js';
-import { type Distance, distanceParam, type Points, Space } from '../../affinity/space.js';
+import { type Distance, type Points, Space, searchedDistanceParam } from '../../affinity/space.js';
 import { concatenate, mean, positionsOfEach, sum } from '../../core/arrays.js';
 import type { Cells, Firing } from '../../core/definitions.js';
+import { UserError } from '../../core/errors.js';
 import { LIMITS } from '../../core/limits.js';
 import { integer, type Params, real } from '../../core/params.js';
 import type { Random } from '../../core/random.js';
@@ -32,7 +33,7 @@ const nsaParams = {
     max: 1,
     tune: [0, 0.5, 0.9],
   }),
-  distance: distanceParam,
+  distance: searchedDistanceParam,
 };
 
 type NsaParams = Params<typeof nsaParams>;
@@ -58,6 +59,9 @@ function trainNsa(training: LabelledShapes, params: NsaParams, random: Random): 
     return selectDetectors(space, candidates, censor(candidates, self, params), params);
   });
   const radii = concatenate(sets.map((set) => set.radii));
+  if (radii.length === 0 && params.selfRadius > 0) {
+    throw new UserError(`nsa selfRadius ${params.selfRadius} leaves no room for a detector. Choose a smaller one.`);
+  }
   return { sets, distance: params.distance, meanRadius: radii.length > 0 ? mean(radii) : 1 };
 }
 

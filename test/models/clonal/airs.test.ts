@@ -1,0 +1,77 @@
+import { expect, test } from 'vitest';
+import { sum } from '../../../src/core/arrays.js';
+import { Random } from '../../../src/core/random.js';
+import { Competition } from '../../../src/models/clonal/airs-resources.js';
+import { airs1 } from '../../../src/models/clonal/airs1.js';
+import { airs2 } from '../../../src/models/clonal/airs2.js';
+import { accuracyOf, overlappingClasses, pointsOf } from '../../support/points.js';
+
+/** Trains on one column, in the order given. */
+function memoryOf(factory, values, labels, given) {
+  const { definition, params } = factory({ k: 1, ...given });
+  const training = { ...pointsOf(values.map((value) => [value])), labels: Int32Array.from(labels), classCount: 2 };
+  return definition.fit(training, params, new Random(1));
+}
+
+test('resources are taken from the poorest ARBs, and one that keeps any survives', () => {
+  const competition = new Competition();
+  competition.open(2);
+  for (const [arb, stimulation] of [0.25, 0.75, 0, 1, 0.5].entries()) competition.enter(arb, stimulation);
+  expect(competition.arbs.slice(0, competition.count)).toEqual([3, 1, 4]);
+  expect(competition.meanStimulation).toBe(0.75);
+});
+
+// The six distances among 0, 10, 1 and 10 average 6.5. The cell at 0 evolves towards 1, a step of about 1.
+test.each([airs1, airs2])('a candidate replaces its parent only within the affinity threshold (%#)', (factory) => {
+  const train = (affinityThresholdScalar) =>
+    memoryOf(factory, [0, 10, 1, 10], [0, 1, 0, 1], { affinityThresholdScalar, stimulationThreshold: 0.999 });
+  const near = expect.closeTo(1, 1);
+  const replaced = train(1.1 / 6.5);
+  expect([[...replaced.values], [...replaced.labels], [...replaced.votes]]).toEqual([
+    [near, 10],
+    [0, 1],
+    [2, 2],
+  ]);
+  const added = train(0.9 / 6.5);
+  expect([[...added.values], [...added.labels], [...added.votes]]).toEqual([
+    [0, near, 10],
+    [0, 0, 1],
+    [1, 1, 2],
+  ]);
+});
+
+test('refinement stops at the stimulation threshold or at maxRounds, whichever comes first', () => {
+  const gap = (given) => 8 - memoryOf(airs2, [0, 10, 8], [0, 1, 0], given).values[1];
+  expect(gap({ stimulationThreshold: 0.2 })).toBeGreaterThan(3.9);
+  expect(Math.abs(gap({ stimulationThreshold: 0.99 }))).toBeLessThan(0.1);
+  expect(gap({ stimulationThreshold: 1, maxRounds: 1 })).toBeGreaterThan(1.9);
+});
+
+test('pruning drops a cell that is nearest to no row', () => {
+  const cells = (merge) => [...memoryOf(airs2, [0, 10, 0], [0, 1, 0], { initialCells: 2, merge }).values];
+  expect([cells('concatenate'), cells('prune')]).toEqual([
+    [0, 0, 10],
+    [0, 10],
+  ]);
+});
+
+test.each([2, 7, 10_000])(
+  '%d partitions between them see every row once, and the seed fixes the result',
+  (partitions) => {
+    const { rows, labels } = overlappingClasses(200);
+    const fit = () => airs2({ partitions }).fit(rows, labels, { seed: 4 });
+    expect(sum(fit().snapshot.state.votes)).toBe(200);
+    expect(fit().cells).toEqual(fit().cells);
+    expect(accuracyOf(fit(), overlappingClasses(150, 'unseen'))).toBeGreaterThan(0.8);
+  },
+);
+
+test('a dense class that is compressed to few cells still outvotes a rare one among it', () => {
+  const random = new Random('rare');
+  const rows = Array.from({ length: 1000 }, () => [random.next(), random.next()]);
+  const labels = rows.map((_, row) => (row % 10 === 0 ? 'rare' : 'common'));
+  const accuracyWith = (vote) =>
+    accuracyOf(airs2({ vote, affinityThresholdScalar: 0.2 }).fit(rows, labels), { rows, labels });
+  expect(accuracyWith('antigens')).toBeGreaterThan(0.85);
+  expect(accuracyWith('cells')).toBeLessThan(0.75);
+});
