@@ -125,6 +125,7 @@ describe('an ambiguous or broken file is refused with its cause', () => {
     ['a long row', `${CLEAN}1,2,a,b,c\n`, /line 8: expected 4 cells, found 5/],
     ['a quote that never closes', CLEAN.replace('green', '"green'), /line 3: a quote opens here/],
     ['a bad row after a cell of two lines', `${CLEAN.replace('green', '"dark\r\ngreen"')}1,2\n`, /line 9: expected/],
+    ['rows of every width', 'a b label\n1\n2 x\n3 4 y z\n5 y\n', /line \d: expected/],
     ['no content', '\n\n', /is empty/],
     ['no rows', 'a,b,class\n', /no rows/],
     ['one column', 'class\na\nb\na\n', /no feature/],

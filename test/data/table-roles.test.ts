@@ -59,6 +59,7 @@ test.each([
   ['1', '1 1 0'],
   ['2', '1 1 2'],
   ['cat', 'dog dog cat'],
+  ['x', 'y y x'],
 ])('the positive class is %s among %s', async (positive, labels) => {
   const rows = labels.split(' ').map((label, i) => [i, label]);
   expect(positiveOf(await loadText(csvOf([['x', 'class'], ...rows])))).toBe(positive);
@@ -100,9 +101,10 @@ describe('features', () => {
     expect(namesOf(columns)).not.toContain('team');
   });
 
-  test('exclude the row numbers of a file without a header', async () => {
+  test('exclude row numbers, with no header or one in capitals', async () => {
     const rows = Array.from({ length: 40 }, (_, i) => [i + 1, (i * 7) % 11, i < 20 ? 1 : 2]);
     expect(namesOf((await loadText(csvOf(rows))).columns)).toEqual(['column2']);
+    expect(namesOf((await loadText(`PASSENGERID,ACID,CLASS\n${csvOf(rows)}`)).columns)).toEqual(['ACID']);
   });
 
   test("exclude an exported stream's time and generation", async () => {

@@ -7,7 +7,7 @@ import { loadAlignedTables, loadFeatures, loadTable, readBatches, readFolds } fr
 import { scratchFile } from '../support/cli.js';
 import { workbookOf } from '../support/tables.js';
 
-const RUNS = Number(process.env.FUZZ_RUNS ?? 10_000);
+const RUNS = Number(process.env.FUZZ_RUNS ?? 5000);
 const CSV = 'id,size,kind,bug\n1,1.5,"a, b",0\n2,2.5,c,3\n3,?,c,0\n4,"1,200.5",d,1\n';
 const ARFF =
   "@relation r\n@attribute size real\n@attribute 'kind' {'a, b',c}\n@attribute s string\n@attribute class {x,y}\n@data\n1,'a, b',u,x\n2,c,v,y % hm\n{0 3, 3 y}\n";

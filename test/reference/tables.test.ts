@@ -34,7 +34,7 @@ test.each([
   ['weka-InstancesTest.arff', { ignore: ['1', '4'] }, 19, ['r', 4.3, 'd', 0]],
   ['weka-FilterTest.arff', { ignore: ['1', '4'] }, 20, ['b', 0, 'a', 3.4]],
   ['liac-issue69.arff', {}, 0, ['"mean"', '\\"mean\\"', '"mean"', '0']],
-  ['spectrum-escaped_quotes.csv', {}, 0, [1, 'ha "ha" ha']],
+  ['spectrum-escaped_quotes.csv', { target: 'b' }, 0, [1, 'ha "ha" ha']],
   ['spectrum-newlines.csv', { nominal: ['a'] }, 1, ['Once upon \na time', 5, 6]],
   ['spectrum-empty.csv', {}, 1, [2]],
   ['spectrum-utf8.csv', { target: 'c' }, 1, [4, 5, 'ʤ']],

@@ -136,7 +136,7 @@ async function readColumns(sheet: OpenSheet, options: TableOptions): Promise<Raw
     return new Cells(field, file, isText, index === group ? LIMITS.rows : LIMITS.categories, options.missing);
   });
   let rows = 0;
-  const largeFrom = Math.min(LIMITS.rows, LIMITS.values / fields.length) / 8;
+  const largeFrom = Math.min(LIMITS.rows, LIMITS.values / fields.length) / 40;
   for await (const batch of batches) {
     if (rows <= largeFrom && rows + batch.length > largeFrom) await checkWholeFile(sheet, batch[0].line - rows);
     rows += batch.length;

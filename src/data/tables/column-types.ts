@@ -9,9 +9,9 @@ import { isDate, isPlaceholder, plainName } from './words.js';
 /** A column of codes has at most this many different numbers; one of measurements has more. */
 const FEW = 12;
 
-const ALWAYS_IDENTIFIER = /^(id|uuid|guid|rowid|rownames?|unnamed0|version)$/;
+const ALWAYS_IDENTIFIER = /^(id|uuid|guid|rowid|rownames?|unnamed0\d*|version)$/;
 const OFTEN_IDENTIFIER =
-  /^(index|idx|row|no|nr|num|number|key|serial|case|record|sample|instance|obs|name|file|filename|path|module)?$/;
+  /^(index|idx|row|no|nr|num|number|key|serial|case|record|sample|instance|obs|name|file|filename|path|module|sn|(row|serial|record|sample|case|s|sl|sr)(no|nr|num|number|index))?$/;
 const IDENTIFIER_ENDING = /(?:[\s_.-](?:id|ID|Id)|[a-z](?:Id|ID))$/;
 
 const straysOf = (cells: Cells): Word[] => cells.words.filter(({ text }) => !isPlaceholder(text));
@@ -47,7 +47,7 @@ export function namesRows(cells: Cells, isFirst: boolean): boolean {
     if (cells.overflowed) return hasTellingName;
     return areAllDifferent ? hasTellingName || rows > 4 : words.length > Math.max(2 * FEW, wordCount / 2);
   }
-  if (!hasTellingName && !(field.unnamed && isFirst)) return false;
+  if (!hasTellingName && !(field.unnamed && isFirst) && !/id$/i.test(field.name)) return false;
   const values = [...cells.distinctNumbers(LIMITS.categories)];
   if (!values.every(Number.isInteger) || values.length < 0.9 * Math.min(rows, LIMITS.categories)) return false;
   if (hasTellingName || field.unnamed === 'alone') return rows > 1;

@@ -58,7 +58,8 @@ function columnNames(header: Row | undefined, data: Row[]): string[] {
   const names = [header.cells[0].replace(/^# /, ''), ...header.cells.slice(1)];
   if (names[0] === '#' && names.length === width + 1) return names.slice(1);
   const hasRowNames = names.length > 1 && names.length === usedWidth - 1 && regular.length === data.length;
-  if (hasRowNames && new Set(data.map(({ cells }) => cells[0])).size === data.length) return ['', ...names];
+  const rowNames = new Set(data.map(({ cells }) => cells[0]).filter((cell) => !markShownBy(cell)));
+  if (hasRowNames && rowNames.size === data.length) return ['', ...names];
   return names.slice(0, Math.max(used(header), usedWidth));
 }
 

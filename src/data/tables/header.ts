@@ -97,7 +97,7 @@ class Body {
   /** Numbers can be names too, such as wavelengths; then the labels below do not include the one in this row. */
   mayBeHeader(row: Row): boolean {
     const labelColumns = this.textual.filter(
-      (column) => 10 * new Set(this.data.map(({ cells }) => cells[column])).size <= this.data.length,
+      (column) => 4 * new Set(this.data.map(({ cells }) => cells[column])).size <= this.data.length,
     );
     const isNovel = (column: number): boolean => hasValue(row.cells[column]) && !this.recurs(row, column);
     return labelColumns.length > 0 && labelColumns.every(isNovel) && new Set(row.cells).size === row.cells.length;
@@ -131,6 +131,6 @@ class Body {
     const value = fold(row.cells[column] ?? '');
     // A header comes again where files were joined, which does not make its names values.
     const isCopy = (other: Row): boolean => other.cells.every((cell, at) => cell === row.cells[at]);
-    return value !== '' && this.data.some((other) => fold(other.cells[column]) === value && !isCopy(other));
+    return value !== '' && this.data.some((other) => fold(other.cells[column] ?? '') === value && !isCopy(other));
   }
 }

@@ -98,7 +98,7 @@ export function readLabels(parts: Cells[], keepCase: boolean | undefined): Categ
 /** The class that the user named or, of two, the defective, anomalous or rarer one. */
 export function choosePositive(classes: string[], labels: Int32Array, given: string | undefined): number | undefined {
   if (given !== undefined) {
-    const byValue = classes.findIndex((name) => name === String(parseNumber(given)));
+    const byValue = classes.indexOf(String(parseNumber(given)));
     const found = byValue >= 0 ? byValue : matchNames([given], classes)[0];
     if (found < 0) throw unknownChoice('positive class', given, classes);
     return found;
