@@ -2,6 +2,7 @@ import { expect, test } from 'vitest';
 import { correctedTTest } from '../../src/evaluation/statistics/corrected-t.js';
 import { criticalDifference, friedman } from '../../src/evaluation/statistics/friedman.js';
 import { midranks, winTieLoss } from '../../src/evaluation/statistics/ranks.js';
+import { scottKnottEsd } from '../../src/evaluation/statistics/scott-knott.js';
 import { holm } from '../../src/evaluation/statistics/significance.js';
 import { wilcoxon } from '../../src/evaluation/statistics/wilcoxon.js';
 
@@ -78,4 +79,21 @@ test("Nemenyi's critical difference follows the studentized range", () => {
 test('rounding noise breaks no tie', () => {
   expect(midranks([0.3 - 0.2, 5, 0.2 - 0.1, 0])).toEqual([2.5, 4, 2.5, 1]);
   expect(winTieLoss([0.1, 0.2, 0.1 + 0.2 - 0.3, -0.1])).toEqual({ wins: 2, ties: 1, losses: 1 });
+});
+
+test("Scott-Knott ESD gives the groups of its authors' R package, parametric version", () => {
+  const samples = [
+    [73, 95, 90, 91, 85, 80, 76, 80, 99, 87],
+    [79, 79, 81, 94, 77, 73, 83, 85, 91, 73],
+    [94, 89, 83, 79, 76, 90, 83, 87, 85, 111],
+    [95, 71, 99, 68, 90, 81, 72, 69, 88, 88],
+    [75, 93, 93, 77, 63, 84, 81, 80, 100, 85],
+    [85, 81, 95, 87, 86, 65, 84, 88, 79, 103],
+    [89, 73, 92, 85, 80, 84, 86, 85, 84, 83],
+  ];
+  expect(scottKnottEsd(samples)).toEqual([2, 4, 1, 4, 3, 2, 3]);
+});
+
+test('samples without spread share a Scott-Knott group only when they are equal', () => {
+  expect(scottKnottEsd([0.5, 1, 0.5].map((value) => [value, value]))).toEqual([2, 1, 2]);
 });

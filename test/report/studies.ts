@@ -57,3 +57,58 @@ export function orderedStudy(names, scores, spread = 0.02) {
     ),
   );
 }
+
+export function failed(name, label) {
+  return result(name, label, [], { errors: ['out of cheese'], pooled: {}, cells: null });
+}
+
+export const AWKWARD_NAMES = [
+  ...['<script>', '=1+1', 'a_b&c|d', '__proto__', 'constructor', '[0].x \\input{y}%'],
+  ...['</svg><img src=x onerror="window.ran=1">', 'red\x1b[31m\x9b\n\0', "it's $& ]]>"],
+];
+
+/** Everything that a chart can be drawn from. */
+export function drawable(given = {}, axes = ['width', 'height']) {
+  const points = around(0.5, 'points', 0.2).map((x, index) => ({ x, y: index / 10, label: index % 2 }));
+  const curve = [0, 0.1, 0.5, 1].map((x) => [x, Math.sqrt(x)]);
+  return {
+    details: {
+      given,
+      roc: curve,
+      precisionRecall: curve,
+      scoreHistogram: { edges: [0, 1, 2], normal: [9, 1], anomalous: [1, 4], threshold: 1 },
+      cellMap: { axes, rows: points, cells: [{ x: 0.5, y: 0.5, radius: 0.1 }] },
+    },
+    timeline: { events: [100, 200, 300], metrics: { recall: [null, 0.5, 0.9] } },
+  };
+}
+
+/** Each awkward name as a data set, a model, a class, a column and a parameter's value. */
+export function awkwardStudy() {
+  const names = ['<script>', '../../<SCRIPT>'];
+  const results = names.flatMap((name) =>
+    AWKWARD_NAMES.map((label, place) =>
+      result(name, label, around(0.9 - place / 20, label), {
+        ...drawable({ 'a.b[0]': label }, [label, '__proto__']),
+        model: 'mine',
+        classes: AWKWARD_NAMES,
+      }),
+    ),
+  );
+  const datasets = names.map((name) => dataset(name, { description: AWKWARD_NAMES.join(' '), notes: AWKWARD_NAMES }));
+  return { ...studyOf(datasets, results), title: '</title><script>', settings: { names: AWKWARD_NAMES } };
+}
+
+/** Three runs of each variant, two of which clear. */
+export function simulationOf(variants) {
+  const runs = [1, 2, 3].flatMap((seed) =>
+    variants.map((variant) => ({
+      seed,
+      ...(variant && { variant }),
+      outcome: { cleared: seed < 3, clearedAt: seed < 3 ? 10 * seed : null },
+      series: { time: [0, 1, 2], virions: [seed, 2 * seed, 3 * seed] },
+    })),
+  );
+  const charts = [{ title: 'Virions', x: 'time', y: ['virions'] }];
+  return { scenario: 'flu', summary: 'a virus grows', citation: 'None', params: { rate: 2 }, charts, runs };
+}

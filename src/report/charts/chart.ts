@@ -29,10 +29,11 @@ export function textWidth(text: string, fontSize: number): number {
   return fontSize * (0.6 * text.length + 0.4 * text.replace(/[^\u2e80-\ud7ff\uff01-\uff60]/g, '').length);
 }
 
-/** Cuts from the middle, because the labels of a parameter grid differ at their ends. */
+/** Shortens parameter names to their initials, as `clonalFactor=1` to `cF=1`; failing that, cuts from the middle. */
 export function shortened(text: string, most = 36): string {
-  const characters = [...text];
-  if (characters.length <= most) return text;
+  if (text.length <= most) return text;
+  const characters = [...text.replace(/(?<=[:,][a-z])\w*(?==)/g, (rest) => rest.replace(/[a-z]/g, ''))];
+  if (characters.length <= most) return characters.join('');
   const head = Math.floor(most / 3);
   return `${characters.slice(0, head).join('')}…${characters.slice(head + 1 - most).join('')}`;
 }

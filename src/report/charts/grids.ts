@@ -1,3 +1,4 @@
+import { clamp } from '../../core/arrays.js';
 import type { ParamValue } from '../../core/params.js';
 import type { Study } from '../../core/study.js';
 import { comparableMean } from '../../evaluation/statistics/contenders.js';
@@ -91,9 +92,15 @@ function drawMap(points: readonly Point[], [columns, rows]: Side[], metric: stri
 }
 
 function drawLine(points: readonly Point[], side: Side, metric: string): Promise<string> {
+  const [least, most] = metricInfo(metric).percent ? [0, 100] : [-Infinity, Infinity];
   const values = points.map((point) => {
     const [score, sd] = [scoreOf(point, metric), plotted(metric, point.metrics[metric].sd ?? 0)];
-    return { x: placeOf(point, side), score, low: score - sd, high: score + sd };
+    return {
+      x: placeOf(point, side),
+      score,
+      low: clamp(score - sd, least, most),
+      high: clamp(score + sd, least, most),
+    };
   });
   const y = quantity('score', metricHeading(metric));
   return drawVega(

@@ -55,7 +55,13 @@ export function drawHeatMap(cells: HeatCell[], columns: Side, rows: Side, [pale,
   const size = ({ names }: Side, least: number) => Math.min(420, Math.max(least, 36 * names.length));
   const isLabelled = Math.max(columns.names.length, rows.names.length) <= MOST_LABELLED_CELLS;
   const inked = cells.map((cell) => ({ ...cell, ink: (cell.value - pale) / (dark - pale) > 0.6 ? 'white' : INK }));
-  const legend = { title: unit, titleFontWeight: 'normal', gradientLength: 140, gradientThickness: 10 } as const;
+  const legend = {
+    title: unit,
+    titleFontWeight: 'normal',
+    titlePadding: 12,
+    gradientLength: 140,
+    gradientThickness: 10,
+  } as const;
   const scale = { domain: [pale, dark], range: SHADES, interpolate: 'rgb' as const };
   return drawVega(
     {

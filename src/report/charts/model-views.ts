@@ -1,20 +1,28 @@
 import { sum } from '../../core/arrays.js';
 import type { CellMap, ResultDetails } from '../../core/study.js';
+import { groupBy } from '../group.js';
 import { ACCENT, type Chart, INK, PALETTE } from './chart.js';
 import type { Subject } from './subject.js';
 import { codeColour, drawVega, label, PLOT, quantity } from './vega.js';
 
-/** Of each kind, for the best models that have one. */
-const MOST_VIEWS = 3;
+const MOST_VIEWS = 4;
+
+/** The best setting of each algorithm before any second one, and baselines last. */
+function mostTelling(results: Subject['results']): Subject['results'] {
+  const firsts = new Set([...groupBy(results, ({ model }) => model).values()].map(([best]) => best));
+  const lateness = (result: Subject['results'][number]) => 2 * Number(!firsts.has(result)) + Number(result.baseline);
+  return results.toSorted((a, b) => lateness(a) - lateness(b));
+}
 
 export function cellMapCharts({ results }: Subject): Chart[] {
-  const mapped = results.flatMap(({ label: model, confusion, details: { cellMap } }) => {
+  const mapped = mostTelling(results).flatMap(({ label: model, confusion, details: { cellMap } }) => {
     if (!cellMap?.rows.length) return [];
+    const hasDetectors = cellMap.cells.some((cell) => cell.radius !== undefined && cell.label !== undefined);
+    const colours = hasDetectors ? ' A detector has the colour of the class that it rules out.' : '';
     return {
       name: `map-${model}`,
       title: `Cells of ${model} over the data`,
-      caption:
-        'Faint dots are training rows, and diamonds or discs the cells fitted on one split. Both are sampled when there are many.',
+      caption: `Faint dots are training rows; outlined marks are the cells fitted on one split. Both are sampled when there are many.${colours}`,
       draw: () => drawCellMap(cellMap, confusion.labels),
     };
   });
@@ -52,14 +60,22 @@ function drawCellMap({ axes, rows, cells }: CellMap, classes: readonly string[])
         {
           data: { values: sized },
           mark: hasDiscs
-            ? { type: 'circle', opacity: 0.1, clip: true }
+            ? {
+                type: 'circle',
+                opacity: 1,
+                fillOpacity: 0.04,
+                stroke: INK,
+                strokeOpacity: 0.3,
+                strokeWidth: 0.5,
+                clip: true,
+              }
             : {
                 type: 'point',
                 shape: 'diamond',
                 filled: true,
-                size: cells.length > 100 ? 26 : 56,
+                size: cells.length > 100 ? 34 : 70,
                 opacity: 0.95,
-                stroke: 'white',
+                stroke: INK,
                 strokeWidth: 0.5,
               },
           encoding: {
@@ -74,7 +90,7 @@ function drawCellMap({ axes, rows, cells }: CellMap, classes: readonly string[])
 }
 
 export function histogramCharts({ results }: Subject): Chart[] {
-  const scored = results.flatMap(({ label: model, details: { scoreHistogram } }) => {
+  const scored = mostTelling(results).flatMap(({ label: model, details: { scoreHistogram } }) => {
     if (!scoreHistogram) return [];
     const line = scoreHistogram.threshold === null ? '' : ' Scores above the dashed threshold raise an alarm.';
     return {

@@ -7,6 +7,8 @@ import { thinned } from './thinning.js';
 import { codeColour, drawVega, quantity } from './vega.js';
 
 const MOST_SEPARATE_RUNS = 10;
+/** More bands would hide each other. */
+const MOST_BANDS = 3;
 
 interface Point {
   x: number;
@@ -30,8 +32,9 @@ export function seriesCharts({ charts, runs }: Simulation): Chart[] {
     // A mean over runs that stop at different times would describe only the survivors.
     const isAveraged = count > 1 && bundles.every(sharesTimes);
     const separate = count > MOST_SEPARATE_RUNS ? `the first ${MOST_SEPARATE_RUNS} of ` : '';
+    const band = bundles.length <= MOST_BANDS ? ', in a band from the 10th to the 90th percentile' : '';
     const several = isAveraged
-      ? `The mean of ${counted(count, 'run')}, in a band from the 10th to the 90th percentile.`
+      ? `The mean of ${counted(count, 'run')}${band}.`
       : `A line for each of ${separate}${counted(count, 'run')}.`;
     return {
       name: chart.title,
@@ -81,6 +84,13 @@ function drawBundles(chart: SeriesChart, bundles: readonly Bundle[], isAveraged:
     ),
   );
   const y = quantity('y', chart.y.length === 1 ? humanised(chart.y[0]) : null, { zero: true });
+  // Earlier lines are wider, so that one which another follows exactly still shows.
+  const strokeWidth = {
+    field: 'series',
+    type: 'quantitative' as const,
+    scale: { range: bundles.length > 1 ? [2.8, 1.2] : [2, 2] },
+    legend: null,
+  };
   return drawVega(
     {
       width: 620,
@@ -92,13 +102,13 @@ function drawBundles(chart: SeriesChart, bundles: readonly Bundle[], isAveraged:
       },
       layer: [
         {
-          data: { values: isAveraged ? values : [] },
+          data: { values: isAveraged && bundles.length <= MOST_BANDS ? values : [] },
           mark: { type: 'area', opacity: 0.15 },
           encoding: { y: { ...y, field: 'low' }, y2: { field: 'high' } },
         },
         {
           mark: { type: 'line', opacity: values.some(({ run }) => run > 0) ? 0.55 : 1 },
-          encoding: { y, detail: { field: 'run' }, order: { field: 'step', type: 'quantitative' } },
+          encoding: { y, strokeWidth, detail: { field: 'run' }, order: { field: 'step', type: 'quantitative' } },
         },
       ],
     },

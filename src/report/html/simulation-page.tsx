@@ -16,9 +16,9 @@ export function simulationPage(simulation: Simulation, charts: readonly DrawnCha
     <>
       <p class="lede">{sentence(summary)}</p>
       <Notes notes={[citation]} />
+      <TableView table={outcomeTable(simulation)} />
       <Figures charts={charts} />
       <div class="pair">
-        <TableView table={outcomeTable(simulation)} />
         <TableView table={{ title: 'Settings', columns: ['Parameter', 'Value'], rows }} />
       </div>
     </>,

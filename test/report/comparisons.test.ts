@@ -1,0 +1,87 @@
+import { describe, expect, test } from 'vitest';
+import { Random } from '../../src/core/random.js';
+import { compareModels } from '../../src/report/comparisons.js';
+import { around, dataset, orderedStudy, result, studyOf } from './studies.js';
+
+const names = (count) => Array.from({ length: count }, (_, index) => `d${index}`);
+
+function within(valuesByModel, overrides = {}) {
+  const results = Object.entries(valuesByModel).map(([label, values]) => result('d', label, values));
+  return compareModels(studyOf([dataset('d', overrides)], results)).withinDatasets[0];
+}
+
+describe('on one data set', () => {
+  const clear = { a: around(0.9, 'a'), b: around(0.5, 'b') };
+
+  test('the words separate a real lead from one that may be chance, and never call models equal', () => {
+    const { verdict } = within({ ...clear, c: around(0.885, 'c') });
+    expect(verdict).toMatch(/significantly better than b \(.*Holm/);
+    expect(verdict).toMatch(/cannot be told apart from [ac], which does not show that they are equal/);
+  });
+
+  test.each([
+    ['a single split', { a: [0.9], b: [0.5] }, 'stratified 30% holdout'],
+    ['repeats of leave-one-out', clear, 'leave-one-out, 10 repeats'],
+    ['as many folds as rows, pooled', clear, '150-fold stratified cross-validation, 10 repeats'],
+    ['repeats on one test set', clear, 'one given test set, 10 repeats'],
+  ])('nothing is claimed from %s', (_, values, protocol) => {
+    expect(within(values, { protocol })).toMatchObject({ standings: [], verdict: expect.stringContaining('chance') });
+  });
+
+  test('a lead that never varies gets no p-value of 0', () => {
+    const { standings, verdict } = within({ a: [0.9, 0.8], b: [0.89, 0.79] }, { protocol: '2 given folds' });
+    expect(standings[1].test).toBeNull();
+    expect(verdict).not.toContain('significantly');
+  });
+
+  test('only splits where both models are defined are paired', () => {
+    const { standings } = within({ a: [0.9, null, 0.8, 0.7], b: [0.5, 0.1, null, 0.5] }, { protocol: '4 given folds' });
+    expect(standings[1].difference).toBeCloseTo(-0.3);
+  });
+
+  test('among 12 equally good models, a difference is claimed in under 5% of studies', () => {
+    const random = new Random(1, 'equal models');
+    const noise = () => Array.from({ length: 10 }, () => random.gaussian());
+    const verdicts = names(400).map(
+      () => within(Object.fromEntries(names(12).map((label) => [label, noise()])), { testTrainRatio: 0 }).verdict,
+    );
+    expect(verdicts.filter((verdict) => verdict.includes('significantly')).length).toBeLessThan(20);
+  });
+});
+
+describe('across data sets', () => {
+  const across = (study) => compareModels(study).acrossDatasets;
+
+  test("two models get Wilcoxon's test, which needs six data sets", () => {
+    const verdict = (count) => across(orderedStudy(names(count), { a: 0.9, b: 0.5 }))[0].verdict;
+    expect(verdict(5)).toContain('cannot be told apart from b (Wilcoxon signed-rank test, p = 0.063)');
+    expect(verdict(6)).toContain('significantly better than b (Wilcoxon signed-rank test, p = 0.031)');
+  });
+
+  test("more get Friedman's test, and Nemenyi's only if that finds a difference", () => {
+    const verdict = (count) => across(orderedStudy(names(count), { a: 0.9, b: 0.7, c: 0.5 }))[0].verdict;
+    expect(verdict(2)).toContain('cannot be told from chance (Friedman test, p = 0.135)');
+    expect(verdict(8)).toMatch(/better than c \(Nemenyi.* 1\.17\)\. It cannot be told apart from b/);
+  });
+
+  test('only the same task and metric are compared, over models with a full result on every data set', () => {
+    const study = orderedStudy(names(5), { a: 0.9, b: 0.7, c: 0.6, d: 0.5 });
+    study.datasets[3].task = 'detection';
+    study.datasets[4].rankBy = 'mcc';
+    study.results[2].errors = ['one job failed'];
+    study.results.splice(7, 1);
+    expect(across(study)).toMatchObject([
+      { datasets: names(3), models: [{ label: 'a' }, { label: 'b' }], leftOut: ['c', 'd'] },
+    ]);
+  });
+});
+
+test('where lower is better, the lowest model leads', () => {
+  const study = orderedStudy(names(6), { high: 0.9, low: 0.1 });
+  for (const own of study.datasets) own.rankBy = 'pf';
+  for (const { metrics, details } of study.results) [metrics.pf, details.splits.pf] = [metrics.f1, details.splits.f1];
+  const { withinDatasets, acrossDatasets } = compareModels(study);
+  expect(withinDatasets[0].verdict).toMatch(/^low has .* significantly better than high/);
+  expect(withinDatasets[0].standings[0].scottKnottGroup).toBe(1);
+  expect(acrossDatasets[0].pairs).toMatchObject([{ model: 'low', wins: 6, losses: 0 }]);
+});

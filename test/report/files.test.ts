@@ -1,0 +1,116 @@
+import { parse } from 'csv-parse/sync';
+import { expect, test } from 'vitest';
+import { thinned } from '../../src/report/charts/thinning.js';
+import { FIXED_PATHS, simulationFiles, studyFiles } from '../../src/report/files.js';
+import {
+  around,
+  awkwardStudy,
+  dataset,
+  drawable,
+  failed,
+  orderedStudy,
+  result,
+  simulationOf,
+  studyOf,
+} from './studies.js';
+
+const byPath = (files) => Object.fromEntries(files.map(({ path, content }) => [path, content]));
+const chartsOf = (files) => files.flatMap(({ path }) => /^charts\/(.*)\.svg$/.exec(path)?.[1] ?? []);
+const textsOf = (svg) => svg.match(/(?<=<text[^>]*>)[^<]+/g);
+
+test('a study gets every chart that it has data for', async () => {
+  const results = ['a', 'b'].map((label) => result('d', label, around(0.8, label), drawable()));
+  expect(chartsOf(await studyFiles(studyOf([dataset('d')], results)))).toEqual(
+    ['spread', 'confusion', 'timeline-recall', 'roc', 'precision-recall', 'time', 'cells']
+      .concat(['scores-a', 'scores-b', 'map-a', 'map-b'])
+      .map((name) => `d-${name}`),
+  );
+});
+
+test('one model on one split gets only what applies', async () => {
+  const files = await studyFiles(studyOf([dataset('d')], [result('d', 'knn', [0.9])]));
+  expect(chartsOf(files)).toEqual(['d-confusion']);
+  expect(byPath(files)['report.html']).not.toMatch(/Across|t-test|NaN|undefined/);
+  expect(byPath(files)['report.html']).toContain('ab'.repeat(32));
+});
+
+test('the fixed paths are written even when every job failed', async () => {
+  const files = byPath(await studyFiles(studyOf([dataset('d')], [failed('d', 'a'), failed('d', 'b')])));
+  expect(Object.keys(files)).toEqual(expect.arrayContaining([...FIXED_PATHS]));
+  expect(files['report.html']).toContain('2 jobs failed');
+});
+
+test('a heat map holds the other parameters fixed, so a control changes none of its cells', async () => {
+  const point = (given, score) => result('d', `m:${Object.values(given)}`, [score], { details: { given } });
+  const grid = [1, 2, 10].flatMap((a) => [1, 2].map((b) => point({ a, b }, a / 100 + b / 10)));
+  const files = await studyFiles(studyOf([dataset('d')], [point({ a: 1, b: 1, k: 0 }, 0.99), ...grid]));
+  const texts = textsOf(byPath(files)['charts/d-grid-m-a-b-k-3.svg']);
+  expect(texts.slice(0, 3)).toEqual(['1', '2', '10']);
+  expect(texts).toEqual(expect.arrayContaining(['11.0', '21.0', '12.0', '22.0', '20.0', '30.0']));
+});
+
+test('the critical-difference diagram joins only models that cannot be told apart', async () => {
+  const study = orderedStudy([...'stuvwxyz'], { a: 0.9, b: 0.7, c: 0.5 });
+  const svg = byPath(await studyFiles(study))['charts/critical-difference-classification-accuracy.svg'];
+  expect(textsOf(svg)).toEqual(['CD = 1.17', '1', '2', '3', 'a (1.00)', 'b (2.00)', 'c (3.00)']);
+  expect(svg.match(/stroke-linecap/g)).toHaveLength(2);
+});
+
+test('awkward names give safe, distinct paths, stay text, and give the same bytes twice', async () => {
+  const files = await studyFiles(awkwardStudy());
+  expect(await studyFiles(awkwardStudy())).toEqual(files);
+  expect(Object.keys(byPath(files))).toHaveLength(files.length);
+  for (const { path, content } of files) {
+    expect(path).toMatch(/^(charts\/|tables\/)?[a-z0-9][a-z0-9-]*\.[a-z]+$/);
+    expect(content, path).not.toMatch(/[^\P{Cc}\n]/u);
+    if (/(svg|html|md|tex)$/.test(path)) expect(content, path).not.toMatch(/<script>|<img/);
+    if (path.endsWith('csv')) expect(parse(content).flat(), path).not.toContain('=1+1');
+  }
+  expect(textsOf(byPath(files)['charts/script-confusion.svg'])).toEqual(
+    expect.arrayContaining(['&lt;script&gt;', '=1+1', 'a_b&amp;c|d', '__proto__', '[0].x \\input{y}%']),
+  );
+});
+
+test.each([
+  [1, 1000],
+  [100, 10],
+])('the page for %i data sets by %i models stays under 10 MB, and says what it leaves out', async (sets, models) => {
+  const names = Array.from({ length: sets }, (_, index) => `set ${index}`);
+  const results = names.flatMap((name) =>
+    Array.from({ length: models }, (_, k) => result(name, `m:k=${k}`, around(0.8, name + k), drawable({ k }))),
+  );
+  const files = byPath(
+    await studyFiles(
+      studyOf(
+        names.map((name) => dataset(name)),
+        results,
+      ),
+    ),
+  );
+  expect(Buffer.byteLength(files['report.html'])).toBeLessThan(10e6);
+  expect(files['report.html']).toMatch(
+    sets > 1 ? /drawn for the first \d of 100 data sets/ : /best 20 of 1,000 models/,
+  );
+  expect(parse(files['tables/results.csv'])).toHaveLength(1001);
+});
+
+test('a simulation gets its page, outcomes, series and charts', async () => {
+  const files = byPath(await simulationFiles(simulationOf(['<script>', 'slow'])));
+  expect(Object.keys(files)).toEqual([...FIXED_PATHS, 'series.json', 'series.csv', 'charts/virions.svg']);
+  expect(files['tables/results.csv']).toMatch(/^seed,variant,cleared,clearedAt\n1,<script>,true,10\n/);
+  expect(textsOf(files['charts/virions.svg'])).toEqual(expect.arrayContaining(['&lt;script&gt;', 'slow']));
+  expect(files['report.html']).toContain('The mean of 3 runs');
+});
+
+test('runs that stop at different times are drawn apart, not averaged', async () => {
+  const simulation = simulationOf([undefined]);
+  simulation.runs[0].series = { time: [0], virions: [1] };
+  expect(byPath(await simulationFiles(simulation))['report.html']).toContain('A line for each of 3 runs');
+});
+
+test('thinning a long line keeps its ends and its spikes', () => {
+  const points = Array.from({ length: 100_000 }, (_, x) => [x, { 777: 9, 54321: -9 }[x] ?? 0]);
+  const kept = thinned(points, ([, y]) => y).map(([x]) => x);
+  expect(kept.length).toBeLessThan(510);
+  expect(kept).toEqual(expect.arrayContaining([0, 777, 54321, 99_999]));
+});
