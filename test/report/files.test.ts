@@ -45,7 +45,7 @@ test('a heat map holds the other parameters fixed, so a control changes none of 
   const grid = [1, 2, 10].flatMap((a) => [1, 2].map((b) => point({ a, b }, a / 100 + b / 10)));
   const files = await studyFiles(studyOf([dataset('d')], [point({ a: 1, b: 1, k: 0 }, 0.99), ...grid]));
   const texts = textsOf(byPath(files)['charts/d-grid-m-a-b-k-3.svg']);
-  expect(texts.slice(0, 3)).toEqual(['1', '2', '10']);
+  expect(texts.join(' ')).toContain(' 1 2 10 a ');
   expect(texts).toEqual(expect.arrayContaining(['11.0', '21.0', '12.0', '22.0', '20.0', '30.0']));
 });
 

@@ -1,13 +1,13 @@
 import { execFileSync } from 'node:child_process';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import { chromium } from 'playwright-core';
+import { type Browser, chromium } from 'playwright-core';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { simulationFiles, studyFiles } from '../../src/report/files.js';
 import { AWKWARD_NAMES, awkwardStudy, dataset, failed, result, simulationOf, studyOf } from '../report/studies.js';
 import { aisbench, scratchFile, scratchFolder } from '../support/cli.js';
 
-let browser;
+let browser: Browser;
 beforeAll(async () => {
   browser = await chromium.launch({ executablePath: execFileSync('which', ['chromium'], { encoding: 'utf8' }).trim() });
 });
