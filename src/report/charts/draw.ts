@@ -77,9 +77,10 @@ function fileName(name: string, longest = LONGEST_NAME_PART): string {
     .replace(/^-/, '');
 }
 
-/** Adds the title, and rounds coordinates to a hundredth of a pixel, which halves the size. */
+/** Adds the title, rounds coordinates to save space, and escapes `]]>`, which HTML allows but XML does not. */
 function polished(svg: string, title: string): string {
   return svg
     .replace(/<[^>]*>/g, (tag) => tag.replace(/(\.\d\d)\d+/g, '$1'))
-    .replace('>', () => `>${renderToString(h('title', null, printable(title)))}`);
+    .replace('>', () => `>${renderToString(h('title', null, printable(title)))}`)
+    .replaceAll(']]>', ']]&gt;');
 }
