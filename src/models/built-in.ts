@@ -14,6 +14,7 @@ export { airs1 } from './clonal/airs1.js';
 export { airs2 } from './clonal/airs2.js';
 export { aisec } from './clonal/aisec.js';
 export { clonalg } from './clonal/clonalg.js';
+export { repertoire } from './clonal/repertoire/repertoire.js';
 export { dca } from './danger/dca.js';
 export { lisys } from './negative/lisys.js';
 export { nsa } from './negative/nsa.js';
