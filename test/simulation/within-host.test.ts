@@ -76,7 +76,8 @@ describe('DOS programs', () => {
   test('converge to the two harmful segments when unprotected', () => {
     const { runs } = simulate('whd-dos:antivirus=false', { runs: 50 });
     expect(medianAt(runs, 0)).toBe(200);
-    expect(Math.abs(medianAt(runs, 200) - 1530)).toBeLessThan(130);
+    // At generation 200 runs sit on separate plateaus and their median jumps, so the share on each side is compared.
+    expect(Math.abs(mean(runs.map((run) => +(run.series.meanFitness[200] < 1530))) - 0.5)).toBeLessThan(0.25);
     expect(Math.abs(medianAt(runs, 500) - 1570)).toBeLessThan(25);
     for (const { outcome } of runs) expect(outcome.commonestProgram).toMatch(/^001.001.$/);
   });

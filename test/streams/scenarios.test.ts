@@ -1,6 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { mean } from '../../src/core/arrays.js';
 import { rocAuc } from '../../src/evaluation/ranking.js';
+import { knnDetector } from '../../src/models/baseline/knn-detector.js';
 import { onlineBayes } from '../../src/models/baseline/online-bayes.js';
 import { dca } from '../../src/models/danger/dca.js';
 import { lisys } from '../../src/models/negative/lisys.js';
@@ -34,10 +35,12 @@ describe.each(SCENARIOS)('%s', (name) => {
     }
   });
 
-  test('separates the learners', async () => {
+  test('separates the default line-up', async () => {
     const mccs = [];
-    for (const model of [dca, lisys, dynamicNetwork, onlineBayes]) mccs.push((await metricsOf(name, model())).mcc);
+    for (const model of [dca, lisys, dynamicNetwork, onlineBayes, knnDetector])
+      mccs.push((await metricsOf(name, model())).mcc);
     expect(Math.max(...mccs)).toBeGreaterThan(0.5);
+    expect(Math.max(...mccs) - Math.min(...mccs)).toBeGreaterThan(0.1);
     expect(Math.min(...mccs)).toBeGreaterThan(0.2);
   });
 });

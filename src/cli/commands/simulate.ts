@@ -1,8 +1,6 @@
-import { join } from 'node:path';
 import { type Command, Option } from 'commander';
 import { LIMITS } from '../../core/limits.js';
 import { Random } from '../../core/random.js';
-import type { Simulation } from '../../core/simulation.js';
 import { formatSimulation } from '../../report/simulation.js';
 import { SCENARIOS } from '../../simulation/catalog.js';
 import { simulate } from '../../simulation/simulate.js';
@@ -25,24 +23,11 @@ async function exportEvents(scenario: string, path: string, seed: number): Promi
   note(`Wrote ${count.toLocaleString('en')} events to ${path}.`);
 }
 
-/** Refuses a folder that cannot take the report before any run starts. */
-async function openFolder(folder: string) {
-  const { checkOutput, writeOutput } = await import('../../experiment/output-folder.js');
-  const { FIXED_PATHS, simulationFiles } = await import('../../report/files.js');
-  checkOutput(folder, FIXED_PATHS);
-  return {
-    async write(simulation: Simulation): Promise<void> {
-      writeOutput(folder, await simulationFiles(simulation));
-      note(`Report: ${join(folder, 'report.html')}`);
-    },
-  };
-}
-
 async function runScenario(scenario: string, { runs, seed, model, format, out }: Options): Promise<void> {
-  const folder = out === undefined ? undefined : await openFolder(out);
+  const folder = out === undefined ? undefined : await (await import('../report-folder.js')).openReportFolder(out);
   const simulation = simulate(scenario, { runs, seed, models: model });
   await print(await formatSimulation(simulation, format));
-  await folder?.write(simulation);
+  await folder?.write({ simulation });
 }
 
 export function register(program: Command): void {

@@ -1,0 +1,26 @@
+import { readdirSync } from 'node:fs';
+import { expect, test } from 'vitest';
+import { simulate } from '../../src/simulation/simulate.js';
+import { aisbench, aisbenchJson, scratchFolder } from '../support/cli.js';
+
+test('simulate prints the runs that the library gives', () => {
+  const printed = aisbenchJson(['simulate', 'whd-humoral:neutralizationRate=0.25', '--runs', '2', '--seed', '5']);
+  expect(printed.runs).toEqual(simulate('whd-humoral:neutralizationRate=0.25', { runs: 2, seed: 5 }).runs);
+  expect(printed.runs.map(({ seed, outcome }) => [seed, outcome.cleared])).toEqual([
+    [5, false],
+    [6, false],
+  ]);
+});
+
+test('simulate --out writes the series, charts and a report', () => {
+  const folder = scratchFolder();
+  expect(aisbench(['simulate', 'whd-ode', '--out', folder]).status).toBe(0);
+  expect(readdirSync(folder)).toEqual(expect.arrayContaining(['series.csv', 'charts', 'report.html']));
+});
+
+test('simulate refuses to export several runs to one file', () => {
+  const { status, stderr } = aisbench(['simulate', 'whd-dos', '--runs', '2', '--export', 'events.csv'], {
+    cwd: scratchFolder(),
+  });
+  expect([status, stderr]).toEqual([2, expect.stringMatching(/cannot be used with/)]);
+});
