@@ -5,6 +5,7 @@ import type { Simulation } from '../core/simulation.js';
 import type { Study } from '../core/study.js';
 import { pack, unpack } from '../data/stored.js';
 import { checkOutput, writeOutput } from '../experiment/output-folder.js';
+import { FIXED_PATHS, simulationFiles, studyFiles } from '../report/files.js';
 import { note } from './terminal.js';
 
 /** What a report is drawn from. */
@@ -15,12 +16,15 @@ const FINDINGS_PATH = 'study.json';
 
 /** Checks an output folder before any work starts. */
 export async function openReportFolder(folder: string) {
-  const FIXED_PATHS: string[] = [];
   checkOutput(folder, [FINDINGS_PATH, ...FIXED_PATHS]);
   return {
     openStore: async () => new (await import('../experiment/store.js')).ResultStore(folder),
     async write(findings: Findings): Promise<void> {
       writeOutput(folder, [{ path: FINDINGS_PATH, content: pack(FINDINGS_FORMAT, findings) }]);
+      writeOutput(
+        folder,
+        await ('study' in findings ? studyFiles(findings.study) : simulationFiles(findings.simulation)),
+      );
       note(`Report: ${join(folder, 'report.html')}`);
     },
   };

@@ -1,4 +1,5 @@
 /** Adapts the default export of a user's module to the contract that jobs use. */
+import { Console } from 'node:console';
 import { pathToFileURL } from 'node:url';
 import type { ModelKind } from '../core/definitions.js';
 import { messageOf, UserError } from '../core/errors.js';
@@ -29,6 +30,8 @@ const ABOUT = { name: 'module', summary: "a user's own model", citation: '', par
 const PLAIN_NUMBERS = { scale: 'none', nominal: 'one-hot' } as const;
 
 export async function loadUserModel(path: string, kinds: readonly ModelKind[], given: Options): Promise<JobModel> {
+  // Standard output is for results, so what a model prints goes to standard error.
+  globalThis.console = new Console(process.stderr);
   const loaded = await import(pathToFileURL(path).href).catch((error: unknown) => {
     throw new UserError(`${path} does not load: ${messageOf(error)}`);
   });

@@ -1,0 +1,144 @@
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { confusionMetrics } from '../../src/evaluation/confusion.js';
+import { effortMetrics } from '../../src/evaluation/effort.js';
+import { classificationMetrics, summarise } from '../../src/evaluation/metrics.js';
+import { averagePrecision, detectionAt, rank, rocAuc } from '../../src/evaluation/ranking.js';
+import { falseAlarmThreshold, mccThreshold } from '../../src/evaluation/thresholds.js';
+
+const metricsOf = (counts, positive) =>
+  confusionMetrics({ labels: counts.map((_, label) => `${label}`), counts }, positive);
+const near = (values) =>
+  Object.fromEntries(Object.entries(values).map(([key, value]) => [key, expect.closeTo(value, 10)]));
+
+test('two-class metrics match a case worked out by hand', () => {
+  expect(
+    metricsOf(
+      [
+        [50, 10],
+        [5, 35],
+      ],
+      1,
+    ),
+  ).toMatchObject(
+    near({
+      accuracy: 0.85,
+      precision: 35 / 45,
+      recall: 35 / 40,
+      specificity: 50 / 60,
+      f1: 70 / 85,
+      balancedAccuracy: (35 / 40 + 50 / 60) / 2,
+      mcc: 1700 / Math.sqrt(45 * 40 * 60 * 55),
+      kappa: (0.85 - 0.51) / 0.49,
+      pf: 1 / 6,
+      gMean: Math.sqrt((35 / 40) * (50 / 60)),
+    }),
+  );
+});
+
+test('with three classes the averages are macro, and a class never predicted has precision 0', () => {
+  expect(
+    metricsOf([
+      [2, 0, 0],
+      [0, 2, 0],
+      [1, 1, 0],
+    ]),
+  ).toMatchObject(near({ precision: 4 / 9, recall: 2 / 3, f1: 1.6 / 3, mcc: 12 / Math.sqrt(24 * 18) }));
+});
+
+test('MCC is 0 for a constant prediction, and does not overflow on large counts', () => {
+  expect(
+    metricsOf(
+      [
+        [1, 0],
+        [1, 0],
+      ],
+      1,
+    ),
+  ).toMatchObject({ mcc: 0, precision: null, recall: 0 });
+  expect(
+    metricsOf(
+      [
+        [60_000, 20_000],
+        [20_000, 60_000],
+      ],
+      1,
+    ).mcc,
+  ).toBeCloseTo(0.5, 12);
+});
+
+test('AUC is undefined when the truth has one class, and such splits are counted, not averaged as 0', () => {
+  const truth = { classes: ['a', 'b'], labels: Int32Array.of(0, 0, 0), positive: 1 };
+  const scores = Float64Array.of(0.9, 0.1, 0.5, 0.5, 0.2, 0.8);
+  expect(classificationMetrics(truth, { scores, predicted: Int32Array.of(0, 0, 1) })).toMatchObject({
+    auc: null,
+    recall: null,
+    mcc: null,
+  });
+  expect(summarise([1, null, 0.5])).toEqual({ mean: 0.75, sd: Math.sqrt(0.125), n: 2 });
+  expect(summarise([null])).toEqual({ mean: null, sd: null, n: 0 });
+});
+
+test('AUC equals the share of pairs that are ordered rightly', () => {
+  const rows = fc.array(fc.tuple(fc.integer({ min: -3, max: 3 }), fc.integer({ min: 0, max: 1 })), { maxLength: 40 });
+  const property = fc.property(rows, (pairs) => {
+    const [low, high] = [0, 1].map((label) => pairs.filter((pair) => pair[1] === label).map(([score]) => score));
+    const wins = high.flatMap((a) => low.map((b) => (Math.sign(a - b) + 1) / 2));
+    const auc = rocAuc(
+      pairs.map(([score]) => score),
+      pairs.map(([, label]) => label),
+    );
+    expect(auc).toEqual(wins.length === 0 ? null : expect.closeTo(wins.reduce((a, b) => a + b) / wins.length, 12));
+  });
+  fc.assert(property, { seed: 1 });
+});
+
+test('MCC and kappa stay within -1 and 1, and ignore which class is called positive', () => {
+  const count = fc.integer({ min: 1, max: 1e6 });
+  const property = fc.property(count, count, count, count, (a, b, c, d) => {
+    const [one, other] = [
+      metricsOf(
+        [
+          [a, b],
+          [c, d],
+        ],
+        1,
+      ),
+      metricsOf(
+        [
+          [d, c],
+          [b, a],
+        ],
+        1,
+      ),
+    ];
+    expect(Math.max(Math.abs(one.mcc), Math.abs(one.kappa))).toBeLessThanOrEqual(1);
+    expect(other).toMatchObject(near({ mcc: one.mcc, kappa: one.kappa, recall: one.specificity }));
+  });
+  fc.assert(property, { seed: 1 });
+});
+
+test('average precision and detection rates follow the ranking', () => {
+  const ranking = rank([0.9, 0.8, 0.7, 0.6, 0.5], [1, 0, 1, 0, 0]);
+  expect(averagePrecision(ranking)).toBeCloseTo((1 + 2 / 3) / 2, 12);
+  expect([detectionAt(ranking, 0.1), detectionAt(ranking, 1 / 3)]).toEqual([0.5, 1]);
+});
+
+test('a false-alarm threshold lets no more than the chosen share of normal scores past', () => {
+  const scores = Array.from({ length: 100 }, (_, index) => 100 - index);
+  expect([0, 0.05, 0.29].map((rate) => falseAlarmThreshold(scores, rate))).toEqual([100, 95, 71]);
+});
+
+test('the MCC threshold lies between separable classes, and is absent for useless scores', () => {
+  const labels = Int32Array.of(0, 0, 0, 1, 1);
+  expect(mccThreshold(Float64Array.of(0, 0.1, 0.2, 0.3, 0.4), labels, 1)).toBeCloseTo(0.25, 12);
+  expect(mccThreshold(new Float64Array(5).fill(0.4), labels, 1)).toBeUndefined();
+});
+
+test('Popt is 1 for the best order, 0 for the worst and a half for no order', () => {
+  const measure = (...scores) =>
+    effortMetrics(Float64Array.from(scores), Int32Array.of(1, 1, 0), Float64Array.of(10, 20, 70));
+  expect(measure(3, 2, 1)).toEqual(near({ popt: 1, recallAt20: 0.75 }));
+  expect(measure(1, 2, 3)).toEqual(near({ popt: 0, recallAt20: 0 }));
+  expect(measure(1, 1, 1)).toEqual(near({ popt: 0.5, recallAt20: 0.2 }));
+});

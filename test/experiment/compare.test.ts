@@ -1,0 +1,151 @@
+import { readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { airs2, crossValidate, loadTable } from '../../src/index.js';
+import { aisbench, aisbenchJson, scratchFile, scratchFolder } from '../support/cli.js';
+import { withoutTimes } from '../support/processes.js';
+import { csvOf, mixedRows } from '../support/samples.js';
+
+const compare = (...args) => aisbenchJson(['compare', ...args]);
+
+test('the JSON has the documented shape, and the same figures as the library', async () => {
+  const { results, jobs } = compare('iris', '-m', 'airs2:k=3');
+  expect(jobs).toEqual({ run: 10, reused: 0, failed: 0 });
+  expect(results[0]).toMatchObject({
+    dataset: 'iris',
+    model: 'airs2',
+    params: { k: 3 },
+    metrics: { accuracy: { n: 10 }, auc: { n: 10 } },
+    confusion: { labels: ['setosa', 'versicolor', 'virginica'] },
+    seconds: { fit: expect.any(Number), predict: expect.any(Number) },
+  });
+  const { metrics, confusion, cells } = await crossValidate(airs2({ k: 3 }), await loadTable('iris'));
+  expect(results[0]).toMatchObject({ metrics, confusion, cells });
+});
+
+test('one thread and two give identical results, whatever else is compared', () => {
+  const models = ['-m', 'clonalg', '-m', 'airs2', '-m', 'random-forest', '-m', 'nsa'];
+  const [one, two] = ['1', '2'].map((jobs) => withoutTimes(compare('sonar', ...models, '--jobs', jobs)));
+  expect(two).toEqual(one);
+  expect(one).toContainEqual(withoutTimes(compare('sonar', '-m', 'airs2'))[0]);
+});
+
+test("results depend on the seed, and not on a file's name", () => {
+  const copy = scratchFile('renamed.csv', readFileSync('datasets/iris.csv'));
+  const metricsOf = (...args) => compare(...args, '-m', 'airs2').results[0].metrics;
+  expect(metricsOf(copy)).toEqual(metricsOf('iris'));
+  expect(metricsOf(copy, '--seed', '2')).not.toEqual(metricsOf('iris'));
+});
+
+test('a class with fewer rows than folds gets a note, and its undefined folds are counted', () => {
+  const file = scratchFile('rare.csv', 'x,label\n1.5,0\n2.5,0\n3.1,0\n4.7,0\n5.2,0\n9.9,1\n');
+  const { stdout, stderr } = aisbench(['compare', file, '-m', 'knn', '--folds', '3', '--format', 'json']);
+  expect(stderr).toContain('Fewer rows than the 3 folds in class "1"');
+  expect(JSON.parse(stdout).results[0].metrics).toMatchObject({ accuracy: { n: 3 }, auc: { n: 1 }, recall: { n: 1 } });
+});
+
+test('a rare class ranks by MCC, and gives every model of the line-up a tuned threshold', () => {
+  const { rows, labels } = mixedRows(120, 1);
+  const rare = labels.map((label, row) => (row % 5 === 0 ? label : 'clean'));
+  const { results } = compare(scratchFile('modules.csv', csvOf({ rows, labels: rare })), '--folds', '2');
+  expect(results.map(({ model }) => model)).toEqual(expect.arrayContaining(['repertoire', 'random-forest', 'size']));
+  expect(new Set(results.map(({ params }) => params.threshold))).toEqual(new Set(['mcc']));
+  const mccs = results.map(({ metrics }) => metrics.mcc.mean);
+  expect(mccs).toEqual(mccs.toSorted((a, b) => b - a));
+  expect(results[0].metrics.popt.n).toBe(2);
+});
+
+test('a test file, versions and projects are matched by column name', () => {
+  const folder = scratchFolder();
+  const files = [60, 50, 40].map((count, version) => {
+    const { rows, labels } = mixedRows(count, version);
+    const path = join(folder, `v${version}.csv`);
+    writeFileSync(
+      path,
+      csvOf({ rows: version === 1 ? rows.map(({ kind, depth, loc }) => ({ kind, depth, loc })) : rows, labels }),
+    );
+    return path;
+  });
+  const tested = (...args) =>
+    compare(...args, '-m', 'logistic').results.map(({ dataset, confusion, metrics }) => {
+      expect(metrics.accuracy.mean).toBeGreaterThan(0.85);
+      return [dataset, confusion.counts.flat().reduce((a, b) => a + b)];
+    });
+  expect(tested(files[0], '--test', files[1])).toEqual([['v0 → v1', 50]]);
+  expect(tested(...files, '--across', 'versions')).toEqual([
+    ['v0 → v1', 50],
+    ['v1 → v2', 40],
+  ]);
+  expect(tested(...files, '--across', 'projects')).toEqual([
+    ['others → v0', 60],
+    ['others → v1', 50],
+    ['others → v2', 40],
+  ]);
+});
+
+test('a folds file decides the splits', () => {
+  const folds = scratchFile('folds.txt', Array.from({ length: 150 }, (_, row) => 1 + Math.floor(row / 50)).join('\n'));
+  // Each fold is a whole class, which training then never saw.
+  expect(compare('iris', '-m', 'knn', '--folds-file', folds).results[0].metrics.accuracy).toEqual({
+    mean: 0,
+    sd: 0,
+    n: 3,
+  });
+});
+
+test.each([
+  [['compare', 'iris', '-m', 'airs'], 'Did you mean "airs1"?'],
+  [['compare', 'iris', '-m', 'knn:distance=manhatan'], 'Did you mean "manhattan"?'],
+  [['compare', 'iris', '-m', 'stide'], 'stide is a trace detector'],
+  [['compare', 'iris', '--folds', 'ten'], '--folds must be a whole number'],
+  [['compare', 'iris', '--metrics', 'acuracy'], 'Did you mean "accuracy"?'],
+  [['compare', 'no-such-file.csv'], 'no-such-file.csv'],
+  [['compare', 'tar-traces'], 'aisbench detect'],
+  [['detect', 'iris'], '--positive'],
+  [['detect'], '--self'],
+  [['stream', 'whd-humoral', '-m', 'aisec'], 'aisec cannot read whd-humoral'],
+])('%j is refused in one message, with status 2', (args, message) => {
+  const { status, stdout, stderr } = aisbench(args);
+  expect([status, stdout, stderr]).toEqual([2, '', expect.stringContaining(message)]);
+  expect(stderr.trim().split('\n')).toHaveLength(1);
+});
+
+test('detectors are fitted on normal rows alone, at the chosen false-alarm rate', () => {
+  const { results } = aisbenchJson(['detect', 'breast-cancer', '-m', 'knn', '--false-alarm-rate', '0.2']);
+  expect(results[0].confusion.labels).toEqual(['benign', 'malignant']);
+  expect(results[0].pooled.pf).toBeCloseTo(0.2, 1);
+  expect(results[0].metrics.auc.mean).toBeGreaterThan(0.9);
+});
+
+test('detection on traces counts copies and short traces, and gives the AUC without the copies', () => {
+  const self = scratchFile('self.txt', 'open read read close\nopen write close\n');
+  const tests = scratchFile('test.txt', 'open read read close\nopen close read\nopen read exec close\nopen\n');
+  const labels = scratchFile('labels.txt', '0\n0\n1\n0\n');
+  const { stdout, stderr } = aisbench([
+    'detect',
+    '--self',
+    self,
+    '--test',
+    tests,
+    '--labels',
+    labels,
+    '-m',
+    'stide:n=2',
+    '--format',
+    'json',
+  ]);
+  expect(stderr).toContain('1 of 4 test traces are copies');
+  expect(stderr).toContain('1 test traces are shorter than a window of 2');
+  expect(JSON.parse(stdout).results[0]).toMatchObject({
+    copies: 1,
+    metrics: { auc: { mean: 2 / 3 }, aucWithoutCopies: { mean: 0.5 } },
+  });
+});
+
+test('a scenario and the file exported from it give the same stream results', () => {
+  const file = join(scratchFolder(), 'events.csv');
+  aisbench(['simulate', 'whd-humoral:generations=20', '--export', file]);
+  const [generated, read] = aisbenchJson(['stream', 'whd-humoral:generations=20', file, '-m', 'online-bayes']).results;
+  expect(generated.timeline.events.length).toBeGreaterThan(1);
+  expect(read.confusion).toEqual(generated.confusion);
+});

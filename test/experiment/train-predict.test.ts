@@ -1,0 +1,73 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { parse } from 'csv-parse/sync';
+import { expect, test } from 'vitest';
+import { airs2, loadTable } from '../../src/index.js';
+import { aisbench, aisbenchJson, scratchFile, scratchFolder } from '../support/cli.js';
+import { csvOf, mixedRows, someTraces } from '../support/samples.js';
+
+function train(...args) {
+  const path = join(scratchFolder(), 'model.json');
+  const { status, stderr } = aisbench(['train', ...args, '-o', path]);
+  expect(status, stderr).toBe(0);
+  return path;
+}
+
+const modules = () => scratchFile('modules.csv', csvOf(mixedRows(100, 1)));
+
+test('a trained model predicts exactly as the library does', async () => {
+  const iris = await loadTable('iris');
+  const answers = aisbenchJson(['predict', train('iris', '-m', 'airs2', '--seed', '4'), 'datasets/iris.csv']);
+  expect(answers.map(({ scores }) => Object.values(scores))).toEqual(airs2().fit(iris, { seed: 4 }).score(iris));
+});
+
+test('predict matches columns by name, keeps identifiers as text, and takes unseen categories', () => {
+  const input = 'Kind;file;LOC;depth\nparser;=cmd();170;3,1\nnovel;007;95;0,1\nmodel;-1.5;90;0,2\n';
+  const rows = parse(aisbench(['predict', train(modules(), '-m', 'knn'), '-'], { input }).stdout, { columns: true });
+  expect(rows.map(({ file, prediction }) => [file, prediction])).toEqual([
+    ["'=cmd()", 'bug'],
+    ['007', 'clean'],
+    ['-1.5', 'clean'],
+  ]);
+});
+
+test('a row is explained by the cells that fired', () => {
+  const model = train(modules(), '-m', 'airs2:k=3');
+  const [{ cells }] = aisbenchJson(['predict', model, '--explain'], { input: 'loc,depth,kind\n170,3,parser\n' });
+  expect(cells.map((cell) => cell.class)).toEqual(['bug', 'bug', 'bug']);
+  expect(Object.keys(cells[0].at)).toEqual(['loc', 'depth', 'kind']);
+});
+
+test("a detector trains on a labelled table's normal rows", () => {
+  const answers = aisbenchJson(['predict', train(modules(), '-m', 'knn', '--detector')], {
+    input: 'loc,depth,kind\n170,3,parser\n100,0,model\n',
+  });
+  expect(answers.map(({ prediction }) => prediction)).toEqual(['anomalous', 'normal']);
+});
+
+test('traces are recognised from their content, for a name that tables use too', () => {
+  const lines = someTraces(40, 1).map((calls) => calls.join(' '));
+  const model = train(scratchFile('normal.txt', lines.join('\n')), '-m', 'repertoire');
+  const answers = aisbenchJson([
+    'predict',
+    model,
+    scratchFile('new.txt', `${lines[0]}\n${'ptrace execve socket '.repeat(8)}\n`),
+  ]);
+  expect(answers.map(({ prediction }) => prediction)).toEqual(['normal', 'anomalous']);
+});
+
+test('train replaces an earlier model but not any other file', () => {
+  expect(aisbench(['train', 'iris', '-m', 'knn', '-o', train('iris', '-m', 'majority')]).status).toBe(0);
+  const data = modules();
+  const before = readFileSync(data, 'utf8');
+  expect(aisbench(['train', data, '-m', 'knn', '-o', data])).toMatchObject({
+    status: 2,
+    stderr: expect.stringContaining('--force'),
+  });
+  expect(readFileSync(data, 'utf8')).toBe(before);
+});
+
+test('a column that the model needs is asked for by name', () => {
+  const run = aisbench(['predict', train(modules(), '-m', 'knn')], { input: 'loc,kind\n1,model\n' });
+  expect(run).toMatchObject({ status: 2, stderr: expect.stringContaining('"depth"') });
+});

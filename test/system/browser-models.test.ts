@@ -1,0 +1,31 @@
+import { execSync } from 'node:child_process';
+import { build } from 'esbuild';
+import { chromium } from 'playwright-core';
+import { expect, onTestFinished, test } from 'vitest';
+import * as models from '../../dist/models/index.js';
+import { mixedRows } from '../support/samples.js';
+
+test('aisbench/models bundles without any Node built-in, and fits the same models in Chromium', async () => {
+  const { outputFiles } = await build({
+    stdin: { contents: "export * from 'aisbench/models';", resolveDir: process.cwd() },
+    bundle: true,
+    platform: 'browser',
+    globalName: 'aisbench',
+    write: false,
+  });
+  const browser = await chromium.launch({
+    executablePath: execSync('command -v chromium', { encoding: 'utf8' }).trim(),
+  });
+  onTestFinished(() => browser.close());
+  const page = await browser.newPage();
+  await page.addScriptTag({ content: outputFiles[0].text });
+
+  const { rows, labels } = mixedRows(80, 1);
+  for (const name of ['airs2', 'clonalg', 'repertoire']) {
+    const predicted = await page.evaluate(
+      ([name, rows, labels]) => aisbench[name]().fit(rows, labels).predict(rows),
+      [name, rows, labels],
+    );
+    expect(predicted).toEqual(models[name]().fit(rows, labels).predict(rows));
+  }
+});

@@ -1,0 +1,88 @@
+import { execFileSync } from 'node:child_process';
+import { cpSync, existsSync, mkdirSync, mkdtempSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join, resolve } from 'node:path';
+import { afterAll, beforeAll, expect, test } from 'vitest';
+
+const root = mkdtempSync(join(tmpdir(), 'aisbench-'));
+const source = join(root, 'source');
+const run = (cwd, command, ...args) =>
+  execFileSync(command, args, { cwd, encoding: 'utf8', stdio: 'pipe', maxBuffer: 2 ** 28 });
+
+afterAll(() => rmSync(root, { recursive: true, force: true }));
+
+// A clean repository of the working tree, with nothing installed or built.
+beforeAll(() => {
+  const files = run('.', 'git', 'ls-files', '-z', '--cached', '--others', '--exclude-standard').split('\0');
+  for (const file of files.filter((name) => name && existsSync(name))) cpSync(file, join(source, file));
+  run(source, 'git', 'init', '-q');
+  run(source, 'git', 'add', '-A');
+  run(source, 'git', '-c', 'user.name=test', '-c', 'user.email=test@example.invalid', 'commit', '-qm', 'Snapshot');
+});
+
+const CONSUMER = `
+import { airs2, crossValidate, loadTable, type Result } from 'aisbench';
+import { clonalg, vDetector } from 'aisbench/models';
+
+const labels: number[] = clonalg({ clonalFactor: 0.1 }).fit([[1], [2], [8], [9]], [0, 0, 1, 1]).predict([[8.5]]);
+const alarms: boolean[] = vDetector().fit([[1], [2], [3]]).predict([[90]]);
+const result: Result = await crossValidate(airs2({ k: 3 }), await loadTable('iris'), { folds: 3 });
+console.log(JSON.stringify([labels, alarms, result.metrics.accuracy?.n]));
+
+export function mistakes() {
+  // @ts-expect-error A misspelt parameter does not compile.
+  airs2({ kay: 3 });
+  // @ts-expect-error Nor does a misspelt choice.
+  airs2({ distance: 'manhatan' });
+}`;
+
+function expectToWorkFrom(address, name, ...flags) {
+  const project = join(root, name);
+  mkdirSync(project);
+  writeFileSync(join(project, 'package.json'), '{ "type": "module" }');
+  run(project, 'npm', 'install', '--no-audit', '--no-fund', ...flags, address);
+
+  // Traces always go to worker threads.
+  const aisbench = (...args) =>
+    JSON.parse(run(project, 'node_modules/.bin/aisbench', ...args, '--jobs', '2', '--format', 'json'));
+  writeFileSync(join(project, 'mine.js'), "export { knn as default } from 'aisbench';");
+  expect(aisbench('compare', 'iris', '-m', './mine.js', '-m', 'airs2', '--out', 'out').jobs).toEqual({
+    run: 20,
+    reused: 0,
+    failed: 0,
+  });
+  expect(aisbench('detect', 'tar-traces', '-m', 'stide').jobs.failed).toBe(0);
+  expect(existsSync(join(project, 'out/report.html'))).toBe(true);
+
+  writeFileSync(join(project, 'use.ts'), CONSUMER);
+  run(
+    project,
+    process.execPath,
+    resolve('node_modules/typescript/bin/tsc'),
+    '--strict',
+    '--module',
+    'nodenext',
+    '--target',
+    'es2022',
+    'use.ts',
+  );
+  expect(JSON.parse(run(project, process.execPath, 'use.js'))).toEqual([[1], [true], 3]);
+}
+
+test('a git address installs into an empty project', () => {
+  expectToWorkFrom(`git+file://${source}`, 'from-git');
+});
+
+test('npm start alone prints a leaderboard in a fresh clone, whose tarball installs without the optional packages', () => {
+  expect(run(source, 'npm', 'start')).toMatch(/Leaderboard[\s\S]*Accuracy[\s\S]*Precision[\s\S]*Recall/);
+  expect(existsSync(join(source, 'results/start/report.html'))).toBe(true);
+  run(source, 'npm', 'pack');
+  expectToWorkFrom(
+    join(
+      source,
+      readdirSync(source).find((name) => name.endsWith('.tgz')),
+    ),
+    'from-tarball',
+    '--omit=optional',
+  );
+});
