@@ -178,6 +178,10 @@ describe('batches for a fitted model', () => {
     expect([...(await collect('410,400\n1,2\n', wavelengths))[0].features.values]).toEqual([2, 1]);
   });
 
+  test('do not take a rule below the header for a row', async () => {
+    expect((await collect('line count,kind\n---,---\n5,core\n6,core\n'))[0].features.rows).toBe(2);
+  });
+
   test('come in pieces from a long file', async () => {
     const batches = await collect(generated('line count,kind', 30_000, (i) => [i, 'core']));
     expect(batches.length).toBeGreaterThan(3);

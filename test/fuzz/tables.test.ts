@@ -4,7 +4,7 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { isUserError } from '../../src/core/errors.js';
 import { loadAlignedTables, loadFeatures, loadTable, readBatches, readFolds } from '../../src/data/tables/load.js';
-import { scratchFile } from '../support/cli.js';
+import { aisbench, scratchFile } from '../support/cli.js';
 import { workbookOf } from '../support/tables.js';
 
 const RUNS = Number(process.env.FUZZ_RUNS ?? 5000);
@@ -92,3 +92,10 @@ test.each(['"', "'", ' ', '1', '1,', '\\', '{', '(', '% ', 'a\t'])(
   },
   30_000,
 );
+
+test('a file past the row limit is refused under a small heap', () => {
+  const path = scratchFile('data.csv', `a,b,class\n${'1,2,x\n3,4,y\n'.repeat(5_100_000)}`);
+  const env = { ...process.env, NODE_OPTIONS: '--max-old-space-size=128' };
+  const { status, stderr } = aisbench(['inspect', path], { env, timeout: 60_000 });
+  expect([status, stderr]).toEqual([2, expect.stringMatching(/rows in .*limit is 10,000,000/)]);
+});

@@ -85,7 +85,8 @@ class Body {
     const values = this.numeric.map((column) => cells[column]).filter(hasValue);
     const words = values.filter((cell) => !isNumber(cell)).length;
     const repeated = this.textual.filter((column) => this.recurs(row, column)).length;
-    if (!isFirst) return words > 0 && words === values.length && repeated === 0;
+    const isDashes = filledCells(row).every((cell) => /^[-–\s]+$/.test(cell));
+    if (!isFirst) return isDashes || (words > 0 && words === values.length && repeated === 0);
     if (2 * words > values.length || (words > 0 && 2 * words === values.length && repeated === 0)) return true;
     if (cells.some((cell, column) => isTargetName(cell) && !this.recurs(row, column))) return true;
     // pandas numbers the columns of a frame that has no names.
