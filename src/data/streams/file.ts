@@ -4,7 +4,7 @@ import { UserError } from '../../core/errors.js';
 import type { EventStream, SignalTriple, StreamEvent, StreamKind } from '../../core/stream.js';
 import { peek, readLines } from '../input.js';
 import { parseNumber } from '../tables/numbers.js';
-import { openSheet } from '../tables/open.js';
+import { type OpenSheet, openSheet } from '../tables/open.js';
 import type { TableOptions } from '../tables/options.js';
 import { errorAt, quote, type Row, type Sheet } from '../tables/sheet.js';
 import { fold, polarityOf } from '../tables/words.js';
@@ -23,18 +23,17 @@ const JUDGED_ROWS = 5000;
 const JUDGED_CELLS = 2_000_000;
 const NO_SIGNALS: SignalTriple = [0, 0, 0];
 
-async function openEventSheet(path: string, options: TableOptions): Promise<Sheet> {
-  const isJsonLines = /\.(jsonl|ndjson|json)(\.gz)?$/i.test(path);
-  return isJsonLines ? readJsonLines(readLines(path, options.encoding), path) : openSheet(path, options);
+async function openEventSheet(path: string, options: TableOptions): Promise<OpenSheet> {
+  if (!/\.(jsonl|ndjson|json)(\.gz)?$/i.test(path)) return openSheet(path, options);
+  const lines = readLines(path, options.encoding);
+  return { ...(await readJsonLines(lines, path)), path, close: () => lines.return(undefined) };
 }
 
 function labelReader({ file, fields }: Sheet, column: number, positive: string | undefined): (row: Row) => boolean {
-  const canonical = (cell: string) =>
-    fold(
-      Number.isNaN(parseNumber(cell, fields[column].decimal))
-        ? cell
-        : String(parseNumber(cell, fields[column].decimal)),
-    );
+  function canonical(cell: string): string {
+    const number = parseNumber(cell, fields[column].decimal);
+    return Number.isNaN(number) ? fold(cell) : String(number);
+  }
   let [lastCell, lastLabel]: [string | undefined, boolean] = [undefined, false];
   return ({ line, cells }) => {
     const cell = cells[column];
@@ -101,8 +100,8 @@ function eventReader(sheet: Sheet, columns: StreamColumns, options: StreamFileOp
 }
 
 /** Reads enough of the start to know the columns and the clean opening. */
-async function survey(path: string, options: StreamFileOptions) {
-  const sheet = await openEventSheet(path, options);
+async function survey(sheet: Sheet, options: StreamFileOptions) {
+  const path = sheet.file;
   const judged = Math.min(JUDGED_ROWS, Math.ceil(JUDGED_CELLS / sheet.fields.length));
   const [head, batches] = await peek(sheet.batches, (seen) => sum(seen.map((batch) => batch.length)) >= judged);
   const rows = head.flat().slice(0, judged);
@@ -128,7 +127,8 @@ async function survey(path: string, options: StreamFileOptions) {
 
 /** Opens a file of events in any table format or JSON Lines. It is read again, a little at a time, on each use. */
 export async function openStreamFile(path: string, options: StreamFileOptions): Promise<EventStream> {
-  const { fields, columns, opening } = await survey(path, options);
+  const first = await openEventSheet(path, options);
+  const { fields, columns, opening } = await survey(first, options).finally(first.close);
   const { kind, leftOut } = columns;
   const features = columns.features.flatMap(({ column, bits }) =>
     bits > 1 && kind !== 'text'
@@ -147,10 +147,14 @@ export async function openStreamFile(path: string, options: StreamFileOptions): 
     const sheet = await openEventSheet(path, options);
     const readEvent = eventReader(sheet, columns, options);
     let isMistyped = options.positive !== undefined;
-    for await (const rows of sheet.batches) {
-      const events = rows.map(readEvent);
-      isMistyped &&= !events.some((event) => event.nonSelf);
-      yield events;
+    try {
+      for await (const rows of sheet.batches) {
+        const events = rows.map(readEvent);
+        isMistyped &&= !events.some((event) => event.nonSelf);
+        yield events;
+      }
+    } finally {
+      await sheet.close();
     }
     if (isMistyped) throw new UserError(`${path}: no event is labelled ${quote(options.positive ?? '')}.`);
   }
