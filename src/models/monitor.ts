@@ -49,8 +49,8 @@ export class Monitor implements CallSink {
     const { activation, names } = watched;
     const code = this.codes.get(name);
     this.counts.calls++;
-    // The model's own copy of a name does not keep a piece of the input alive.
-    names[activation.calls % this.watch.span] = code === undefined ? name : symbols[code];
+    // A name is a slice that keeps its whole batch of input alive, so a copy is stored.
+    names[activation.calls % this.watch.span] = code === undefined ? [...name].join('') : symbols[code];
     if (code === undefined && alphabetDeclared) {
       // No detector can hold such a call, so it is foreign outright.
       activation.interrupt();
