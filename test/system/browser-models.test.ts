@@ -2,7 +2,7 @@ import { execSync } from 'node:child_process';
 import { build } from 'esbuild';
 import { chromium } from 'playwright-core';
 import { expect, onTestFinished, test } from 'vitest';
-import * as models from '../../dist/models/index.js';
+import { airs2, clonalg, repertoire } from '../../dist/models/index.js';
 import { mixedRows } from '../support/samples.js';
 
 test('aisbench/models bundles without any Node built-in, and fits the same models in Chromium', async () => {
@@ -21,11 +21,11 @@ test('aisbench/models bundles without any Node built-in, and fits the same model
   await page.addScriptTag({ content: outputFiles[0].text });
 
   const { rows, labels } = mixedRows(80, 1);
-  for (const name of ['airs2', 'clonalg', 'repertoire']) {
+  for (const [name, factory] of Object.entries({ airs2, clonalg, repertoire })) {
     const predicted = await page.evaluate(
       ([name, rows, labels]) => aisbench[name]().fit(rows, labels).predict(rows),
       [name, rows, labels],
     );
-    expect(predicted).toEqual(models[name]().fit(rows, labels).predict(rows));
+    expect(predicted).toEqual(factory().fit(rows, labels).predict(rows));
   }
 });
