@@ -7,11 +7,11 @@ import { wordsOf } from '../words.js';
 const PARAMS = {
   smoothing: real({ summary: 'count added to every bit value and word', default: 0.2, min: 1e-6, max: 1e6 }),
   halfLife: real({
-    summary: 'events of a class after which its counts weigh half',
-    default: 200,
+    summary: 'events of a class after which its counts weigh half; auto is 200, and never for text',
+    default: 'auto',
     min: 1,
     max: 1e12,
-    words: ['never'],
+    words: ['auto', 'never'],
   }),
 };
 
@@ -134,7 +134,9 @@ function wordEvidence(smoothing: number, retention: number): Evidence {
 const UNSEEN_CLASS_SCORE = -100;
 
 function naiveBayes({ kind, features, hasSignals }: StreamLayout, params: Params<typeof PARAMS>): OnlineModel {
-  const retention = params.halfLife === 'never' ? 1 : 0.5 ** (1 / params.halfLife);
+  // Most words are too rare to be learned from the last few hundred messages.
+  const halfLife = params.halfLife !== 'auto' ? params.halfLife : kind === 'text' ? 'never' : 200;
+  const retention = halfLife === 'never' ? 1 : 0.5 ** (1 / halfLife);
   const evidence: Evidence[] = [];
   if (kind === 'bits') evidence.push(bitEvidence(features.length, params.smoothing, retention));
   if (kind === 'numbers') evidence.push(numberEvidence(features.length, (event) => event.antigen, retention));
