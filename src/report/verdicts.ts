@@ -1,4 +1,4 @@
-import type { AcrossDatasets } from '../evaluation/statistics/across-datasets.js';
+import type { AcrossDatasets, ModelPair } from '../evaluation/statistics/across-datasets.js';
 import { directionOf } from '../evaluation/statistics/contenders.js';
 import { withoutNoise } from '../evaluation/statistics/ranks.js';
 import { ALPHA } from '../evaluation/statistics/significance.js';
@@ -12,16 +12,17 @@ interface Named {
   label: string;
 }
 
-export function verdictWithin({ metric, standings }: WithinDataset): string {
+export function verdictWithin({ metric, testTrainRatio, standings }: WithinDataset): string {
   if (standings.length === 0) {
     return 'Every figure comes from the same test rows, so no difference is tested and the order may be chance.';
   }
   const [leader, ...others] = standings;
-  const method = `corrected resampled t-test${others.length > 1 ? " with Holm's correction" : ''}, 5% level`;
+  const method = `${testTrainRatio > 0 ? 'corrected resampled' : 'paired'} t-test${others.length > 1 ? " with Holm's correction" : ''}, 5% level`;
   const beaten = others.filter(({ test }) => test && test.adjustedP < ALPHA && directionOf(metric) * test.t < 0);
   const constant = others.filter(({ test, difference }) => !test && withoutNoise(difference ?? 0) !== 0);
   const tested = others.filter((other) => !constant.includes(other));
-  const opening = `${leader.label} has the best mean ${metricName(metric)}`;
+  const isShared = withoutNoise(leader.mean - others[0].mean) === 0;
+  const opening = `${leader.label} ${isShared ? 'shares' : 'has'} the best mean ${metricName(metric)}`;
   return [
     tested.length > 0 ? `${opening}. ${leadOver(tested, beaten, method)}` : `${opening}.`,
     ...(constant.length > 0
@@ -35,17 +36,23 @@ export function verdictAcross({ models, datasets, friedman, pairs }: AcrossDatas
   const opening = `${leader.label} ${others[0].meanRank === leader.meanRank ? 'shares' : 'has'} the best mean rank`;
   const sets = counted(datasets.length, 'data set');
   if (!friedman) {
-    const [{ wilcoxonP, wins, losses }] = pairs;
-    const method = `Wilcoxon signed-rank test, ${pText(wilcoxonP)}`;
-    const beaten = wilcoxonP < ALPHA && wins > losses ? others : [];
-    return `${opening} over ${sets}. ${leadOver(others, beaten, method)}`;
+    const method = `Wilcoxon signed-rank test, ${pText(pairs[0].wilcoxonP)}`;
+    return `${opening} over ${sets}. ${leadOver(others, isWon(pairs[0]) ? others : [], method)}`;
   }
   if (friedman.p >= ALPHA) {
     return `${opening}, but over ${sets} the ranks cannot be told from chance (Friedman test, ${pText(friedman.p)}). That does not show that the models are equal.`;
   }
   const beaten = others.filter(({ meanRank }) => meanRank - leader.meanRank > friedman.criticalDifference);
   const method = `Nemenyi test, 5% level, critical difference ${friedman.criticalDifference.toFixed(2)}`;
-  return `The models differ over ${sets} (Friedman test, ${pText(friedman.p)}), and ${opening}. ${leadOver(others, beaten, method)}`;
+  // The leader's pairs come first, in the order of the models.
+  const disputed = others.filter((other, place) => !beaten.includes(other) && isWon(pairs[place]));
+  const dispute = ` The tests disagree on ${names(disputed)}: by Wilcoxon's, with Holm's correction, that lead is significant.`;
+  const differ = `The models differ over ${sets} (Friedman test, ${pText(friedman.p)}), and ${opening}.`;
+  return `${differ} ${leadOver(others, beaten, method)}${disputed.length > 0 ? dispute : ''}`;
+}
+
+function isWon({ adjustedP, favoursModel }: ModelPair): boolean {
+  return adjustedP < ALPHA && favoursModel;
 }
 
 function leadOver(others: readonly Named[], beaten: readonly Named[], method: string): string {

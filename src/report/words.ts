@@ -27,10 +27,10 @@ export function metricName(metric: string): string {
   return metricInfo(metric).heading.replace(/^[A-Z](?=[a-z]{2})/, (letter) => letter.toLowerCase());
 }
 
-/** A metric in the unit of its heading. */
-export function metricText(metric: string, value: number | null): string {
+/** A metric in the unit of its heading, with as many decimals as suit a figure of size `like`. */
+export function metricText(metric: string, value: number | null, like = value): string {
   if (value === null) return UNDEFINED;
-  const text = metricInfo(metric).percent ? (100 * value).toFixed(1) : value.toFixed(Math.abs(value) < 10 ? 3 : 1);
+  const text = metricInfo(metric).percent ? (100 * value).toFixed(1) : value.toFixed(Math.abs(like ?? 0) < 10 ? 3 : 1);
   return text.replace(/^-(?=[0.]+$)/, '');
 }
 

@@ -41,7 +41,7 @@ test.each([
   ['150 values, by the normal curve', sequence(150, (index) => ((index * 37) % 23) - 9), 3576.5, 0.0010361052],
   ['nothing but zeros', [0, 0, 0], 0, 1],
 ])("Wilcoxon's test is right for %s", (_, differences, statistic, p) => {
-  expect(wilcoxon(differences)).toEqual({ statistic, p: near(p) });
+  expect(wilcoxon(differences)).toEqual({ statistic, p: near(p), isPositive: p < 1 });
   expect(wilcoxon(differences.map((difference) => -difference)).p).toEqual(near(p));
 });
 

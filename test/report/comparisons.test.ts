@@ -34,6 +34,13 @@ describe('on one data set', () => {
     expect(verdict).not.toContain('significantly');
   });
 
+  test('an interval stops at 100%, and a tie for the lead is called a tie', () => {
+    const values = [1, 1, 0.9];
+    const { standings, verdict } = within({ a: values, b: values }, { protocol: '3 given folds' });
+    expect(standings[0].interval).toEqual([expect.closeTo(0.801, 3), 1]);
+    expect(verdict).toMatch(/^a shares the best mean accuracy/);
+  });
+
   test('only splits where both models are defined are paired', () => {
     const { standings } = within({ a: [0.9, null, 0.8, 0.7], b: [0.5, 0.1, null, 0.5] }, { protocol: '4 given folds' });
     expect(standings[1].difference).toBeCloseTo(-0.3);
@@ -62,6 +69,8 @@ describe('across data sets', () => {
     const verdict = (count) => across(orderedStudy(names(count), { a: 0.9, b: 0.7, c: 0.5 }))[0].verdict;
     expect(verdict(2)).toContain('cannot be told from chance (Friedman test, p = 0.135)');
     expect(verdict(8)).toMatch(/better than c \(Nemenyi.* 1\.17\)\. It cannot be told apart from b/);
+    expect(verdict(8)).toContain("The tests disagree on b: by Wilcoxon's");
+    expect(verdict(6)).not.toContain('disagree');
   });
 
   test('only the same task and metric are compared, over models with a full result on every data set', () => {

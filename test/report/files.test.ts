@@ -19,7 +19,9 @@ const chartsOf = (files) => files.flatMap(({ path }) => /^charts\/(.*)\.svg$/.ex
 const textsOf = (svg) => svg.match(/(?<=<text[^>]*>)[^<]+/g);
 
 test('a study gets every chart that it has data for', async () => {
-  const results = ['a', 'b'].map((label) => result('d', label, around(0.8, label), drawable()));
+  const results = ['a', 'b'].map((label, place) =>
+    result('d', label, around(0.8, label), { ...drawable(), cells: 5 + place, seconds: { fit: place, predict: 1 } }),
+  );
   expect(chartsOf(await studyFiles(studyOf([dataset('d')], results)))).toEqual(
     ['spread', 'confusion', 'timeline-recall', 'roc', 'precision-recall', 'time', 'cells']
       .concat(['scores-a', 'scores-b', 'map-a', 'map-b'])

@@ -21,6 +21,8 @@ export interface RankedModel {
 export interface ModelPair extends WinTieLoss {
   model: string;
   other: string;
+  /** Whether the signed ranks lean to `model`. Many small wins can lose to a few large ones. */
+  favoursModel: boolean;
   wilcoxonP: number;
   adjustedP: number;
 }
@@ -77,7 +79,8 @@ function comparePairs(models: readonly RankedModel[], direction: number): ModelP
   const pairs = firsts.flatMap((model, place) =>
     models.slice(place + 1).map((other) => {
       const differences = model.scores.map((score, row) => direction * (score - other.scores[row]));
-      return { model: model.label, other: other.label, ...winTieLoss(differences), wilcoxonP: wilcoxon(differences).p };
+      const { p: wilcoxonP, isPositive: favoursModel } = wilcoxon(differences);
+      return { model: model.label, other: other.label, ...winTieLoss(differences), favoursModel, wilcoxonP };
     }),
   );
   const adjusted = holm(

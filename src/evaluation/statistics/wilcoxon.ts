@@ -8,13 +8,13 @@ const MOST_EXACT_PAIRS = 50;
  * Wilcoxon's two-sided signed-rank test. Zero differences are dropped and tied ones share their ranks. Up to 50
  * differences the p-value is exact, ties included; beyond that it is the normal approximation, corrected for ties.
  */
-export function wilcoxon(differences: readonly number[]): { statistic: number; p: number } {
+export function wilcoxon(differences: readonly number[]): { statistic: number; p: number; isPositive: boolean } {
   const nonZero = differences.filter((difference) => withoutNoise(difference) !== 0);
   const ranks = midranks(nonZero.map(Math.abs));
   const positive = sum(ranks.filter((_, index) => nonZero[index] > 0));
   const statistic = Math.min(positive, sum(ranks) - positive);
   const tail = ranks.length <= MOST_EXACT_PAIRS ? exactTail(ranks, statistic) : normalTail(ranks, statistic);
-  return { statistic, p: Math.min(1, 2 * tail) };
+  return { statistic, p: Math.min(1, 2 * tail), isPositive: positive > statistic };
 }
 
 /** The share of all ways to sign the ranks whose positive ones sum to at most `statistic`. */

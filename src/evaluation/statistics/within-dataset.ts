@@ -1,7 +1,8 @@
 import { mean } from '../../core/arrays.js';
 import type { DatasetSummary, Study } from '../../core/study.js';
-import { comparableMean, directionOf } from './contenders.js';
+import { comparableMean, directionOf, possible } from './contenders.js';
 import { correctedTTest, type TTest } from './corrected-t.js';
+import { withoutNoise } from './ranks.js';
 import { scottKnottEsd } from './scott-knott.js';
 import { holm, pairsAmong } from './significance.js';
 
@@ -9,7 +10,7 @@ export interface Standing {
   label: string;
   mean: number;
   /** The corrected 95% confidence interval of the mean. */
-  interval: TTest['interval'] | null;
+  interval: number[] | null;
   scottKnottGroup: number;
   /** This model minus the leader, on the splits where both are defined; null for the leader. */
   difference: number | null;
@@ -20,6 +21,7 @@ export interface Standing {
 export interface WithinDataset {
   dataset: string;
   metric: string;
+  testTrainRatio: number;
   /** Best first. Empty when the protocol allows no test. */
   standings: Standing[];
 }
@@ -37,10 +39,11 @@ export function compareWithin(dataset: DatasetSummary, results: Study['results']
       const splits = details.splits[metric] ?? [];
       return { label, splits, values: splits.filter((value) => value !== null) };
     })
-    .sort((a, b) => direction * (mean(b.values) - mean(a.values)));
+    .sort((a, b) => direction * withoutNoise(mean(b.values) - mean(a.values)));
   if (models.length < 2) return undefined;
   const [leader] = models;
-  if (!testsDifferentRows(dataset, leader.splits.length)) return { dataset: name, metric, standings: [] };
+  if (!testsDifferentRows(dataset, leader.splits.length))
+    return { dataset: name, metric, testTrainRatio, standings: [] };
 
   const differences = models.map(({ splits }) => pairedDifferences(splits, leader.splits));
   const tests = differences.map((values) => correctedTTest(values, testTrainRatio));
@@ -52,12 +55,12 @@ export function compareWithin(dataset: DatasetSummary, results: Study['results']
   const standings = models.map(({ label, values }, place) => ({
     label,
     mean: mean(values),
-    interval: correctedTTest(values, testTrainRatio)?.interval ?? null,
+    interval: correctedTTest(values, testTrainRatio)?.interval.map((end) => possible(metric, end)) ?? null,
     scottKnottGroup: groups[place],
     difference: place > 0 && differences[place].length > 0 ? mean(differences[place]) : null,
     test: tests[place] && { ...tests[place], adjustedP: adjusted[place - 1] },
   }));
-  return { dataset: name, metric, standings };
+  return { dataset: name, metric, testTrainRatio, standings };
 }
 
 /** Repeats of one test set, or of pooled predictions, differ only in their seeds, which says nothing of new data. */

@@ -1,7 +1,6 @@
-import { clamp } from '../../core/arrays.js';
 import type { ParamValue } from '../../core/params.js';
 import type { Study } from '../../core/study.js';
-import { comparableMean } from '../../evaluation/statistics/contenders.js';
+import { comparableMean, possible } from '../../evaluation/statistics/contenders.js';
 import { groupBy } from '../group.js';
 import { meanOf } from '../tables/results.js';
 import { listed, metricHeading, metricInfo, metricName, metricText } from '../words.js';
@@ -92,15 +91,10 @@ function drawMap(points: readonly Point[], [columns, rows]: Side[], metric: stri
 }
 
 function drawLine(points: readonly Point[], side: Side, metric: string): Promise<string> {
-  const [least, most] = metricInfo(metric).percent ? [0, 100] : [-Infinity, Infinity];
   const values = points.map((point) => {
-    const [score, sd] = [scoreOf(point, metric), plotted(metric, point.metrics[metric].sd ?? 0)];
-    return {
-      x: placeOf(point, side),
-      score,
-      low: clamp(score - sd, least, most),
-      high: clamp(score + sd, least, most),
-    };
+    const { mean, sd } = point.metrics[metric];
+    const [low, high] = [-1, 1].map((sign) => plotted(metric, possible(metric, (mean ?? 0) + sign * (sd ?? 0))));
+    return { x: placeOf(point, side), score: scoreOf(point, metric), low, high };
   });
   const y = quantity('score', metricHeading(metric));
   return drawVega(

@@ -35,9 +35,8 @@ function drawCellMap({ axes, rows, cells }: CellMap, classes: readonly string[])
     const [least, most] = [Math.min(...values), Math.max(...values)];
     return { middle: (least + most) / 2, span: 1.1 * (most - least) || 1 };
   });
-  // In many dimensions a detector's shadow covers the whole map, and only its centre says anything.
-  const discs = cells.filter(({ radius }) => radius && radius < Math.max(across.span, up.span) / 5);
-  const hasDiscs = discs.length > cells.length / 2;
+  // Projected from more dimensions, a detector would seem to cover rows that it does not.
+  const hasDiscs = !axes[0].endsWith('principal component') && cells.some(({ radius }) => radius);
   const pixelsPerUnit = Math.min(PLOT.width / across.span, PLOT.height / up.span);
   const scale = ({ middle, span }: typeof across, pixels: number) => {
     // Discs are round only when both axes have one scale.

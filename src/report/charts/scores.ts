@@ -76,7 +76,7 @@ export function costCharts({ dataset: { rankBy }, results }: Subject): Chart[] {
       if (!x || score === null) return [];
       return { x, y: plotted(rankBy, score), name: label(result.label), colour: colourOf(result) };
     });
-    if (all.length < 2) return [];
+    if (all.every(({ x }) => x === all[0].x)) return [];
     const points = all.slice(0, MOST_POINTS);
     const named = points.length > MOST_LABELS ? ` The best ${MOST_LABELS} are named.` : '';
     return {

@@ -80,7 +80,13 @@ export function ranksCsv(comparisons: readonly AcrossDatasets[]): string {
 
 export function pairsCsv(comparisons: readonly AcrossDatasets[]): string {
   const records = comparisons.flatMap(({ task, metric, pairs }) =>
-    pairs.map(({ wilcoxonP, adjustedP, ...pair }) => ({ task, metric, ...pair, p: wilcoxonP, holm_p: adjustedP })),
+    pairs.map(({ wilcoxonP, adjustedP, favoursModel: _, ...pair }) => ({
+      task,
+      metric,
+      ...pair,
+      p: wilcoxonP,
+      holm_p: adjustedP,
+    })),
   );
   return renderRecords(records);
 }

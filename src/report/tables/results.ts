@@ -44,7 +44,7 @@ export function secondsOf({ seconds }: Result): number {
   return seconds.fit + seconds.predict;
 }
 
-export function leaderboard({ shown, rankBy }: DatasetSummary, results: readonly Result[]): Table {
+export function leaderboard({ shown, rankBy, task }: DatasetSummary, results: readonly Result[]): Table {
   const splits = Math.max(0, ...results.map(splitsOf));
   const hasCells = results.some(({ cells }) => cells !== null);
   const summaries = shown.map((metric) =>
@@ -63,7 +63,7 @@ export function leaderboard({ shown, rankBy }: DatasetSummary, results: readonly
   });
   const ranking = results.length > 1 ? `Leaderboard by ${metricName(rankBy)}` : 'Result';
   return {
-    title: splits > 1 ? `${ranking}: mean ± sd over ${counted(splits, 'split')}` : ranking,
+    title: splits > 1 ? `${ranking}: mean ± sd over ${counted(splits, task === 'stream' ? 'run' : 'split')}` : ranking,
     columns: ['Model', ...shown.map(metricHeading), ...(hasCells ? ['Cells'] : []), 'Time'],
     rows,
     notes: [
@@ -93,7 +93,7 @@ function summaryFigure(result: Result, metric: string): Figure {
   const sd = result.metrics[metric]?.sd ?? null;
   return {
     ...metricFigure(metric, meanOf(result, metric)),
-    sd: sd === null ? undefined : metricText(metric, sd),
+    sd: sd === null ? undefined : metricText(metric, sd, meanOf(result, metric)),
     mark: isPartlyDefined(result, metric) ? PARTLY_DEFINED : undefined,
   };
 }
