@@ -1,0 +1,141 @@
+import { mutatedClones } from '../../affinity/mutation.js';
+import { CellPool } from '../../affinity/pool.js';
+import { Space, searchedDistanceParam } from '../../affinity/space.js';
+import { argMax, countEach, gather, positionsOfEach, range, sum } from '../../core/arrays.js';
+import { checkLimit, LIMITS } from '../../core/limits.js';
+import { integer, type Params, real } from '../../core/params.js';
+import type { Random } from '../../core/random.js';
+import type { LabelledShapes } from '../../core/shapes.js';
+import { defineClassifier } from '../classifier.js';
+import { type LabelledCells, labelledCells, nearestCellVote, votersParam } from '../nearest-cells.js';
+
+/** The most rows in a partition when `partitions` is `auto`. */
+const PARTITION_ROWS = 20_000;
+
+const cscaParams = {
+  initialSize: integer({
+    summary: 'training rows that start as antibodies; a class that has none among them gets one',
+    default: 50,
+    min: 1,
+    max: LIMITS.poolSize,
+  }),
+  generations: integer({ summary: 'rounds of selection and cloning', default: 5, min: 0, max: 10_000, tune: [5, 10] }),
+  clonalFactor: real({ summary: 'clones in a generation, for each of its rows', default: 1, min: 0, max: 100 }),
+  fitnessThreshold: real({
+    summary: 'an antibody is pruned unless its right answers for each wrong one exceed this',
+    default: 1,
+    min: 0,
+    max: 1000,
+    tune: [0.5, 1, 2],
+  }),
+  partitions: integer({
+    summary: `parts of the rows, of which each generation takes the next; auto is one for every ${PARTITION_ROWS} rows`,
+    default: 'auto',
+    words: ['auto'],
+    min: 1,
+    max: 10_000,
+  }),
+  k: { ...votersParam(1), tune: [1, 3, 7] },
+  distance: searchedDistanceParam,
+};
+
+type CscaParams = Params<typeof cscaParams>;
+
+interface Antibodies {
+  pool: CellPool;
+  labels: number[];
+}
+
+/** How an antibody did on the antigens that it is nearest to. */
+interface Tally {
+  cell: number;
+  fitness: number;
+  errs: boolean;
+}
+
+function trainCsca(training: LabelledShapes, params: CscaParams, random: Random): LabelledCells {
+  const { rows, width } = training;
+  const antibodies: Antibodies = { pool: new CellPool(new Space(training, params.distance), rows), labels: [] };
+  insertAntigens(antibodies, training, range(Math.min(rows, params.initialSize)));
+  restoreLostClasses(antibodies, training);
+
+  const partitions = Math.min(
+    rows,
+    params.partitions === 'auto' ? Math.ceil(rows / PARTITION_ROWS) : params.partitions,
+  );
+  for (let generation = 0; generation < params.generations; generation++) {
+    const [start, end] = [0, 1].map((side) => Math.floor((((generation % partitions) + side) * rows) / partitions));
+    const antigens = {
+      ...training,
+      rows: end - start,
+      values: training.values.subarray(start * width, end * width),
+      labels: training.labels.subarray(start, end),
+    };
+    const selected = evaluateAndPrune(antibodies, antigens, params.fitnessThreshold).filter(({ errs }) => errs);
+    const lost = restoreLostClasses(antibodies, training);
+    if (selected.length === 0 && lost === 0 && partitions === 1) break;
+    cloneAndMutate(antibodies, selected, antigens.rows * params.clonalFactor, random);
+    insertAntigens(antibodies, antigens, random.sample(antigens.rows, selected.length));
+  }
+
+  evaluateAndPrune(antibodies, training, params.fitnessThreshold);
+  restoreLostClasses(antibodies, training);
+  return labelledCells(training, antibodies.pool.values.slice(), Int32Array.from(antibodies.labels), params);
+}
+
+function insertAntigens({ pool, labels }: Antibodies, antigens: LabelledShapes, rows: Iterable<number>): void {
+  for (const row of rows) labels[pool.add(antigens.values, row)] = antigens.labels[row];
+}
+
+/** Gives each class that has no antibody one of its rows. Returns how many had none. */
+function restoreLostClasses(antibodies: Antibodies, training: LabelledShapes): number {
+  const present = new Set(antibodies.labels);
+  const lost = range(training.classCount).filter((label) => !present.has(label));
+  insertAntigens(
+    antibodies,
+    training,
+    lost.map((label) => training.labels.indexOf(label)),
+  );
+  return lost.length;
+}
+
+/** Each antigen is answered by its nearest antibody. Returns the tallies of the survivors. */
+function evaluateAndPrune(antibodies: Antibodies, antigens: LabelledShapes, threshold: number): Tally[] {
+  const { pool, labels } = antibodies;
+  const won = positionsOfEach(pool.nearestToEach(antigens).cells, pool.size);
+  const kept: number[] = [];
+  const survivors: Tally[] = [];
+  for (const [cell, rows] of won.entries()) {
+    if (rows.length === 0) continue;
+    const counts = countEach(gather(antigens.labels, rows), antigens.classCount);
+    if (counts[labels[cell]] === 0) labels[cell] = argMax(counts);
+    const wrong = rows.length - counts[labels[cell]];
+    const fitness = counts[labels[cell]] / Math.max(1, wrong);
+    if (fitness > threshold) survivors.push({ cell: kept.push(cell) - 1, fitness, errs: wrong > 0 });
+  }
+  pool.keep(kept);
+  antibodies.labels = kept.map((cell) => labels[cell]);
+  return survivors;
+}
+
+/** The fitter an antibody, the larger its share of the clones and the less they mutate. */
+function cloneAndMutate({ pool, labels }: Antibodies, selected: Tally[], clones: number, random: Random): void {
+  checkLimit('poolSize', pool.size + Math.round(clones), 'csca antibodies');
+  const totalFitness = sum(selected.map(({ fitness }) => fitness));
+  const totalUnfitness = sum(selected.map(({ fitness }) => 1 / fitness));
+  for (const { cell, fitness } of selected) {
+    const count = Math.round((clones * fitness) / totalFitness);
+    pool.addAll(mutatedClones(pool.space, pool.values, cell, count, 1 / fitness / totalUnfitness, random));
+    while (labels.length < pool.size) labels.push(labels[cell]);
+  }
+}
+
+export const csca = defineClassifier({
+  name: 'csca',
+  summary: 'Clonal selection for accuracy: antibodies that make mistakes are cloned, and the unfit are pruned.',
+  citation: 'Brownlee (2005), Clonal Selection Theory & CLONALG: The Clonal Selection Classification Algorithm (CSCA)',
+  params: cscaParams,
+  space: { scale: 'minmax', nominal: 'codes' },
+  fit: trainCsca,
+  ...nearestCellVote,
+});

@@ -1,0 +1,80 @@
+import { CellPool } from '../../affinity/pool.js';
+import type { Distance, Points } from '../../affinity/space.js';
+import { argMax, concatenate, positionsOfEach, sum } from '../../core/arrays.js';
+import type { Cells, Firing } from '../../core/definitions.js';
+import { type LabelledShapes, type Shapes, selectShapes } from '../../core/shapes.js';
+
+/** The state of every Immunos: one group of cells for each class, none of them empty. */
+export interface CellGroups {
+  groups: Points[];
+  distance: Distance;
+  /** What each group's avidity is multiplied by. */
+  weights: number[];
+}
+
+const EXPLAINING_CELLS = 5;
+
+/** The training rows of each class. */
+export function antigenGroups(training: LabelledShapes): Shapes[] {
+  return positionsOfEach(training.labels, training.classCount).map((rows) => selectShapes(training, rows));
+}
+
+/** The state for these groups of cells, each row-major. */
+export function cellGroups(
+  { width, levels }: Points,
+  centres: Float64Array[],
+  distance: Distance,
+  weights = centres.map(() => 1),
+): CellGroups {
+  return {
+    groups: centres.map((values) => ({ rows: values.length / width, width, levels, values })),
+    distance,
+    weights,
+  };
+}
+
+/** A group's avidity for a row is 1 over the mean distance of its cells. The scores are the shares of avidity. */
+function scorer({ groups, distance, weights }: CellGroups): (rows: Shapes) => Float64Array {
+  const pools = groups.map((group) => CellPool.of(group, distance));
+  return ({ rows, values }) => {
+    const scores = new Float64Array(rows * pools.length);
+    for (const [label, pool] of pools.entries()) {
+      for (let row = 0; row < rows; row++)
+        scores[row * pools.length + label] = pool.totalDistance(values, row) / pool.size;
+    }
+    for (let at = 0; at < scores.length; at += pools.length) shareAvidity(scores, at, weights);
+    return scores;
+  };
+}
+
+/** Turns one row's mean distances into scores. Avidity is taken relative to the nearest group's, which may be infinite. */
+function shareAvidity(scores: Float64Array, at: number, weights: number[]): void {
+  let nearest = Infinity;
+  for (let label = 0; label < weights.length; label++) nearest = Math.min(nearest, scores[at + label]);
+  let total = 0;
+  for (let label = 0; label < weights.length; label++) {
+    scores[at + label] = weights[label] * (scores[at + label] === nearest ? 1 : nearest / scores[at + label]);
+    total += scores[at + label];
+  }
+  for (let label = 0; label < weights.length; label++) scores[at + label] /= total;
+}
+
+/** Spread this into an Immunos definition, and return `cellGroups(...)` from its `fit`. */
+export const groupAvidity = {
+  scorer,
+
+  cells({ groups }: CellGroups): Cells {
+    const labels = concatenate(groups.map(({ rows }, label) => new Int32Array(rows).fill(label)));
+    return { count: labels.length, centres: concatenate(groups.map(({ values }) => values)), labels };
+  },
+
+  /** The nearest cells of the winning group, each responding with 1 / (1 + distance). */
+  explain(state: CellGroups, row: Shapes): Firing[] {
+    const winner = argMax(scorer(state)(row));
+    const first = sum(state.groups.slice(0, winner).map(({ rows }) => rows));
+    const nearest = CellPool.of(state.groups[winner], state.distance).kNearest(EXPLAINING_CELLS, row.values);
+    return nearest.map(({ cell, distance }) => ({ cell: first + cell, response: 1 / (1 + distance) }));
+  },
+};
+
+export const IMMUNOS_CITATION = 'Brownlee (2005), Immunos-81: The Misunderstood Artificial Immune System';

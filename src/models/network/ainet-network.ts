@@ -1,0 +1,160 @@
+import { CellPool, type Neighbour } from '../../affinity/pool.js';
+import { distanceParam, type Points, Space } from '../../affinity/space.js';
+import { mean, range } from '../../core/arrays.js';
+import { LIMITS } from '../../core/limits.js';
+import { choice, integer, type Params, real } from '../../core/params.js';
+import type { Random } from '../../core/random.js';
+import type { ShapeSpace } from '../../core/shapes.js';
+
+export const AINET_CITATION = 'de Castro and Von Zuben (2001), aiNet: An Artificial Immune Network for Data Analysis';
+
+/** A clone lies between its parent and an antigen, so every column must be a number. */
+export const AINET_SPACE: ShapeSpace = { scale: 'minmax', nominal: 'one-hot' };
+
+/** The parameters of the network, as a classifier and as a clusterer. */
+export const networkParams = {
+  suppressionThreshold: real({
+    summary: 'of two cells within this distance, in scaled units, one is removed; auto follows from neighbourhood',
+    default: 'auto',
+    words: ['auto'],
+    min: 0,
+    max: 1e15,
+  }),
+  neighbourhood: integer({
+    summary: 'an auto suppression threshold is the usual distance from a row to this many others',
+    default: 3,
+    min: 1,
+    max: 10_000,
+    tune: [1, 3, 10],
+  }),
+  deathThreshold: real({
+    summary:
+      'a clone further than this from its antigen dies, unless it is the best; auto is the suppression threshold',
+    default: 'auto',
+    words: ['auto'],
+    min: 0,
+    max: 1e15,
+  }),
+  generations: integer({ summary: 'passes over the antigens', default: 3, min: 1, max: 10_000 }),
+  initialSize: integer({ summary: 'random cells to start from', default: 50, min: 1, max: LIMITS.poolSize }),
+  selectionSize: integer({ summary: 'cells selected for each antigen', default: 4, min: 1, max: 1000 }),
+  clones: integer({ summary: 'clones of the nearest cell; further ones get fewer', default: 10, min: 1, max: 1000 }),
+  memorySize: integer({ summary: "the best of an antigen's clones that are kept", default: 2, min: 1, max: 1000 }),
+  newcomers: integer({ summary: 'random cells added between generations', default: 5, min: 0, max: LIMITS.poolSize }),
+  sampleSize: integer({
+    summary: 'the most rows that a network grows from; all rows count towards what its cells stand for',
+    default: 5000,
+    words: ['all'],
+    min: 2,
+    max: LIMITS.rows,
+  }),
+  distance: choice({
+    summary: distanceParam.summary,
+    choices: ['euclidean', 'manhattan', 'chebyshev'],
+    default: 'euclidean',
+  }),
+};
+
+export type NetworkParams = Params<typeof networkParams>;
+
+/** Rows whose neighbours give an `auto` suppression threshold. */
+const PROBES = 200;
+/** Where rows are mostly copies, an `auto` threshold is still this share of the mean distance. */
+const FINEST_SHARE = 0.01;
+
+/** The first rows, which are in random order. */
+function sampleOf(antigens: Points, { sampleSize }: NetworkParams): Points {
+  return { ...antigens, rows: sampleSize === 'all' ? antigens.rows : Math.min(antigens.rows, sampleSize) };
+}
+
+export function suppressionThresholdFor(antigens: Points, params: NetworkParams): number {
+  if (params.suppressionThreshold !== 'auto') return params.suppressionThreshold;
+  const pool = CellPool.of(sampleOf(antigens, params), params.distance);
+  const probes = { ...antigens, rows: Math.min(PROBES, pool.size) };
+  const reaches = Array.from(range(probes.rows), (row) => {
+    const neighbours = pool.kNearest(params.neighbourhood + 1, antigens.values, row);
+    return neighbours[neighbours.length - 1].distance;
+  });
+  return Math.max(mean(reaches), FINEST_SHARE * CellPool.of(probes, params.distance).meanDistance());
+}
+
+/** A cell that has moved towards its antigen, and `remaining` is the share of the way that it has not come. */
+interface Clone {
+  parent: number;
+  remaining: number;
+  distance: number;
+}
+
+/** Grows a network whose cells are further than `suppression` from each other and together recognise the antigens. */
+export function growNetwork(allAntigens: Points, suppression: number, params: NetworkParams, random: Random): CellPool {
+  const { rows, width, values } = sampleOf(allAntigens, params);
+  const space = new Space(allAntigens, params.distance);
+  const death = params.deathThreshold === 'auto' ? suppression : params.deathThreshold;
+  const clonalMemory = new CellPool(space);
+  const centre = new Float64Array(width);
+  let network = new CellPool(space);
+  let memory = new CellPool(space);
+
+  function locate({ parent, remaining }: Clone, cells: Float64Array, antigen: number): Float64Array {
+    for (let column = 0; column < width; column++) {
+      const target = values[antigen * width + column];
+      centre[column] = target + remaining * (cells[parent * width + column] - target);
+    }
+    return centre;
+  }
+
+  function present(antigen: number, cells: Float64Array): void {
+    const selected = network.kNearest(params.selectionSize, values, antigen);
+    const [best, ...others] = cloneAndMutate(selected, params, random);
+    // Two clones whose distances to the antigen add up to less than the threshold are within it of each other.
+    const rivals = others.filter(({ distance }) => distance <= death && distance + best.distance > suppression);
+    if (rivals.length === 0) {
+      addUnlessSuppressed(memory, locate(best, cells, antigen), suppression);
+      return;
+    }
+    clonalMemory.keep([]);
+    for (const clone of [best, ...rivals]) {
+      const survivesClonalSuppression = addUnlessSuppressed(clonalMemory, locate(clone, cells, antigen), suppression);
+      if (survivesClonalSuppression) addUnlessSuppressed(memory, centre, suppression);
+    }
+  }
+
+  for (let generation = 0; generation < params.generations; generation++) {
+    const newcomers = generation === 0 ? params.initialSize : params.newcomers;
+    for (let added = 0; added < newcomers; added++) network.add(space.randomPoint(random));
+    network.expectSearches(rows);
+    const cells = network.values;
+    for (let antigen = 0; antigen < rows; antigen++) present(antigen, cells);
+    [network, memory] = [memory, network];
+    memory.keep([]);
+  }
+  return network;
+}
+
+/**
+ * The best clones, nearest first. Each moves a random share of the way to the antigen, so that the nearer its parent
+ * the less it changes, and its distance is known without measuring.
+ */
+function cloneAndMutate(selected: Neighbour[], { clones, memorySize }: NetworkParams, random: Random): Clone[] {
+  const best: Clone[] = [];
+  const nearest = selected[0].distance;
+  for (const parent of selected) {
+    const affinity = parent.distance === nearest ? 1 : nearest / parent.distance;
+    for (let count = Math.round(clones * affinity); count > 0; count--) {
+      const remaining = random.next();
+      const distance = remaining * parent.distance;
+      if (best.length === memorySize && distance >= best[memorySize - 1].distance) continue;
+      let place = Math.min(best.length, memorySize - 1);
+      for (; place > 0 && best[place - 1].distance > distance; place--) best[place] = best[place - 1];
+      best[place] = { parent: parent.cell, remaining, distance };
+    }
+  }
+  return best;
+}
+
+/** Suppression, among one antigen's clones or in the whole network: of two similar cells, the earlier stays. */
+function addUnlessSuppressed(cells: CellPool, centre: Float64Array, threshold: number): boolean {
+  if (cells.nearest(centre, 0, threshold).cell >= 0) return false;
+  cells.add(centre);
+  return true;
+}
