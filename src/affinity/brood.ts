@@ -7,14 +7,19 @@ import { instantiateKernel } from './wasm.js';
 /** Mirrors kernel/brood.entry.ts. */
 interface BroodKernel extends SpaceKernel {
   memory: WebAssembly.Memory;
-  start(seed: number): number;
+  layOut(): number;
+  seed(value: number): void;
   setBox(numeric: number): void;
   expose(size: number): void;
   measure(member: number): void;
   addBoxMutants(parent: number, size: number, count: number, rate: number): void;
-  addPointMutants(parent: number, size: number, count: number, chance: number): void;
+  addPointMutants(parent: number, size: number, count: number, chance: number, classCount: number): void;
+  breedByBox(size: number, clonalRate: number, ratePerDistance: number): number;
+  breedByPoint(size: number, clonalRate: number, chance: number, classCount: number): number;
   challenge(champion: number, parent: number, size: number, count: number, rate: number, batch: number): void;
-  copy(from: number, to: number): void;
+  compete(size: number, own: number, classCount: number, ownBudget: number, otherBudget: number): number;
+  lowestMeanStimulation(): number;
+  meanSurvivorDistance(): number;
 }
 
 const PAGE_BYTES = 2 ** 16;
@@ -41,6 +46,7 @@ export class Brood {
 
   constructor(
     private readonly space: Space,
+    private readonly classCount: number,
     random: Random,
   ) {
     sharedKernel ??= instantiateKernel<BroodKernel>(wasmBase64);
@@ -48,7 +54,8 @@ export class Brood {
     this.floats = new Float32Array(this.kernel.memory.buffer);
     this.integers = new Int32Array(this.kernel.memory.buffer);
     space.activate(this.kernel);
-    this.first = this.kernel.start(random.integer(2 ** 32)) >> 2;
+    this.kernel.seed(random.integer(2 ** 32));
+    this.first = this.kernel.layOut() >> 2;
     this.stride = Math.ceil(space.width / 4) * 4 + 4;
     this.firstDistance = this.first + this.stride - 4;
     this.write(0, space.low, 0);
@@ -74,7 +81,7 @@ export class Brood {
   add(points: ArrayLike<number>, row: number, label: number): number {
     this.write(this.count, points, row);
     this.kernel.measure(this.count);
-    this.relabel(this.count, label);
+    this.integers[this.firstDistance + this.count * this.stride + 1] = label;
     return this.count++;
   }
 
@@ -87,16 +94,12 @@ export class Brood {
     return this.integers[this.firstDistance + member * this.stride + 1];
   }
 
-  relabel(member: number, label: number): void {
-    this.integers[this.firstDistance + member * this.stride + 1] = label;
-  }
-
   /**
    * Adds clones whose numeric values are redrawn within `rate` / 2 of the column's range on either side. A nominal
    * value is redrawn with probability `rate` squared / 2, since a Euclidean affinity squared is the share that differ.
    */
   addBoxMutants(parent: number, count: number, rate: number): void {
-    if (count > 0) this.kernel.addBoxMutants(parent, this.extend(count), count, rate);
+    this.kernel.addBoxMutants(parent, this.extend(count), count, rate);
   }
 
   /** Like `addBoxMutants`, but keeps only the best clone, in place of `champion`, and only if it is the nearer. */
@@ -105,18 +108,43 @@ export class Brood {
     this.kernel.challenge(champion, parent, this.count, count, rate, CHALLENGER_BATCH);
   }
 
-  /** Adds clones in which each value is, with probability `chance`, redrawn from its whole range. At least one is. */
+  /**
+   * Adds clones in which each value, and the label, is with probability `chance` redrawn from its whole range. At least
+   * one value is, so a space in which no column varies gets no clones.
+   */
   addPointMutants(parent: number, count: number, chance: number): void {
-    if (this.perDiameter === 0) this.addBoxMutants(parent, count, 0);
-    else if (count > 0) this.kernel.addPointMutants(parent, this.extend(count), count, chance);
+    if (this.perDiameter > 0) this.kernel.addPointMutants(parent, this.extend(count), count, chance, this.classCount);
   }
 
-  /** Keeps only these members, and numbers them from 0 in the order given. */
-  keep(members: readonly number[]): void {
-    this.reserve(this.count + members.length);
-    for (let place = 0; place < members.length; place++) this.kernel.copy(members[place], this.count + place);
-    for (let place = 0; place < members.length; place++) this.kernel.copy(this.count + place, place);
-    this.count = members.length;
+  /**
+   * Gives each member a stimulation: for class `own` it runs from 1 for the nearest member to 0 for the furthest, and for
+   * other classes the other way. Each claims that much of its class's budget. What exceeds the budget is taken from the
+   * poorest, which die when they have none left. Member 0 is then the best of class `own`, which must be present.
+   */
+  compete(own: number, ownBudget: number, otherBudget: number): void {
+    this.reserve(3 * this.count + this.classCount);
+    this.count = this.kernel.compete(this.count, own, this.classCount, ownBudget, otherBudget);
+  }
+
+  /** Among the survivors of the last competition, the mean stimulation of the class where it is lowest. */
+  get lowestMeanStimulation(): number {
+    return this.kernel.lowestMeanStimulation();
+  }
+
+  get meanSurvivorAffinity(): number {
+    return this.kernel.meanSurvivorDistance() * this.perDiameter;
+  }
+
+  /** Straight after a competition: each survivor adds stimulation x `clonalRate` box mutants, at its affinity as rate. */
+  breedByBox(clonalRate: number): void {
+    this.reserve(this.count * (1 + Math.ceil(clonalRate)));
+    this.count = this.kernel.breedByBox(this.count, clonalRate, this.perDiameter);
+  }
+
+  /** The same with point mutants. */
+  breedByPoint(clonalRate: number, chance: number): void {
+    this.reserve(this.count * (1 + Math.ceil(clonalRate)));
+    if (this.perDiameter > 0) this.count = this.kernel.breedByPoint(this.count, clonalRate, chance, this.classCount);
   }
 
   clear(): void {

@@ -18,7 +18,7 @@ const columnOf = (rows, column) => rows.map((row) => row[column]);
 const shareOf = (values, wanted) => mean(values.map((value) => +(value === wanted)));
 
 function broodOf(space) {
-  const brood = new Brood(space, new Random('brood'));
+  const brood = new Brood(space, 8, new Random('brood'));
   brood.expose(ANTIGEN, 0);
   brood.add(PARENT, 0, 7);
   return brood;
@@ -89,6 +89,31 @@ test('a point mutant redraws a few values from their whole range, and at least o
   expect(clones.every((clone) => clone.some((value, column) => value !== PARENT[column]))).toBe(true);
   expect(1 - shareOf(columnOf(clones, 2), 11)).toBeCloseTo(0.1 / (1 - 0.9 ** 5), 1);
   expect(Math.max(...columnOf(clones, 2))).toBeGreaterThan(19.9);
+  expect(
+    1 -
+      shareOf(
+        clones.map((_, clone) => brood.label(clone + 1)),
+        7,
+      ),
+  ).toBeCloseTo((0.1 * 7) / 8, 1.5);
+});
+
+test('resources are taken from the poorest of each class, and the survivors breed by their stimulation', () => {
+  const brood = new Brood(new Space(pointsOf([[0], [8]]), 'euclidean'), 2, new Random(1));
+  brood.expose([0], 0);
+  // Class 1 is stimulated 0.25, 0.75, 0, 1 and 0.5; class 0, which gains by being far, 0.125, 0.875 and 0.5.
+  for (const value of [6, 2, 8, 0, 4]) brood.add([value], 0, 1);
+  for (const value of [1, 7, 4]) brood.add([value], 0, 0);
+  brood.compete(1, 2, 1);
+  const survivors = Array.from(
+    { length: brood.size },
+    (_, member) => `${brood.label(member)}:${8 * brood.affinity(member)}`,
+  );
+  expect(survivors[0]).toBe('1:0');
+  expect(survivors.sort()).toEqual(['0:4', '0:7', '1:0', '1:2', '1:4']);
+  expect([brood.lowestMeanStimulation, brood.meanSurvivorAffinity]).toEqual([0.6875, expect.closeTo(17 / 40, 6)]);
+  brood.breedByBox(4);
+  expect(brood.size).toBe(5 + (4 + 3 + 2) + (4 + 2));
 });
 
 test.each(DISTANCES)("a brood's affinity is the %s distance over the longest possible", (distance) => {
@@ -96,14 +121,12 @@ test.each(DISTANCES)("a brood's affinity is the %s distance over the longest pos
     const brood = broodOf(spaceOf(levels, distance));
     brood.addBoxMutants(0, 20, 0.8);
     brood.addPointMutants(3, 20, 0.3);
-    brood.keep([40, 0, 5, 30, 12]);
-    expect(membersOf(brood)[1]).toEqual(PARENT);
+    brood.compete(7, 4, 1);
     for (const antigen of [ANTIGEN, HIGH]) {
       if (antigen === HIGH) brood.expose(antigen, 0);
       for (const [member, centre] of membersOf(brood).entries()) {
         const expected = naiveDistance(distance, levels, centre, antigen) / naiveDistance(distance, levels, LOW, HIGH);
         expect(brood.affinity(member)).toBeCloseTo(expected, 5);
-        expect(brood.label(member)).toBe(7);
       }
     }
   }

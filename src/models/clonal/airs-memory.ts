@@ -12,9 +12,9 @@ export interface AirsVersion {
   /** Whether the ARBs of one antigen live on to meet the next. */
   keepsArbs: boolean;
   /** Adds mutated offspring of the best-matching memory cell, which has just joined the ARBs. */
-  hypermutate(match: number, count: number): void;
-  /** Refines the ARBs against an antigen of this class, and returns the candidate memory cell among them. */
-  refine(label: number): number;
+  hypermutate(arbs: Brood, match: number, count: number): void;
+  /** Refines the ARBs against an antigen of this class, until the first is the candidate memory cell. */
+  refine(arbs: Brood, label: number): void;
 }
 
 /** The training that both versions of AIRS share: one pass over the antigens, in one or more partitions. */
@@ -22,14 +22,13 @@ export function trainAirs(
   training: LabelledShapes,
   params: AirsParams,
   random: Random,
-  versionFor: (arbs: Brood, random: Random) => AirsVersion,
+  version: AirsVersion,
 ): LabelledCells {
   const space = new Space(training, params.distance);
   const replacementDistance = params.affinityThresholdScalar * affinityThreshold(training, params);
   const memories = partition(training, params.partitions).flatMap((antigens, part) => {
-    const stream = random.fork(part);
-    const arbs = new Brood(space, stream);
-    return growMemory(training, antigens, { space, params, replacementDistance, arbs, ...versionFor(arbs, stream) });
+    const arbs = new Brood(space, training.classCount, random.fork(part));
+    return growMemory(training, antigens, { space, params, replacementDistance, arbs, version });
   });
   const values = concatenate(memories.map(({ pool }) => pool.values));
   const labels = concatenate(memories.map(({ pool, label }) => new Int32Array(pool.size).fill(label)));
@@ -46,7 +45,8 @@ interface Memory {
   antigens: number[];
 }
 
-interface Trainer extends AirsVersion {
+interface Trainer {
+  version: AirsVersion;
   space: Space;
   params: AirsParams;
   replacementDistance: number;
@@ -54,7 +54,7 @@ interface Trainer extends AirsVersion {
 }
 
 function growMemory({ values, labels, classCount }: LabelledShapes, antigens: Int32Array, trainer: Trainer): Memory[] {
-  const { space, params, replacementDistance, arbs } = trainer;
+  const { space, params, replacementDistance, arbs, version } = trainer;
   const memories = Array.from(
     range(classCount),
     (label): Memory => ({ label, pool: new CellPool(space), antigens: [] }),
@@ -64,13 +64,13 @@ function growMemory({ values, labels, classCount }: LabelledShapes, antigens: In
 
   /** The candidate memory cell, if it is more stimulated than the match. */
   function developCandidate({ pool, label }: Memory, match: number, antigen: number): Float64Array | undefined {
-    if (!trainer.keepsArbs) arbs.clear();
+    if (!version.keepsArbs) arbs.clear();
     arbs.expose(values, antigen);
     const matchArb = arbs.add(pool.values, match, label);
     const matchAffinity = arbs.affinity(matchArb);
-    trainer.hypermutate(matchArb, Math.round((1 - matchAffinity) * params.clonalRate * params.hypermutationRate));
-    const candidate = trainer.refine(label);
-    return arbs.affinity(candidate) < matchAffinity ? arbs.read(candidate, centre) : undefined;
+    version.hypermutate(arbs, matchArb, Math.round((1 - matchAffinity) * params.clonalRate * params.hypermutationRate));
+    version.refine(arbs, label);
+    return arbs.affinity(0) < matchAffinity ? arbs.read(0, centre) : undefined;
   }
 
   for (const antigen of antigens) {

@@ -64,7 +64,7 @@ function trainClonalg(training: LabelledShapes, params: ClonalgParams, random: R
   const { rows, width, values } = training;
   const antibodies = initialise(training, params);
   const { pool, labels, memorySize, copied } = antibodies;
-  const clones = new Brood(pool.space, random);
+  const clones = new Brood(pool.space, training.classCount, random);
   const centre = new Float64Array(width);
   // No clone can beat an antigen's own copy, and when the pool is as large as the data most antigens have one.
   const hasCopy = new Uint8Array(rows);

@@ -1,7 +1,6 @@
 import { expect, test } from 'vitest';
 import { sum } from '../../../src/core/arrays.js';
 import { Random } from '../../../src/core/random.js';
-import { Competition } from '../../../src/models/clonal/airs-resources.js';
 import { airs1 } from '../../../src/models/clonal/airs1.js';
 import { airs2 } from '../../../src/models/clonal/airs2.js';
 import { accuracyOf, overlappingClasses, pointsOf } from '../../support/points.js';
@@ -12,14 +11,6 @@ function memoryOf(factory, values, labels, given) {
   const training = { ...pointsOf(values.map((value) => [value])), labels: Int32Array.from(labels), classCount: 2 };
   return definition.fit(training, params, new Random(1));
 }
-
-test('resources are taken from the poorest ARBs, and one that keeps any survives', () => {
-  const competition = new Competition();
-  competition.open(2);
-  for (const [arb, stimulation] of [0.25, 0.75, 0, 1, 0.5].entries()) competition.enter(arb, stimulation);
-  expect(competition.arbs.slice(0, competition.count)).toEqual([3, 1, 4]);
-  expect(competition.meanStimulation).toBe(0.75);
-});
 
 // The six distances among 0, 10, 1 and 10 average 6.5. The cell at 0 evolves towards 1, a step of about 1.
 test.each([airs1, airs2])('a candidate replaces its parent only within the affinity threshold (%#)', (factory) => {
