@@ -1,10 +1,10 @@
 import { LIMITS } from '../core/limits.js';
 import { integer } from '../core/params.js';
 
-/** Leaving out every row in turn is quadratic, and a few thousand scores fix a quantile well. */
+/** Scoring every row against the others can be quadratic, and two thousand scores fix a quantile well. */
 export const calibrationRowsParam = integer({
-  summary: 'most training rows whose leave-one-out scores set the threshold',
-  default: 5_000,
+  summary: 'most training rows whose held-out scores set the threshold',
+  default: 2_000,
   min: 1,
   max: LIMITS.rows,
   words: ['all'],

@@ -2,7 +2,7 @@ import type { LabelledShapes } from '../../core/shapes.js';
 import { type RankedColumn, rankColumn } from './ranked-column.js';
 
 /** A histogram with more bins than this for each row of the node is mostly empty, and chains are faster. */
-const BINS_PER_ROW = 8;
+const BINS_PER_ROW = 3;
 
 /**
  * Finds a node's exact best split by Gini impurity without sorting, so that a feature costs O(rows in the node). A
@@ -11,7 +11,7 @@ const BINS_PER_ROW = 8;
  */
 export class GiniSplitter {
   /** The node's weight in each class, and in all. */
-  readonly classWeights: Float64Array;
+  readonly classWeights: Int32Array;
   weight = 0;
   /** Of the features tried on this node; -1 while none splits it. */
   bestFeature = -1;
@@ -23,6 +23,9 @@ export class GiniSplitter {
   private start = 0;
   private end = 0;
   private squaredWeights = 0;
+  /** The classes that occur in the node, which deep in a tree are few. */
+  private readonly present: Int32Array;
+  private presentCount = 0;
   /** The sample, arranged so that each node is one stretch of it. */
   private readonly rows: Int32Array;
   private readonly spareRows: Int32Array;
@@ -30,7 +33,7 @@ export class GiniSplitter {
   /** The label and weight of each row of the node. */
   private readonly nodeLabels: Int32Array;
   private readonly nodeWeights: Int32Array;
-  private readonly leftWeights: Float64Array;
+  private readonly leftWeights: Int32Array;
   private readonly histogram: Int32Array;
   private readonly firstAtRank: Int32Array;
   private readonly nextAtRank: Int32Array;
@@ -43,8 +46,9 @@ export class GiniSplitter {
   ) {
     const { rows, width, classCount } = training;
     this.columns = Array.from({ length: width }, (_, column) => rankColumn(training, column));
-    this.classWeights = new Float64Array(classCount);
-    this.leftWeights = new Float64Array(classCount);
+    this.classWeights = new Int32Array(classCount);
+    this.present = new Int32Array(classCount);
+    this.leftWeights = new Int32Array(classCount);
     this.rows = new Int32Array(rows);
     this.spareRows = new Int32Array(rows);
     this.nodeLabels = new Int32Array(rows);
@@ -83,7 +87,13 @@ export class GiniSplitter {
     }
     if (classWeights[nodeLabels[start]] === weight) return nodeLabels[start];
     let squares = 0;
-    for (let label = 0; label < classWeights.length; label++) squares += classWeights[label] * classWeights[label];
+    let presentCount = 0;
+    for (let label = 0; label < classWeights.length; label++) {
+      squares += classWeights[label] * classWeights[label];
+      this.present[presentCount] = label;
+      presentCount += Number(classWeights[label] > 0);
+    }
+    this.presentCount = presentCount;
     this.start = start;
     this.end = end;
     this.weight = weight;
@@ -95,10 +105,12 @@ export class GiniSplitter {
 
   /** Keeps the feature's best split if it is the node's best so far. Returns whether the feature varies in the node. */
   tryFeature(feature: number): boolean {
-    const { leftWeights } = this;
-    for (let label = 0; label < leftWeights.length; label++) leftWeights[label] = 0;
-    const histogramSize = this.columns[feature].distinct.length * leftWeights.length;
-    const fitsHistogram = histogramSize <= BINS_PER_ROW * (this.end - this.start);
+    const { leftWeights, present, presentCount } = this;
+    for (let index = 0; index < presentCount; index++) leftWeights[present[index]] = 0;
+    const rankCount = this.columns[feature].distinct.length;
+    const fitsHistogram =
+      rankCount * presentCount <= BINS_PER_ROW * (this.end - this.start) &&
+      rankCount * leftWeights.length <= this.histogram.length;
     return (fitsHistogram ? this.sweepHistogram(feature) : this.sweepChains(feature)) > 1;
   }
 
@@ -130,7 +142,8 @@ export class GiniSplitter {
 
   /** Both sweeps move the node's rows to the left side in rank order, and return how many ranks they met. */
   private sweepHistogram(feature: number): number {
-    const { rows, classWeights, leftWeights, nodeLabels, nodeWeights, histogram, weight, end } = this;
+    const { rows, classWeights, leftWeights, nodeLabels, nodeWeights, histogram, present, presentCount, weight, end } =
+      this;
     const { ranks } = this.columns[feature];
     const classCount = classWeights.length;
     for (let place = this.start; place < end; place++) {
@@ -143,11 +156,12 @@ export class GiniSplitter {
     let ranksMet = 0;
     for (let rank = 0, first = 0; left < weight; rank++, first += classCount) {
       let rankWeight = 0;
-      for (let label = 0; label < classCount; label++) rankWeight += histogram[first + label];
+      for (let index = 0; index < presentCount; index++) rankWeight += histogram[first + present[index]];
       if (rankWeight === 0) continue;
       this.tryCut(feature, previousRank, rank, left, leftSquares, leftTimesAll);
       leftSquares = 0;
-      for (let label = 0; label < classCount; label++) {
+      for (let index = 0; index < presentCount; index++) {
+        const label = present[index];
         const moved = histogram[first + label];
         const after = leftWeights[label] + moved;
         histogram[first + label] = 0;

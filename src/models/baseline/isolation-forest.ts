@@ -1,14 +1,16 @@
-import { concatenate, countEach, range } from '../../core/arrays.js';
+import { range } from '../../core/arrays.js';
 import { integer, type Params } from '../../core/params.js';
 import type { Random } from '../../core/random.js';
 import { type Shapes, selectShapes } from '../../core/shapes.js';
 import { crossFitNormalScores } from '../../evaluation/thresholds.js';
+import { calibrationRowsParam, rowsWithin } from '../calibration-rows.js';
 import { defineTableDetector } from '../table-detector.js';
 import { addPathLengths, expectedPathLength, growIsolationTree, type IsolationTree } from './isolation-tree.js';
 
 const params = {
   trees: integer({ summary: 'isolation trees', default: 100, min: 1, max: 2_000 }),
   sampleSize: integer({ summary: 'training rows drawn for each tree', default: 256, min: 2, max: 16_384 }),
+  calibrationRows: calibrationRowsParam,
 };
 
 interface IsolationForest {
@@ -30,7 +32,11 @@ export const isolationForest: ReturnType<typeof defineTableDetector<typeof param
     fit: (self, settings, random) => growForest(self, settings, random).forest,
     fitHoldingOut(self, settings, random) {
       const { forest, samples } = growForest(self, settings, random);
-      if (self.rows >= 2 * settings.sampleSize) return { state: forest, scores: outOfBagScores(forest, samples, self) };
+      if (self.rows >= 2 * settings.sampleSize) {
+        const rows = rowsWithin(settings.calibrationRows, self.rows);
+        const scores = outOfBagScores(forest, samples, { ...self, rows });
+        if (scores.length > 0) return { state: forest, scores };
+      }
       // Most trees have seen most rows.
       const scores = crossFitNormalScores(self.rows, random.fork('calibrate'), ({ train, test }, foldRandom) =>
         anomalyScores(growForest(selectShapes(self, train), settings, foldRandom).forest, selectShapes(self, test)),
@@ -74,9 +80,13 @@ function anomalyScores(forest: IsolationForest, shapes: Shapes): Float64Array {
 /** Scores each row by the trees that did not draw it. A row that every tree drew gets no score. */
 function outOfBagScores(forest: IsolationForest, samples: Int32Array[], self: Shapes): Float64Array {
   const inBag = new Float64Array(self.rows);
+  const draws = new Int32Array(self.rows);
   const nodes = new Int32Array(samples[0].length);
-  for (const [index, tree] of forest.trees.entries()) addPathLengths(tree, self, samples[index], nodes, inBag);
-  const draws = countEach(concatenate(samples), self.rows);
+  for (const [index, tree] of forest.trees.entries()) {
+    const drawn = samples[index].filter((row) => row < self.rows);
+    addPathLengths(tree, self, drawn, nodes, inBag);
+    for (const row of drawn) draws[row]++;
+  }
   return totalPathLengths(forest, self)
     .map((length, row) => scoreOf((length - inBag[row]) / (samples.length - draws[row]), forest))
     .filter((_, row) => draws[row] < samples.length);

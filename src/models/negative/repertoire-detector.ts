@@ -84,7 +84,7 @@ function raiseRepertoire(self: Shapes, settings: Params<typeof params>, random: 
       saturating: index % 2 === 1,
       distance: (index >> 2) % 2 === 0 ? 'manhattan' : 'euclidean',
       // Lone cells follow fine structure, and a quorum averages out noise and stray training rows.
-      quorum: (index >> 1) % 2 === 0 ? 1 : clamp(rows >> 2, 1, Math.min(settings.quorum, size - 1)),
+      quorum: (index >> 1) % 2 === 0 ? 1 : clamp(size >> 2, 1, settings.quorum),
     }),
   );
   return { rows, width, values, levels, gains: columnGains(self), lineages };

@@ -34,6 +34,11 @@ type Settings = Params<typeof params>;
 
 /** Points measured to choose the radius. */
 const PROBES = 100;
+/**
+ * Times the usual distance from a random point to self. Smaller detectors stay inside the box around self, and in
+ * many dimensions the rows nearest to those are the most central ones, not the anomalies.
+ */
+const RADIUS_OVER_ROOM = 2.5;
 const CANDIDATES_PER_DETECTOR = 20;
 /** A moving candidate aims this much past the edge of self, or rounding would keep it inside. */
 const CLEARANCE = 1.05;
@@ -55,9 +60,8 @@ export const rnsa: ReturnType<typeof defineTableDetector<typeof params, Detector
 
 function selectNegatively(self: CellPool, settings: Settings, random: Random): DetectorSet {
   const { detectors, selfRadius, moves } = settings;
-  // About half of all candidates then survive where they are drawn, in any number of dimensions.
   const roomOfCandidate = () => Math.max(0, self.nearest(uniformCandidate(self, random)).distance - selfRadius);
-  const radius = settings.radius === 'auto' ? medianOf(PROBES, roomOfCandidate) : settings.radius;
+  const radius = settings.radius === 'auto' ? RADIUS_OVER_ROOM * medianOf(PROBES, roomOfCandidate) : settings.radius;
   const reach = radius + selfRadius;
   const mature: Float64Array[] = [];
   for (let drawn = 0; mature.length < detectors && drawn < CANDIDATES_PER_DETECTOR * detectors; drawn++) {
