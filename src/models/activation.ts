@@ -1,45 +1,38 @@
+export type Scorer = (trace: Int32Array) => number;
+
+/** Takes the calls of one process as they come, and scores the window that each one ends. */
+export type Follower = (call: number) => number;
+
+/** Follows a process with a scorer of whole traces, by giving it the last `span` calls. */
+export function windowFollower(span: number, scorer: Scorer): Follower {
+  const window = new Int32Array(span);
+  let held = 0;
+  return (call) => {
+    for (let at = 1; at < span; at++) window[at - 1] = window[at];
+    window[span - 1] = call;
+    return ++held < span ? 0 : scorer(window);
+  };
+}
+
 /** How many calls it takes for a stimulus to fade to about a third. */
 const MEMORY = 32;
 
 /**
- * How strongly one process stimulates a detector as its calls arrive: the sum of the scores of its latest windows,
- * older ones fading. A burst of foreign windows builds up where scattered ones do not, as in the locality frame of
- * Warrender, Forrest and Pearlmutter, but in one number.
+ * A process's activation is the sum of the scores of its latest windows, older ones fading. A burst of foreign windows
+ * builds up where scattered ones do not, as in the locality frame of Warrender, Forrest and Pearlmutter, but in one
+ * number.
  */
-export class Activation {
-  level = 0;
-  calls = 0;
-  private readonly recent: Int32Array;
-  private held = 0;
+export function activate(activation: number, stimulus: number): number {
+  const faded = activation - activation / MEMORY;
+  // Left to fade for ever, it would end among the subnormal numbers, where arithmetic is slow.
+  return stimulus + (faded < 1e-9 ? 0 : faded);
+}
 
-  constructor(
-    span: number,
-    private readonly scoreRecent: (recent: Int32Array) => number,
-  ) {
-    this.recent = new Int32Array(span);
+export function peakActivation(trace: Int32Array, follower: Follower): number {
+  let peak = 0;
+  for (let at = 0, activation = 0; at < trace.length; at++) {
+    activation = activate(activation, follower(trace[at]));
+    peak = Math.max(peak, activation);
   }
-
-  observe(call: number): number {
-    const { recent } = this;
-    this.calls++;
-    if (this.held < recent.length) this.held++;
-    else for (let at = 1; at < recent.length; at++) recent[at - 1] = recent[at];
-    recent[this.held - 1] = call;
-    const stimulus = this.scoreRecent(this.held < recent.length ? recent.slice(0, this.held) : recent);
-    this.level += stimulus - this.level / MEMORY;
-    return this.level;
-  }
-
-  /** Counts a call that cannot be scored. No window spans it. */
-  interrupt(): void {
-    this.calls++;
-    this.held = 0;
-  }
-
-  /** The highest level that these calls lead to. */
-  peakOver(trace: Int32Array): number {
-    let peak = 0;
-    for (let at = 0; at < trace.length; at++) peak = Math.max(peak, this.observe(trace[at]));
-    return peak;
-  }
+  return peak;
 }

@@ -1,12 +1,26 @@
 import { UserError } from '../core/errors.js';
 import { LIMITS } from '../core/limits.js';
 import { integer } from '../core/params.js';
+import type { Follower } from './activation.js';
 
 export const gramLengthParam = (summary: string, length: number) =>
   integer({ summary, default: length, min: 1, max: LIMITS.window });
 
+/** Follows a process through an index, and scores each step that it takes. */
+export function stepFollower(step: Step, score: (node: number, next: number) => number): Follower {
+  let node = 0;
+  return (call) => {
+    const from = node;
+    node = step(from, call);
+    return score(from, node);
+  };
+}
+
 /** About 1 GB. The 833 training traces of ADFA-LD hold under a million. */
 const MOST_GRAMS = 2 ** 25;
+
+/** Takes the longest known sequence that ends at one call to the one that ends at the next. */
+export type Step = (node: number, call: number) => number;
 
 /** A trie of call sequences as plain data. Node 0 is the empty sequence; any other is its parent's plus one call. */
 export interface Grams {
@@ -60,29 +74,50 @@ export class GramIndex {
   }
 
   /** The node for a sequence plus one call, or 0. */
-  child(node: number, call: number): number {
+  private child(node: number, call: number): number {
     return this.slots[this.slotOf(node, call)];
   }
 
   /** The longest end of a sequence that one more call can extend. */
-  contextAfter(node: number): number {
+  private contextAfter(node: number): number {
     return this.lengths[node] === this.longest ? this.suffixes[node] : node;
   }
 
-  /** Given the longest known sequence that ends at the previous call, the one that ends at this call. */
-  advance(node: number, call: number): number {
+  readonly step: Step = (node, call) => {
     for (let context = this.contextAfter(node); ; context = this.suffixes[context]) {
       const next = this.child(context, call);
       if (next !== 0 || context === 0) return next;
     }
+  };
+
+  /** Steps along one of the indexed traces as if it had been left out, through what another trace holds too. */
+  stepLeavingOut(holders: Int32Array): Step {
+    const shared = new Int32Array(this.size);
+    for (let node = 1; node < this.size; node++) shared[node] = holders[node] > 1 ? node : shared[this.suffixes[node]];
+    return (node, call) => shared[this.step(node, call)];
   }
 
-  /** Visits the longest known sequence that ends at each call. */
-  follow(trace: Int32Array, visit: (node: number) => void): void {
-    for (let at = 0, node = 0; at < trace.length; at++) {
-      node = this.advance(node, trace[at]);
-      visit(node);
+  /** Prices a step from `node` to `next` by the contexts that it gave up, as none was ever followed by the call. */
+  backOffCosts(costOf: (context: number) => number): (node: number, next: number) => number {
+    const toRoot = new Float64Array(this.size);
+    for (let node = 0; node < this.size; node++) toRoot[node] = costOf(node) + toRoot[this.suffixes[node]];
+    return (node, next) => toRoot[this.contextAfter(node)] - (next === 0 ? 0 : toRoot[this.parents[next]]);
+  }
+
+  /** How many of the indexed traces hold each sequence. */
+  countHolders(traces: readonly Int32Array[]): Int32Array {
+    const holders = new Int32Array(this.size);
+    const lastHolder = new Int32Array(this.size).fill(-1);
+    for (const [number, trace] of traces.entries()) {
+      for (let at = 0, longest = 0; at < trace.length; at++) {
+        longest = this.step(longest, trace[at]);
+        for (let node = longest; lastHolder[node] !== number; node = this.suffixes[node]) {
+          lastHolder[node] = number;
+          holders[node]++;
+        }
+      }
     }
+    return holders;
   }
 
   private extend(parent: number, call: number): number {

@@ -1,5 +1,5 @@
 import { type CallSink, forgetOldest, LIVE_PROCESSES, UNNAMED } from '../data/traces/sink.js';
-import { Activation } from './activation.js';
+import { activate, type Follower } from './activation.js';
 import type { FittedTraceDetector, Watch } from './trace-detector.js';
 
 export interface Alert {
@@ -14,11 +14,12 @@ export interface Alert {
 }
 
 interface Watched {
-  activation: Activation;
+  follower: Follower;
+  activation: number;
+  calls: number;
   /** A ring of the latest calls. Codes would not do: all unknown calls share one. */
   names: string[];
   quietUntil: number;
-  alerted: boolean;
 }
 
 /** How many calls of a process pass after an alert before it can raise another. */
@@ -46,18 +47,18 @@ export class Monitor implements CallSink {
   call(process: number, name: string): void {
     const { symbols, alphabetDeclared, alertThreshold } = this.model.snapshot;
     const watched = this.running.get(process) ?? this.start(process);
-    const { activation, names } = watched;
     const code = this.codes.get(name);
     this.counts.calls++;
     // A name is a slice that keeps its whole batch of input alive, so a copy is stored.
-    names[activation.calls % this.watch.span] = code === undefined ? [...name].join('') : symbols[code];
+    watched.names[watched.calls++ % this.watch.span] = code === undefined ? [...name].join('') : symbols[code];
     if (code === undefined && alphabetDeclared) {
-      // No detector can hold such a call, so it is foreign outright.
-      activation.interrupt();
+      // No detector can hold such a call, so it is foreign outright, and no window spans it.
+      watched.follower = this.watch.follow();
       this.alert(process, watched);
-    } else if (activation.observe(code ?? symbols.length) > alertThreshold) {
-      this.alert(process, watched);
+      return;
     }
+    watched.activation = activate(watched.activation, watched.follower(code ?? symbols.length));
+    if (watched.activation > alertThreshold) this.alert(process, watched);
   }
 
   end(process: number): void {
@@ -71,26 +72,23 @@ export class Monitor implements CallSink {
 
   private start(process: number): Watched {
     if (this.running.size >= LIVE_PROCESSES) forgetOldest(this.running);
-    const activation = new Activation(this.watch.span, this.watch.scoreRecent);
-    const watched = { activation, names: [], quietUntil: 0, alerted: false };
+    const watched = { follower: this.watch.follow(), activation: 0, calls: 0, names: [], quietUntil: 0 };
     this.running.set(process, watched);
     this.counts.processes++;
     return watched;
   }
 
   private alert(process: number, watched: Watched): void {
-    const { activation, names } = watched;
-    const score = activation.level;
-    activation.level = 0;
-    if (activation.calls < watched.quietUntil) return;
-    watched.quietUntil = activation.calls + REFRACTORY_CALLS;
+    const { activation: score, calls, names, quietUntil } = watched;
+    watched.activation = 0;
+    if (calls < quietUntil) return;
+    watched.quietUntil = calls + REFRACTORY_CALLS;
     this.counts.alerts++;
-    if (!watched.alerted) this.counts.alertedProcesses++;
-    watched.alerted = true;
-    const oldest = activation.calls % names.length;
+    if (quietUntil === 0) this.counts.alertedProcesses++;
+    const oldest = calls % names.length;
     this.raise({
       process: process === UNNAMED ? null : process,
-      call: activation.calls,
+      call: calls,
       sequence: [...names.slice(oldest), ...names.slice(0, oldest)],
       score,
       threshold: this.model.snapshot.alertThreshold,

@@ -7,17 +7,24 @@ import type { SelfTraces, TraceSet } from '../core/traces.js';
 import { callsMade, type Traces, toTraceSet } from '../data/traces/trace-set.js';
 import type { Classified } from '../evaluation/out-of-fold.js';
 import { crossFitNormalScores, falseAlarmRateParam, falseAlarmThreshold } from '../evaluation/thresholds.js';
-import { Activation } from './activation.js';
+import { type Follower, peakActivation, type Scorer, windowFollower } from './activation.js';
 import type { FitOptions } from './table-model.js';
 
-type Scorer = (trace: Int32Array) => number;
+/** A fitted algorithm at work, on whole traces and on running processes. */
+export interface Judge {
+  score: Scorer;
+  /** Starts on a new process. */
+  follow(): Follower;
+}
 
 export interface TraceAlgorithm<Schema extends ParamSchema = ParamSchema, State = unknown>
   extends TraceDetectorDefinition<Schema, State> {
-  /** How many of a running process's latest calls are scored after each call: `window` by default, 0 if none can be. */
-  recentCalls?(params: Params<Schema>): number;
-  /** Scores those calls, where `scorer` needs a whole trace. Neither may keep the array that it is given. */
-  recentScorer?(state: State): Scorer;
+  /** How many of a running process's latest calls decide a score: `window` by default, 0 if it cannot monitor. */
+  span?(params: Params<Schema>): number;
+  /** Follows running processes. By default `scorer` gets the last `span` calls after each one, and must not keep them. */
+  follower?(state: State): Judge['follow'];
+  /** Judges each of the traces that it was fitted on as if that one had been left out. This spares cross-fitting. */
+  leaveOut?(state: State, self: SelfTraces): Judge;
 }
 
 export interface TraceFitOptions extends FitOptions {
@@ -96,22 +103,23 @@ export class FittedTraceDetector {
 
   /** What a monitor needs to follow running processes. */
   watch(): Watch {
-    const watch = watchOf(this.algorithm, this.params, this.snapshot.state);
-    if (watch.span === 0) throw new UserError(`${this.algorithm.name} judges whole traces only, so it cannot monitor.`);
-    return watch;
+    const span = spanOf(this.algorithm, this.params);
+    if (span === 0) throw new UserError(`${this.algorithm.name} judges whole traces only, so it cannot monitor.`);
+    return { span, follow: judgeOf(this.algorithm, this.params, this.snapshot.state).follow };
   }
 }
 
-export interface Watch {
+export interface Watch extends Pick<Judge, 'follow'> {
   span: number;
-  scoreRecent: Scorer;
 }
 
-function watchOf(algorithm: TraceAlgorithm, params: ParamValues, state: unknown, scorer?: Scorer): Watch {
-  return {
-    span: algorithm.recentCalls?.(params) ?? algorithm.window(params),
-    scoreRecent: algorithm.recentScorer?.(state) ?? scorer ?? algorithm.scorer(state),
-  };
+const spanOf = (algorithm: TraceAlgorithm, params: ParamValues): number =>
+  algorithm.span?.(params) ?? algorithm.window(params);
+
+function judgeOf(algorithm: TraceAlgorithm, params: ParamValues, state: unknown): Judge {
+  const score = algorithm.scorer(state);
+  const span = spanOf(algorithm, params);
+  return { score, follow: algorithm.follower?.(state) ?? (() => (span === 0 ? () => 0 : windowFollower(span, score))) };
 }
 
 type Alphabet = Pick<TraceDetectorSnapshot, 'symbols' | 'alphabetDeclared'>;
@@ -137,6 +145,11 @@ function compareTraces(a: Int32Array, b: Int32Array): number {
   for (let at = 0; at < a.length; at++) if (a[at] !== b[at]) return a[at] - b[at];
   return 0;
 }
+
+type Thresholds = Pick<TraceDetectorSnapshot, 'threshold' | 'alertThreshold'>;
+
+/** Enough to place a threshold for one false alarm in a thousand. */
+const LEFT_OUT_TRACES = 10_000;
 
 export interface CommonParams {
   falseAlarmRate: number;
@@ -176,29 +189,34 @@ export class TraceDetector {
       );
     }
     const self = { traces, alphabetSize: symbols.length + (alphabetDeclared ? 0 : 1) };
+    const state = definition.fit(self, params, random.fork('fit'));
     return new FittedTraceDetector(definition, {
       kind: this.kind,
       name: definition.name,
       params,
       symbols,
       alphabetDeclared,
-      ...this.calibrate(self, random.fork('calibrate')),
-      state: definition.fit(self, params, random.fork('fit')),
+      state,
+      ...this.calibrate(self, state, random.fork('calibrate')),
     });
   }
 
   /** Sets both thresholds on normal traces that the scoring model has not seen. */
-  private calibrate(self: SelfTraces, random: Random): Pick<TraceDetectorSnapshot, 'threshold' | 'alertThreshold'> {
+  private calibrate(self: SelfTraces, state: unknown, random: Random): Thresholds {
     const { definition, params } = this;
+    const pick = (indices: Int32Array): Int32Array[] => Array.from(indices, (index) => self.traces[index]);
     const peaks: number[] = [];
-    const scores = crossFitNormalScores(self.traces.length, random, ({ train, test }, foldRandom) => {
-      const traces = Array.from(train, (index) => self.traces[index]);
-      const state = definition.fit({ ...self, traces }, params, foldRandom);
-      const scorer = definition.scorer(state);
-      const { span, scoreRecent } = watchOf(definition, params, state, scorer);
-      for (const index of test) peaks.push(span && new Activation(span, scoreRecent).peakOver(self.traces[index]));
-      return Float64Array.from(test, (index) => scorer(self.traces[index]));
-    });
+    const tryOn = (traces: Int32Array[], { score, follow }: Judge): Float64Array => {
+      for (const trace of traces) peaks.push(peakActivation(trace, follow()));
+      return Float64Array.from(traces, (trace) => score(trace));
+    };
+    const scores =
+      definition.leaveOut && self.traces.length > 1
+        ? tryOn(self.traces.slice(0, LEFT_OUT_TRACES), definition.leaveOut(state, self))
+        : crossFitNormalScores(self.traces.length, random, ({ train, test }, foldRandom) => {
+            const foldState = definition.fit({ ...self, traces: pick(train) }, params, foldRandom);
+            return tryOn(pick(test), judgeOf(definition, params, foldState));
+          });
     return {
       threshold: falseAlarmThreshold(scores, params.falseAlarmRate),
       alertThreshold: falseAlarmThreshold(peaks, params.falseAlarmRate),

@@ -1,14 +1,16 @@
 import { type CallSink, forgetOldest, LIVE_PROCESSES, type LineParser, UNNAMED } from './sink.js';
 
 /** `[pid 7] ` on a terminal and `7 ` in a file, with the command name of -Y. */
-const PROCESS = String.raw`(?:\[pid +(\d{1,9})(?:<[^>]{0,64}>)?\] |(\d{1,9})(?:<[^>]{0,64}>)?[ \t])?`;
+const PROCESS = String.raw`(?:\[pid\s+(\d{1,9})(?:<[^>]{0,64}>)?\]\s|(\d{1,9})(?:<[^>]{0,64}>)?\s)?`;
 /** The times of -t, -tt, -ttt and -r, the call number of -n and the address of -i. */
-const DECORATIONS = String.raw`[ \t]*(?:\d[\d:.]{0,30} )?(?:\(\+ *[\d.]+\) )?(?:\[ *[\da-f?]+\] ){0,2}`;
+const DECORATIONS = String.raw`\s*(?:\d[\d:.]{0,30}\s)?(?:\(\+ *[\d.]+\) )?(?:\[ *[\da-f?]+\] ){0,2}`;
 const EVENT = String.raw`(?:([a-z_]\w{0,63})\(|<\.\.\. (\w+) resumed|(\+\+\+ )(?:exited|killed|superseded)|--- (?:SIG|stopped))`;
 const LINE = new RegExp(`^${PROCESS}${DECORATIONS}${EVENT}`);
-const RESULT = /\) +=[ \t][-\d?]|<(?:unfinished|detached|pid changed to \d+) \.\.\.>/;
+const RESULT = /\)\s+=\s[-\d?]|<(?:unfinished|detached|pid changed to \d+) \.\.\.>/;
 const ATTACHED = /Process (\d{1,9}) attached/;
-const CHILD = /\) += (\d{1,9})/;
+const CHILD = /\)\s+=\s(\d{1,9})/;
+/** From the traced program, a terminal recording or a strace that colours its output. */
+const COLOUR = /\p{Cc}\[[\d;]*[mK]/gu;
 const FORKS = new Set(['clone', 'clone3', 'fork', 'vfork']);
 
 export function isStraceLine(line: string): boolean {
@@ -38,7 +40,8 @@ export class StraceParser implements LineParser {
 
   constructor(private readonly sink: CallSink) {}
 
-  read(line: string): void {
+  read(text: string): void {
+    const line = text.includes('\u001b') ? text.replace(COLOUR, '') : text;
     const match = LINE.exec(line);
     if (match === null) {
       this.readOtherOutput(line);

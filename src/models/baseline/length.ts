@@ -11,7 +11,7 @@ export const length = defineTraceDetector({
     anomalous: choice({ summary: 'which traces score high', choices: ['either', 'short', 'long'], default: 'either' }),
   },
   window: () => 1,
-  recentCalls: () => 0,
+  span: () => 0,
   fit({ traces }, { anomalous }) {
     const lengths = Int32Array.from(traces, (trace) => trace.length).sort();
     return { median: lengths[lengths.length >> 1], anomalous };

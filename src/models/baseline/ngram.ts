@@ -1,6 +1,6 @@
 import type { SelfTraces } from '../../core/traces.js';
-import { GramIndex, type Grams, gramLengthParam } from '../gram-index.js';
-import { defineTraceDetector } from '../trace-detector.js';
+import { GramIndex, type Grams, gramLengthParam, stepFollower } from '../gram-index.js';
+import { defineTraceDetector, type Judge } from '../trace-detector.js';
 
 interface GramCounts {
   grams: Grams;
@@ -12,7 +12,12 @@ interface GramCounts {
 function countGrams({ traces, alphabetSize }: SelfTraces, n: number): GramCounts {
   const index = GramIndex.of(traces, n);
   const counts = new Int32Array(index.size);
-  for (const trace of traces) index.follow(trace, (node) => counts[node]++);
+  for (const trace of traces) {
+    for (let at = 0, node = 0; at < trace.length; at++) {
+      node = index.step(node, trace[at]);
+      counts[node]++;
+    }
+  }
   for (let node = index.size - 1; node > 0; node--) counts[index.suffixes[node]] += counts[node];
   return { grams: index.toGrams(), counts, alphabetSize };
 }
@@ -21,7 +26,7 @@ function countGrams({ traces, alphabetSize }: SelfTraces, n: number): GramCounts
  * P(call | context) = (count + kinds x P(call | shorter context)) / (total + kinds), where `total` calls of `kinds`
  * different kinds followed the context. Costs are -ln P.
  */
-function wittenBellScorer({ grams, counts, alphabetSize }: GramCounts): (trace: Int32Array) => number {
+function wittenBell({ grams, counts, alphabetSize }: GramCounts): Judge {
   const index = GramIndex.from(grams);
   const { size, parents, suffixes } = index;
   const totals = new Float64Array(size);
@@ -36,20 +41,14 @@ function wittenBellScorer({ grams, counts, alphabetSize }: GramCounts): (trace: 
     chances[node] = (counts[node] + kinds[context] * chances[suffixes[node]]) / (totals[context] + kinds[context]);
   }
   const costs = chances.map((chance) => -Math.log(chance));
-  const backOffCosts = totals.map((total, node) => (total === 0 ? 0 : Math.log(1 + total / kinds[node])));
-
-  return (trace) => {
-    let cost = 0;
-    for (let at = 0, node = 0; at < trace.length; at++) {
-      for (let context = index.contextAfter(node); ; context = suffixes[context]) {
-        node = index.child(context, trace[at]);
-        if (node !== 0) break;
-        cost += backOffCosts[context];
-        if (context === 0) break;
-      }
-      cost += costs[node];
-    }
-    return cost / Math.max(1, trace.length);
+  const backOff = index.backOffCosts((context) => (kinds[context] ? Math.log1p(totals[context] / kinds[context]) : 0));
+  const follow = () => stepFollower(index.step, (node, next) => backOff(node, next) + costs[next]);
+  return {
+    follow,
+    score(trace) {
+      const surpriseAt = follow();
+      return trace.reduce((total, call) => total + surpriseAt(call), 0) / Math.max(1, trace.length);
+    },
   };
 }
 
@@ -61,7 +60,8 @@ export const ngram = defineTraceDetector({
   baseline: true,
   params: { n: gramLengthParam('calls in a sequence, the predicted one included', 6) },
   window: () => 1,
-  recentCalls: ({ n }) => n,
+  span: ({ n }) => n,
   fit: (self, { n }): GramCounts => countGrams(self, n),
-  scorer: wittenBellScorer,
+  scorer: (counts) => wittenBell(counts).score,
+  follower: (counts) => wittenBell(counts).follow,
 });

@@ -1,5 +1,30 @@
-import { GramIndex, type Grams, gramLengthParam } from '../gram-index.js';
-import { defineTraceDetector } from '../trace-detector.js';
+import { GramIndex, type Grams, gramLengthParam, type Step } from '../gram-index.js';
+import { defineTraceDetector, type Judge } from '../trace-detector.js';
+
+function judge({ longest: n, lengths }: GramIndex, step: Step): Judge {
+  return {
+    score(trace) {
+      let mismatches = 0;
+      for (let at = 0, node = 0; at < trace.length; at++) {
+        node = step(node, trace[at]);
+        if (at >= n - 1 && lengths[node] < n) mismatches++;
+      }
+      return mismatches / Math.max(1, trace.length - n + 1);
+    },
+    follow() {
+      let [node, calls] = [0, 0];
+      return (call) => {
+        node = step(node, call);
+        return ++calls >= n && lengths[node] < n ? 1 : 0;
+      };
+    },
+  };
+}
+
+function judgeNew(grams: Grams): Judge {
+  const index = GramIndex.from(grams);
+  return judge(index, index.step);
+}
 
 /** Scores a trace by the share of its windows of n calls that no normal trace holds. */
 export const stide = defineTraceDetector({
@@ -11,19 +36,11 @@ export const stide = defineTraceDetector({
   params: { n: gramLengthParam('calls in a window', 6) },
   window: ({ n }) => n,
   fit: ({ traces }, { n }): Grams => GramIndex.of(traces, n).toGrams(),
-  scorer(grams) {
+  scorer: (grams) => judgeNew(grams).score,
+  follower: (grams) => judgeNew(grams).follow,
+  leaveOut(grams, { traces }) {
     const index = GramIndex.from(grams);
-    const n = grams.longest;
-    return (trace) => {
-      const windows = trace.length - n + 1;
-      if (windows <= 0) return 0;
-      let known = 0;
-      for (let at = 0, node = 0; at < trace.length; at++) {
-        node = index.advance(node, trace[at]);
-        if (index.lengths[node] === n) known++;
-      }
-      return (windows - known) / windows;
-    };
+    return judge(index, index.stepLeavingOut(index.countHolders(traces)));
   },
   size: (grams) => GramIndex.from(grams).lengths.filter((length) => length === grams.longest).length,
 });

@@ -1,54 +1,40 @@
 /** The part of the trace repertoire that looks at the order of calls. */
-import type { GramIndex } from '../gram-index.js';
+import { type GramIndex, stepFollower } from '../gram-index.js';
+import type { Judge } from '../trace-detector.js';
 
 const HASH_BASE = 0x9e3779b1 | 0;
-
-/** How many traces hold each sequence of their index. */
-export function countHolders(index: GramIndex, traces: readonly Int32Array[]): Int32Array {
-  const holders = new Int32Array(index.size);
-  const lastHolder = new Int32Array(index.size).fill(-1);
-  for (const [number, trace] of traces.entries()) {
-    index.follow(trace, (longest) => {
-      for (let node = longest; lastHolder[node] !== number; node = index.suffixes[node]) {
-        lastHolder[node] = number;
-        holders[node]++;
-      }
-    });
-  }
-  return holders;
-}
 
 /**
  * A detector is a self sequence followed by a call that never follows it in self. Its affinity is ln(1 + the traces
  * that hold the sequence), so breaking a habit of every run weighs more than straying from a path taken once. The score
  * is the affinity of the detectors that fire, of every length, per call. A window of calls counts only the first time
  * it occurs: a loop that runs a thousand times is one novelty.
+ *
+ * With `leftOut`, it judges the indexed traces, each as if it had been left out.
  */
-export function foreignScorer(index: GramIndex, holders: Int32Array): (trace: Int32Array) => number {
-  const { longest: n, suffixes } = index;
-  const affinities = Float64Array.from({ length: holders[0] + 1 }, (_, count) => Math.log1p(count));
+export function foreignSequences(index: GramIndex, holders: Int32Array, leftOut: boolean): Judge {
+  const n = index.longest;
+  const step = leftOut ? index.stepLeavingOut(holders) : index.step;
+  const affinityFired = index.backOffCosts((context) => Math.log(holders[context] + (leftOut ? 0 : 1)));
   let oldestWeight = 1;
   for (let power = 0; power < n; power++) oldestWeight = Math.imul(oldestWeight, HASH_BASE);
   const met = new HashSet();
 
-  return (trace) => {
+  const score = (trace: Int32Array): number => {
     let total = 0;
     for (let at = 0, node = 0, window = 0; at < trace.length; at++) {
       const leaving = at < n ? 0 : Math.imul(trace[at - n] + 1, oldestWeight);
       window = (Math.imul(window, HASH_BASE) + trace[at] + 1 - leaving) | 0;
-      let fired = 0;
-      for (let context = index.contextAfter(node); ; context = suffixes[context]) {
-        node = index.child(context, trace[at]);
-        if (node !== 0) break;
-        fired += affinities[holders[context]];
-        if (context === 0) break;
-      }
-      if (fired === 0) continue;
+      const next = step(node, trace[at]);
+      const affinity = affinityFired(node, next);
+      node = next;
+      if (affinity === 0) continue;
       if (total === 0) met.reset(trace.length - at);
-      if (met.add(window)) total += fired;
+      if (met.add(window)) total += affinity;
     }
     return total / Math.max(1, trace.length);
   };
+  return { score, follow: () => stepFollower(step, affinityFired) };
 }
 
 /** Windows are told apart by a 32-bit hash. One pair in four billion passes for the same, which no score would show. */

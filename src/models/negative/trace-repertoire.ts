@@ -12,8 +12,8 @@ import { LIMITS } from '../../core/limits.js';
 import { integer } from '../../core/params.js';
 import type { SelfTraces } from '../../core/traces.js';
 import { GramIndex, type Grams, gramLengthParam } from '../gram-index.js';
-import { defineTraceDetector } from '../trace-detector.js';
-import { countHolders, foreignScorer } from './trace-repertoire-sequences.js';
+import { defineTraceDetector, type Judge } from '../trace-detector.js';
+import { foreignSequences } from './trace-repertoire-sequences.js';
 import { CallSetIndex, type CallSets, collectCallSets } from './trace-repertoire-sets.js';
 
 interface Repertoire {
@@ -30,21 +30,23 @@ const FULL_VARIETY = 0.5;
 
 function fitRepertoire(self: SelfTraces, n: number, cells: number): Repertoire {
   const index = GramIndex.of(self.traces, n);
-  return { grams: index.toGrams(), holders: countHolders(index, self.traces), callSets: collectCallSets(self, cells) };
+  return { grams: index.toGrams(), holders: index.countHolders(self.traces), callSets: collectCallSets(self, cells) };
 }
 
-function repertoireScorer({ grams, holders, callSets }: Repertoire): (trace: Int32Array) => number {
-  const scoreForeign = foreignScorer(GramIndex.from(grams), holders);
+function judge({ grams, holders, callSets }: Repertoire, leftOut = false): Judge {
+  const sequences = foreignSequences(GramIndex.from(grams), holders, leftOut);
   const sets = new CallSetIndex(callSets);
   const variety = Math.min(1, callSets.novelty / FULL_VARIETY) ** 2;
-  return (trace) => {
-    const foreign = scoreForeign(trace);
-    const { distance, missingSelf } = sets.compare(trace);
+  const score = (trace: Int32Array): number => {
+    const foreign = sequences.score(trace);
+    const { distance, missingSelf } = sets.compare(trace, leftOut);
     // Self in both order and set of calls: what it lacks, a normal trace lacks too.
     if (foreign === 0 && distance === 0) return 0;
     // The square root keeps a short foreign burst in a long trace from being averaged away.
     return Math.sqrt(foreign) + DISTANCE_WEIGHT * distance + MISSING_SELF_WEIGHT * variety * missingSelf;
   };
+  // Until a process ends, the calls that it lacks may yet come, so only its sequences are followed.
+  return { score, follow: sequences.follow };
 }
 
 export const traceRepertoire = defineTraceDetector({
@@ -62,9 +64,9 @@ export const traceRepertoire = defineTraceDetector({
   },
   window: () => 1,
   fit: (self, { n, cells }): Repertoire => fitRepertoire(self, n, cells),
-  scorer: repertoireScorer,
-  // Until a process ends, the calls that it lacks may yet come.
-  recentCalls: ({ n }) => n,
-  recentScorer: ({ grams, holders }) => foreignScorer(GramIndex.from(grams), holders),
+  scorer: (repertoire) => judge(repertoire).score,
+  span: ({ n }) => n,
+  follower: (repertoire) => judge(repertoire).follow,
+  leaveOut: (repertoire) => judge(repertoire, true),
   size: ({ grams, callSets }) => grams.parents.length - 1 + callSets.counts.length,
 });
