@@ -2,14 +2,15 @@
 import type { ModelDefinition, ModelKind } from '../core/definitions.js';
 import { describeLegalValues, type Param } from '../core/params.js';
 
-type Described = ModelDefinition & { kind: ModelKind | 'scenario' };
+type Described = ModelDefinition & { kind: ModelKind | 'stream' | 'scenario' };
 
 const HEADINGS: Record<Described['kind'], string> = {
   classifier: 'Classifiers',
   'table-detector': 'Table detectors',
   'trace-detector': 'Trace detectors',
   'stream-learner': 'Stream learners',
-  scenario: 'Scenarios',
+  stream: 'Streams',
+  scenario: 'Simulations',
 };
 
 function byKind(definitions: readonly Described[]): [heading: string, Described[]][] {

@@ -4,6 +4,7 @@ import { integer, real } from '../core/params.js';
 import type { TaskKind } from '../core/study.js';
 import type { TableOptions } from '../data/tables/load.js';
 import type { Protocol } from '../evaluation/protocols.js';
+import { labelDelayParam } from '../evaluation/stream.js';
 import type { Grid } from '../evaluation/tuning.js';
 
 /** A table, a catalog name, a stream file or a scenario; or, with `self`, trace files. */
@@ -63,7 +64,7 @@ export const EXPERIMENT_PARAMS = {
   seed: integer({ summary: 'seed of every random draw', default: 1, min: 0, max: Number.MAX_SAFE_INTEGER }),
   timeLimit: real({ summary: 'seconds that one job may take', default: 3_600, min: 0.001, max: 2_000_000 }),
   runs: integer({ summary: 'seeded runs of each stream', default: 1, min: 1, max: LIMITS.jobs }),
-  labelDelay: integer({ summary: 'events that pass before a label is known', default: 0, min: 0, max: 1_000_000 }),
+  labelDelay: labelDelayParam,
 };
 
 export type KeyPath = (string | number)[];

@@ -17,5 +17,6 @@ export * from './built-in.js';
 export { type Classifier, type ClassifierFactory, defineClassifier } from './classifier.js';
 export type { FittedClassifier } from './fitted-classifier.js';
 export { asMljs } from './mljs.js';
+export { defineStreamLearner, type StreamLearner } from './stream-learner.js';
 export { defineTableDetector, type FittedTableDetector, type TableDetector } from './table-detector.js';
 export { defineTraceDetector, type FittedTraceDetector, type TraceDetector } from './trace-detector.js';

@@ -3,6 +3,7 @@ import { Option } from 'commander';
 import { unknownChoice } from '../../core/errors.js';
 import { MODELS } from '../../models/registry.js';
 import { SCENARIOS } from '../../simulation/catalog.js';
+import { STREAM_SCENARIOS } from '../../simulation/within-host/event-streams.js';
 import { describeDefinitions, listDefinitions, parameterReference } from '../model-help.js';
 import { print } from '../terminal.js';
 
@@ -15,6 +16,7 @@ export function register(program: Command): void {
     .action((name: string | undefined, { format }: { format: string }) => {
       const all = [
         ...MODELS.map(({ kind, definition }) => ({ ...definition, kind })),
+        ...STREAM_SCENARIOS.map((stream) => ({ citation: '', ...stream, kind: 'stream' as const })),
         ...SCENARIOS.map((scenario) => ({ ...scenario, kind: 'scenario' as const })),
       ];
       const shown = all.filter((definition) => name === undefined || definition.name === name);
