@@ -16,7 +16,7 @@ export function register(program: Command): void {
     .action((name: string | undefined, { format }: { format: string }) => {
       const all = [
         ...MODELS.map(({ kind, definition }) => ({ ...definition, kind })),
-        ...STREAM_SCENARIOS.map((stream) => ({ citation: '', ...stream, kind: 'stream' as const })),
+        ...STREAM_SCENARIOS.map((stream) => ({ ...stream, kind: 'stream' as const })),
         ...SCENARIOS.map((scenario) => ({ ...scenario, kind: 'scenario' as const })),
       ];
       const shown = all.filter((definition) => name === undefined || definition.name === name);
