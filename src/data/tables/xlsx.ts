@@ -1,4 +1,4 @@
-import { unzipSync } from 'fflate';
+import { unzipSync, zipSync } from 'fflate';
 import readWorkbook from 'read-excel-file/node';
 import { messageOf, UserError, unknownChoice } from '../../core/errors.js';
 import type { TableOptions } from './options.js';
@@ -42,14 +42,15 @@ async function readSheets(
       count(chunk.length);
       parts.push(chunk);
     }
-    const bytes = Buffer.concat(parts);
-    unzipSync(bytes, {
+    const files = unzipSync(Buffer.concat(parts), {
       filter: ({ originalSize }) => {
         count(originalSize);
-        return false;
+        return true;
       },
     });
-    return (await readWorkbook(bytes)).map(({ sheet, data }) => ({ name: sheet, data }));
+    // The workbook reader does not bound what it unpacks and can wait forever on a damaged zip, so it gets a fresh one.
+    const sheets = await readWorkbook(Buffer.from(zipSync(files, { level: 0 })));
+    return sheets.map(({ sheet, data }) => ({ name: sheet, data }));
   } catch (error) {
     throw new UserError(`${file} cannot be read as an .xlsx workbook (${messageOf(error)}). Save the table as CSV.`);
   }
