@@ -116,6 +116,12 @@ describe('a simulation', () => {
     expect(text).toMatch(/^cleared at +15 ± 7\.07 \(n = 2\)/m);
   });
 
+  test("escapes a variant's name in CSV", async () => {
+    expect(await formatSimulation(simulationOf(['=a,b']), 'csv')).toMatch(
+      /^seed,variant,time,virions\n1,"'=a,b",0,1\n/,
+    );
+  });
+
   test('has its series as CSV, and everything as JSON', async () => {
     const simulation = simulationOf([undefined]);
     expect(await formatSimulation(simulation, 'csv')).toMatch(/^seed,time,virions\n1,0,1\n1,1,2\n1,2,3\n2,0,2\n/);

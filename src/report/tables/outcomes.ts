@@ -49,17 +49,20 @@ function summaryCell(values: readonly Scalar[]): Cell {
   if (defined.length === 0) return numberFigure(null);
   const mark = defined.length < values.length ? ` (n = ${defined.length})` : undefined;
   if (defined.every((value) => typeof value === 'number')) {
-    const sd = defined.length > 1 ? numberText(Number(Math.sqrt(variance(defined)).toPrecision(3))) : undefined;
+    // Measured from the first value, equal values have no spread at all, rather than one of rounding errors.
+    const spread = Math.sqrt(variance(defined.map((value) => value - defined[0])));
+    const sd = defined.length > 1 ? numberText(Number(spread.toPrecision(3))) : undefined;
     return { ...numberFigure(mean(defined)), sd, mark };
   }
   if (defined.every((value) => typeof value === 'boolean')) {
     const count = defined.filter(Boolean).length;
-    const text = values.length > 1 ? `${count} of ${defined.length}` : count ? 'yes' : 'no';
+    const text = values.length > 1 ? `${numberText(count)} of ${numberText(defined.length)}` : count ? 'yes' : 'no';
     return { text, value: count / defined.length };
   }
-  if (values.length === 1) return String(defined[0]);
+
   const kinds = [...groupBy(defined, String)].sort(([, a], [, b]) => b.length - a.length);
-  if (kinds.length > 3) return `${kinds.length} different`;
+  if (kinds.length === 1) return kinds[0][0] + (mark ?? '');
+  if (kinds.length > 3 || kinds.length === defined.length) return `${kinds.length} different`;
   return listed(kinds.map(([kind, { length }]) => `${kind} (${length})`));
 }
 

@@ -2,7 +2,7 @@ import type { Simulation } from '../../core/simulation.js';
 import type { Result, Study } from '../../core/study.js';
 import type { AcrossDatasets } from '../../evaluation/statistics/across-datasets.js';
 import type { WithinDataset } from '../../evaluation/statistics/within-dataset.js';
-import { type CsvRecord, renderRecords } from '../text/csv.js';
+import { type CsvRecord, renderCsv, renderRecords } from '../text/csv.js';
 import { paramsText } from '../words.js';
 import { flattenOutcome } from './outcomes.js';
 import { hasFigures } from './results.js';
@@ -97,8 +97,17 @@ export function outcomesCsv({ runs }: Simulation): string {
   );
 }
 
+/** Series can hold millions of numbers, which need no escaping, so only the text goes through the CSV library. */
 export function seriesCsv({ runs }: Simulation): string {
-  return renderRecords(runs.flatMap(({ series, outcome: _, ...run }) => transposed(series, run)));
+  const keys = [...new Set(runs.flatMap(({ series }) => Object.keys(series)))];
+  const hasVariants = runs.some(({ variant }) => variant !== undefined);
+  const chunks = runs.map(({ seed, variant = '', series }) => {
+    const run = hasVariants ? `${seed},${renderCsv([variant], []).slice(0, -1)}` : seed;
+    const columns = keys.map((key) => series[key] ?? []);
+    const times = Object.values(series)[0] ?? [];
+    return times.map((_, step) => `${run},${columns.map((column) => column[step]).join()}\n`).join('');
+  });
+  return renderCsv(['seed', ...(hasVariants ? ['variant'] : []), ...keys], []) + chunks.join('');
 }
 
 function csvOfEach<Own extends Result>(results: readonly Own[], recordsOf: (result: Own) => CsvRecord[]): string {
@@ -109,12 +118,10 @@ function csvOfEach<Own extends Result>(results: readonly Own[], recordsOf: (resu
   );
 }
 
-/** Columns of equal length as records, each beginning with `first`. */
-function transposed(columns: Record<string, readonly (number | null)[]>, first: CsvRecord = {}): CsvRecord[] {
+/** Columns of equal length as records. */
+function transposed(columns: Record<string, readonly (number | null)[]>): CsvRecord[] {
   const entries = Object.entries(columns);
-  return Array.from(entries[0]?.[1] ?? [], (_, row) => {
-    const record = { ...first };
-    for (const [key, values] of entries) record[key] = values[row];
-    return record;
-  });
+  return Array.from(entries[0]?.[1] ?? [], (_, row) =>
+    Object.fromEntries(entries.map(([key, values]) => [key, values[row]])),
+  );
 }
