@@ -20,6 +20,7 @@ export const searchedDistanceParam: typeof distanceParam = { ...distanceParam, t
 
 const KERNEL_NORMS: Record<Distance, number> = { euclidean: 0, manhattan: 1, hamming: 1, chebyshev: 2 };
 const CENTRE_SAMPLE = 15;
+const COMPARING_STEP = 2 ** 16;
 /** Narrowed values are held within this, so that a sum of their squares is finite in 32 bits. */
 const FURTHEST = 2 ** 54;
 
@@ -59,6 +60,8 @@ export class Space {
     this.order = Int32Array.from([...numeric, ...columns.filter((column) => levels[column] > 0)]);
     this.subtracted = distance === 'hamming' ? 0 : numeric.length;
     this.centre = Float64Array.from(columns, (column) => (levels[column] > 0 ? 0 : typicalValue(points, column)));
+    // Equal numbers must round alike in every space, so a centre for comparing them moves only in large steps.
+    if (distance === 'hamming') this.centre = this.centre.map((centre) => centre - (centre % COMPARING_STEP));
     const halfRange = (column: number) => (levels[column] > 0 ? 0.5 : this.high[column] / 2 - this.low[column] / 2);
     const widest = columns.reduce((largest, column) => Math.max(largest, halfRange(column)), 0);
     const exponent = widest === 0 || distance === 'hamming' ? 0 : Math.round(Math.log2(widest));

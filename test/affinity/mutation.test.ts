@@ -132,16 +132,13 @@ test.each(DISTANCES)("a brood's affinity is the %s distance over the longest pos
   }
 });
 
-test.each(['euclidean', 'manhattan', 'chebyshev'])(
-  'a challenge leaves the best of the clones in place of the champion (%s)',
-  (distance) => {
-    const all = broodOf(spaceOf(MIXED, distance));
-    all.addBoxMutants(0, 200, 0.9);
-    const best = Math.min(...membersOf(all).map((_, member) => all.affinity(member)));
-    const brood = broodOf(spaceOf(MIXED, distance));
-    const champion = brood.add(PARENT, 0, 7);
-    brood.challengeWithBoxMutants(champion, 0, 200, 0.9);
-    expect([brood.size, brood.affinity(champion)]).toEqual([2, best]);
-    expect(best).toBeLessThan(brood.affinity(0));
-  },
-);
+test.each(DISTANCES)('a challenge leaves the best of the clones in place of the champion (%s)', (distance) => {
+  const all = broodOf(spaceOf(MIXED, distance));
+  all.addBoxMutants(0, 200, 0.9);
+  const best = Math.min(...membersOf(all).map((_, member) => all.affinity(member)));
+  const brood = broodOf(spaceOf(MIXED, distance));
+  const champion = brood.add(PARENT, 0, 7);
+  brood.challengeWithBoxMutants(champion, 0, 200, 0.9);
+  expect([brood.size, brood.affinity(champion)]).toEqual([2, best]);
+  expect(best).toBeLessThan(brood.affinity(0));
+});

@@ -86,6 +86,17 @@ describe.each([
     expect(new Set(fitted.cells.centres)).toEqual(new Set([0, 1, 2]));
   });
 
+  test('the Hamming distance works on numbers that stand for categories', () => {
+    const random = new Random('codes');
+    const labels = Array.from({ length: 400 }, (_, row) => Math.floor(row / 8) % 2);
+    const rows = labels.map((label, row) => {
+      const family = 2 * (row % 8) + label;
+      return Array.from({ length: 8 }, () => (random.chance(0.9) ? family : random.integer(16)));
+    });
+    const fitted = factory({ distance: 'hamming' }).fit(rows.slice(0, 300), labels.slice(0, 300));
+    expect(accuracyOf(fitted, { rows: rows.slice(300), labels: labels.slice(300) })).toBeGreaterThan(0.9);
+  });
+
   test.each([0, 1e-300, 1e14])('unscaled values of the size %d give scores that sum to 1', (size) => {
     const rows = training.rows.slice(0, 30).map((row) => row.map((value) => value * size));
     const fitted = factory({ scale: 'none' }).fit(rows, training.labels.slice(0, 30));

@@ -48,14 +48,17 @@ function planMutation(parent: usize, reach: f32, numericChance: f32, nominalChan
     const low = v128.load(group, LOW);
     const high = v128.load(group, HIGH);
     const isNominal = v128.load(group, IS_NOMINAL);
+    const isCompared = v128.load(group, IS_COMPARED);
+    // No random number would ever equal the antigen's, so under the Hamming distance a redrawn number is copied from it.
+    const isCopied = v128.andnot(isCompared, isNominal);
     const step = f32x4.mul(f32x4.sub(high, low), v128.bitselect(f32x4.splat(1), f32x4.splat(reach), isNominal));
     const from = f32x4.pmax(low, f32x4.sub(v128.load(parent), step));
     const to = f32x4.add(f32x4.pmin(high, f32x4.add(v128.load(parent), step)), v128.and(f32x4.splat(1), isNominal));
-    const chance = v128.bitselect(f32x4.splat(nominalChance), f32x4.splat(numericChance), isNominal);
+    const chance = v128.bitselect(f32x4.splat(nominalChance), f32x4.splat(numericChance), isCompared);
     const varies = f32x4.lt(low, high);
     v128.store(group, v128.and(chance, varies), CHANCE);
-    v128.store(group, from, FROM);
-    v128.store(group, v128.and(f32x4.div(f32x4.sub(to, from), chance), varies), SPAN);
+    v128.store(group, v128.bitselect(v128.load(group, ANTIGEN), from, isCopied), FROM);
+    v128.store(group, v128.and(f32x4.div(f32x4.sub(to, from), chance), v128.andnot(varies, isCopied)), SPAN);
   }
 }
 
