@@ -4,10 +4,22 @@ import { isUserError, messageOf } from '../core/errors.js';
 import { VERSION } from '../core/package.js';
 import { note } from './terminal.js';
 
-const COMMANDS = [
-  ...['compare', 'detect', 'cluster', 'stream', 'simulate', 'run', 'report', 'worker'],
-  ...['train', 'predict', 'monitor', 'inspect', 'models', 'datasets', 'negsel'],
-];
+const COMMANDS: Record<string, () => Promise<{ register(program: Command): void }>> = {
+  compare: () => import('./commands/compare.js'),
+  detect: () => import('./commands/detect.js'),
+  stream: () => import('./commands/stream.js'),
+  simulate: () => import('./commands/simulate.js'),
+  run: () => import('./commands/run.js'),
+  report: () => import('./commands/report.js'),
+  worker: () => import('./commands/worker.js'),
+  train: () => import('./commands/train.js'),
+  predict: () => import('./commands/predict.js'),
+  monitor: () => import('./commands/monitor.js'),
+  inspect: () => import('./commands/inspect.js'),
+  models: () => import('./commands/models.js'),
+  datasets: () => import('./commands/datasets.js'),
+  negsel: () => import('./commands/negsel.js'),
+};
 
 async function main(): Promise<void> {
   const program = new Command('aisbench')
@@ -18,11 +30,8 @@ async function main(): Promise<void> {
     .configureOutput({ outputError: (text, write) => write(text.replace(/\/\/\S*@/g, '//***@')) })
     .exitOverride();
   // Only the command asked for is loaded, which keeps a small run quick.
-  const asked = COMMANDS.filter((name) => name === process.argv[2]);
-  for (const name of asked.length > 0 ? asked : COMMANDS) {
-    const { register }: { register(program: Command): void } = await import(`./commands/${name}.js`);
-    register(program);
-  }
+  const asked = Object.hasOwn(COMMANDS, process.argv[2]) ? [COMMANDS[process.argv[2]]] : Object.values(COMMANDS);
+  for (const load of asked) (await load()).register(program);
   await program.parseAsync();
 }
 

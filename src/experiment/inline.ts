@@ -28,14 +28,14 @@ export class InlineRunner {
     const expected = (this.spent / this.done) * remaining;
     // A user's module may exit or hang, so it always gets a thread.
     if (!isSmall || job.model.module || (this.spent > WORTH_THREADS / 4 && expected > WORTH_THREADS)) return undefined;
-    const started = performance.now();
+    const started = process.cpuUsage();
     Reflect.set(globalThis, Symbol.for('aisbench.job'), () => runJob(job, workload, model));
     try {
-      return CALL.runInThisContext({ timeout: Math.ceil(Math.min(WORTH_THREADS, 1000 * this.timeLimitSeconds)) });
+      return CALL.runInThisContext({ timeout: Math.ceil(Math.min(2 * WORTH_THREADS, 1000 * this.timeLimitSeconds)) });
     } catch (error) {
       return (error as NodeJS.ErrnoException).code === 'ERR_SCRIPT_EXECUTION_TIMEOUT' ? undefined : messageOf(error);
     } finally {
-      this.spent += performance.now() - started;
+      this.spent += process.cpuUsage(started).user / 1e3;
       this.done++;
     }
   }

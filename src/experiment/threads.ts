@@ -11,7 +11,7 @@ export interface Executor {
 
 export function startThreads(count: number): Executor {
   const pool = new Piscina({
-    filename: packageUrl('dist/experiment/worker.js').href,
+    filename: packageUrl('dist/cli/thread.js').href,
     minThreads: count,
     maxThreads: count,
     // A waiting thread would otherwise hold back what a user's model prints.

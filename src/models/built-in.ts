@@ -1,6 +1,8 @@
 /** Every built-in model. The registry and the library's exports both come from this list. */
 
+export { isolationForest } from './baseline/isolation-forest.js';
 export { knn } from './baseline/knn.js';
+export { knnDetector } from './baseline/knn-detector.js';
 export { length } from './baseline/length.js';
 export { logistic } from './baseline/logistic.js';
 export { majority } from './baseline/majority.js';
@@ -22,9 +24,12 @@ export { repertoire } from './clonal/repertoire/repertoire.js';
 export { dca } from './danger/dca.js';
 export { lisys } from './negative/lisys.js';
 export { nsa } from './negative/nsa.js';
+export { repertoireDetector } from './negative/repertoire-detector.js';
+export { rnsa } from './negative/rnsa.js';
 export { rChunk } from './negative/strings/r-chunk.js';
 export { rContiguous } from './negative/strings/r-contiguous.js';
 export { randomDetectors } from './negative/strings/random-detectors.js';
 export { traceRepertoire } from './negative/trace-repertoire.js';
+export { vDetector } from './negative/v-detector.js';
 export { ainet } from './network/ainet.js';
 export { dynamicNetwork } from './network/dynamic-network.js';
