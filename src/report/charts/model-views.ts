@@ -22,7 +22,7 @@ export function cellMapCharts({ results }: Subject): Chart[] {
     return {
       name: `map-${model}`,
       title: `Cells of ${model} over the data`,
-      caption: `Faint dots are training rows; outlined marks are the cells fitted on one split. Both are sampled when there are many.${colours}`,
+      caption: `Dots are training rows, as the model scaled them; outlined marks are the cells fitted on one split. Both are sampled when there are many.${colours}`,
       draw: () => drawCellMap(cellMap, confusion.labels),
     };
   });
@@ -55,7 +55,11 @@ function drawCellMap({ axes, rows, cells }: CellMap, classes: readonly string[])
         y: quantity('y', label(axes[1]), scale(up, PLOT.height), { grid: false }),
       },
       layer: [
-        { data: { values: rows }, mark: { type: 'circle', size: 20, opacity: 0.35 }, encoding: { color } },
+        {
+          data: { values: rows },
+          mark: { type: 'circle', size: 20, opacity: hasDiscs ? 0.8 : 0.35 },
+          encoding: { color },
+        },
         {
           data: { values: sized },
           mark: hasDiscs
