@@ -2,14 +2,13 @@ import { basename } from 'node:path';
 import { sum } from '../../core/arrays.js';
 import { UserError } from '../../core/errors.js';
 import type { EventStream, SignalTriple, StreamEvent, StreamKind } from '../../core/stream.js';
-import { peek, readLines } from '../input.js';
+import { peek } from '../input.js';
 import { parseNumber } from '../tables/numbers.js';
-import { type OpenSheet, openSheet } from '../tables/open.js';
+import { openSheet } from '../tables/open.js';
 import type { TableOptions } from '../tables/options.js';
 import { errorAt, quote, type Row, type Sheet } from '../tables/sheet.js';
 import { fold, polarityOf } from '../tables/words.js';
 import { assignColumns, isGap, parseBit, type StreamColumns } from './columns.js';
-import { readJsonLines } from './json-lines.js';
 
 export interface StreamFileOptions extends TableOptions {
   /** The most self events at the start that are trained on and not scored. */
@@ -22,12 +21,6 @@ export interface StreamFileOptions extends TableOptions {
 const JUDGED_ROWS = 5000;
 const JUDGED_CELLS = 2_000_000;
 const NO_SIGNALS: SignalTriple = [0, 0, 0];
-
-async function openEventSheet(path: string, options: TableOptions): Promise<OpenSheet> {
-  if (!/\.(jsonl|ndjson|json)(\.gz)?$/i.test(path)) return openSheet(path, options);
-  const lines = readLines(path, options.encoding);
-  return { ...(await readJsonLines(lines, path)), path, close: () => lines.return(undefined) };
-}
 
 function labelReader({ file, fields }: Sheet, column: number, positive: string | undefined): (row: Row) => boolean {
   function canonical(cell: string): string {
@@ -127,7 +120,7 @@ async function survey(sheet: Sheet, options: StreamFileOptions) {
 
 /** Opens a file of events in any table format or JSON Lines. It is read again, a little at a time, on each use. */
 export async function openStreamFile(path: string, options: StreamFileOptions): Promise<EventStream> {
-  const first = await openEventSheet(path, options);
+  const first = await openSheet(path, options);
   const { fields, columns, opening } = await survey(first, options).finally(first.close);
   const { kind, leftOut } = columns;
   const features = columns.features.flatMap(({ column, bits }) =>
@@ -144,7 +137,7 @@ export async function openStreamFile(path: string, options: StreamFileOptions): 
   ];
 
   async function* batches(): AsyncGenerator<StreamEvent[]> {
-    const sheet = await openEventSheet(path, options);
+    const sheet = await openSheet(path, options);
     const readEvent = eventReader(sheet, columns, options);
     let isMistyped = options.positive !== undefined;
     try {

@@ -39,6 +39,9 @@ async function readSheet(chunks: AsyncIterable<Uint8Array>, file: string, option
     (seen) => seen.flat().length >= OPENING_LINES || sum(seen.flat().map(({ length }) => length)) > OPENING_CHARACTERS,
   );
   const opening = head.flat();
+  if (/\.(jsonl|ndjson)(\.gz)?$/i.test(file) || /^\s*\{\s*".*\}\s*$/.test(opening.find(isContent) ?? '')) {
+    return (await import('./json-lines.js')).readJsonLines(lines, file);
+  }
   checkIsTableText(opening, file);
   if (/\.arff(\.gz)?$/i.test(file) || /^\s*@(relation|attribute)\b/i.test(opening.find(isContent) ?? '')) {
     return (await import('./arff.js')).readArff(lines, file);
@@ -63,7 +66,7 @@ function checkEncoding(encoding: string | undefined): void {
 
 function checkIsTableText(lines: string[], file: string): void {
   const start = lines.slice(0, OPENING_LINES).join('\n').slice(0, 2000);
-  const formats = 'Tables are read from CSV, TSV, ARFF and .xlsx files';
+  const formats = 'Tables are read from CSV, TSV, ARFF, JSON Lines and .xlsx files';
   if (start.split('\0').length > 1 + start.length / 20) {
     throw new UserError(`${file} is not UTF-8 text. ${formats}; for UTF-16 text, give --encoding utf-16.`);
   }
