@@ -59,6 +59,8 @@ export type Curve = [x: number, y: number][];
 /** Training rows and cells, projected onto two dimensions. A label is an index into the confusion labels. */
 export interface CellMap {
   axes: [string, string];
+  /** Whether the axes mix columns, so that a radius no longer shows what a cell covers. */
+  isProjection: boolean;
   rows: { x: number; y: number; label: number }[];
   cells: { x: number; y: number; label?: number; radius?: number }[];
 }
@@ -86,6 +88,8 @@ export interface DatasetSummary {
   checksum: string;
   /** How it was split, as in "10-fold stratified cross-validation, 3 repeats". */
   protocol: string;
+  /** False when the splits all test the same data, so that their spread says nothing about new data. */
+  variesTestData: boolean;
   /** Test size over training size, for the corrected t-test. 0 when splits are independent runs. */
   testTrainRatio: number;
   /** The metric that orders the leaderboard. */

@@ -27,6 +27,7 @@ export function mapCells(rows: Shapes, labels: Int32Array, cells: Cells, random:
   };
   return {
     axes: isFlat ? [rows.names[0], rows.names[1] ?? ''] : ['First principal component', 'Second principal component'],
+    isProjection: !isFlat,
     rows: points.map((point, row) => ({ ...place(point), label: labels[row] })),
     cells: Array.from(random.sample(cells.count, MAPPED_POINTS), (cell) => ({
       ...place(centred(cells.centres, cell)),

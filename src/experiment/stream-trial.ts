@@ -52,6 +52,7 @@ export async function streamTrial(
       task: 'stream',
       description: `${name ?? stream.name}: ${stream.description}`,
       protocol: `score, then learn${delay}${runs > 1 ? `, ${runs} runs` : ''}`,
+      variesTestData: stream.origin === 'seeded' && runs > 1,
       testTrainRatio: 0,
       rankBy: 'mcc',
       shown: SHOWN,

@@ -20,6 +20,7 @@ export async function traceTrial(spec: DatasetSpec & { self: string[] }, protoco
       task: 'detection',
       description: `${name}: ${selfCount} normal traces to train on; ${testCount} to test, ${sum(task.labels)} of them anomalous`,
       protocol: `one given test set${repeats > 1 ? `, ${repeats} repeats` : ''}`,
+      variesTestData: false,
       testTrainRatio: testCount / selfCount,
       rankBy: 'auc',
       shown: DETECTION_SHOWN.toSpliced(1, 0, 'aucWithoutCopies'),

@@ -130,6 +130,8 @@ async function splitTable(
       name: table.name,
       description: table.description,
       protocol: plan.description,
+      variesTestData:
+        !plan.poolsPredictions && ((protocol.holdout ?? protocol.bootstrap) ? plan.recipes : sample).length > 1,
       testTrainRatio: tested / trained,
       notes: [...table.notes, ...plan.notes, ...(copies > 0 ? [copiesNote] : [])],
     },

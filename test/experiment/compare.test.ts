@@ -83,6 +83,18 @@ test('a test file, versions and projects are matched by column name', () => {
   ]);
 });
 
+test.each([
+  [['--folds', '2'], true],
+  [['--holdout', '0.3', '--repeats', '2'], true],
+  [['--bootstrap', '1', '--repeats', '2'], true],
+  [['--holdout', '0.3'], false],
+  [['--leave-out', '1', '--repeats', '2'], false],
+  [['--test', 'iris', '--repeats', '2'], false],
+])('with %j, whether differences are tested is %s', (protocol, isTested) => {
+  const { comparisons } = compare('iris', '-m', 'knn', '-m', 'majority', ...protocol);
+  expect(comparisons.withinDatasets[0].standings.length > 0).toBe(isTested);
+});
+
 test('a folds file decides the splits', () => {
   const folds = scratchFile('folds.txt', Array.from({ length: 150 }, (_, row) => 1 + Math.floor(row / 50)).join('\n'));
   // Each fold is a whole class, which training then never saw.

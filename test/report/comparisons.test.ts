@@ -19,30 +19,28 @@ describe('on one data set', () => {
     expect(verdict).toMatch(/cannot be told apart from [ac], which does not show that they are equal/);
   });
 
-  test.each([
-    ['a single split', { a: [0.9], b: [0.5] }, 'stratified 30% holdout'],
-    ['repeats of leave-one-out', clear, 'leave-one-out, 10 repeats'],
-    ['as many folds as rows, pooled', clear, '150-fold stratified cross-validation, 10 repeats'],
-    ['repeats on one test set', clear, 'one given test set, 10 repeats'],
-  ])('nothing is claimed from %s', (_, values, protocol) => {
-    expect(within(values, { protocol })).toMatchObject({ standings: [], verdict: expect.stringContaining('chance') });
+  test('nothing is claimed from splits that all test the same data', () => {
+    expect(within(clear, { variesTestData: false })).toMatchObject({
+      standings: [],
+      verdict: expect.stringContaining('chance'),
+    });
   });
 
   test('a lead that never varies gets no p-value of 0', () => {
-    const { standings, verdict } = within({ a: [0.9, 0.8], b: [0.89, 0.79] }, { protocol: '2 given folds' });
+    const { standings, verdict } = within({ a: [0.9, 0.8], b: [0.89, 0.79] });
     expect(standings[1].test).toBeNull();
     expect(verdict).not.toContain('significantly');
   });
 
   test('an interval stops at 100%, and a tie for the lead is called a tie', () => {
     const values = [1, 1, 0.9];
-    const { standings, verdict } = within({ a: values, b: values }, { protocol: '3 given folds' });
+    const { standings, verdict } = within({ a: values, b: values });
     expect(standings[0].interval).toEqual([expect.closeTo(0.801, 3), 1]);
     expect(verdict).toMatch(/^a shares the best mean accuracy/);
   });
 
   test('only splits where both models are defined are paired', () => {
-    const { standings } = within({ a: [0.9, null, 0.8, 0.7], b: [0.5, 0.1, null, 0.5] }, { protocol: '4 given folds' });
+    const { standings } = within({ a: [0.9, null, 0.8, 0.7], b: [0.5, 0.1, null, 0.5] });
     expect(standings[1].difference).toBeCloseTo(-0.3);
   });
 

@@ -10,6 +10,7 @@ export function dataset(name, overrides = {}) {
     description: '100 rows, 4 features.',
     checksum: 'ab'.repeat(32),
     protocol: '10-fold stratified cross-validation',
+    variesTestData: true,
     testTrainRatio: 1 / 9,
     rankBy: 'accuracy',
     shown: SHOWN,

@@ -42,8 +42,7 @@ export function compareWithin(dataset: DatasetSummary, results: Study['results']
     .sort((a, b) => direction * withoutNoise(mean(b.values) - mean(a.values)));
   if (models.length < 2) return undefined;
   const [leader] = models;
-  if (!testsDifferentRows(dataset, leader.splits.length))
-    return { dataset: name, metric, testTrainRatio, standings: [] };
+  if (!dataset.variesTestData) return { dataset: name, metric, testTrainRatio, standings: [] };
 
   const differences = models.map(({ splits }) => pairedDifferences(splits, leader.splits));
   const tests = differences.map((values) => correctedTTest(values, testTrainRatio));
@@ -61,12 +60,6 @@ export function compareWithin(dataset: DatasetSummary, results: Study['results']
     test: tests[place] && { ...tests[place], adjustedP: adjusted[place - 1] },
   }));
   return { dataset: name, metric, testTrainRatio, standings };
-}
-
-/** Repeats of one test set, or of pooled predictions, differ only in their seeds, which says nothing of new data. */
-function testsDifferentRows({ protocol }: DatasetSummary, splits: number): boolean {
-  const folds = Number(/^(\d+)(-fold| given folds)/.exec(protocol)?.[1] ?? 2);
-  return splits >= folds && !/^(leave-|one given test set)/.test(protocol);
 }
 
 function pairedDifferences(splits: readonly (number | null)[], others: readonly (number | null)[]): number[] {

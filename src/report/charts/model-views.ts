@@ -29,14 +29,14 @@ export function cellMapCharts({ results }: Subject): Chart[] {
   return mapped.slice(0, MOST_VIEWS);
 }
 
-function drawCellMap({ axes, rows, cells }: CellMap, classes: readonly string[]): Promise<string> {
+function drawCellMap({ axes, isProjection, rows, cells }: CellMap, classes: readonly string[]): Promise<string> {
   const [across, up] = (['x', 'y'] as const).map((axis) => {
     const values = [...rows, ...cells].map((point) => point[axis]);
     const [least, most] = [Math.min(...values), Math.max(...values)];
     return { middle: (least + most) / 2, span: 1.1 * (most - least) || 1 };
   });
   // Projected from more dimensions, a detector would seem to cover rows that it does not.
-  const hasDiscs = !axes[0].endsWith('principal component') && cells.some(({ radius }) => radius);
+  const hasDiscs = !isProjection && cells.some(({ radius }) => radius);
   const pixelsPerUnit = Math.min(PLOT.width / across.span, PLOT.height / up.span);
   const scale = ({ middle, span }: typeof across, pixels: number) => {
     // Discs are round only when both axes have one scale.

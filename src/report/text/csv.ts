@@ -10,7 +10,11 @@ export function renderCsv(columns: readonly string[], rows: readonly Field[][]):
   const plain = (field: Field) => (typeof field === 'object' ? field?.value : field);
   return stringify([columns, ...rows.map((row) => row.map(plain))], {
     escape_formulas: true,
-    cast: { string: printable, boolean: String },
+    // A label such as -1 is no formula.
+    cast: {
+      string: (text) => ({ value: printable(text), escape_formulas: !/^[+-]?\d*\.?\d+$/.test(text) }),
+      boolean: String,
+    },
   });
 }
 
