@@ -1,0 +1,46 @@
+import type { ParamValues } from './params.js';
+import type { CellMap } from './study.js';
+
+/** An edge of the minimum spanning tree, between two cells. */
+export interface TreeEdge {
+  from: number;
+  to: number;
+  length: number;
+  /** Whether it joins two clusters. */
+  cut: boolean;
+}
+
+/** How well clusters match labels that they were found without. */
+export interface Agreement {
+  /** 1 for the same grouping, and about 0 for an unrelated one. */
+  adjustedRandIndex: number;
+  /** The share of rows that have their cluster's commonest label. */
+  purity: number;
+  classes: string[];
+  /** Rows are clusters, columns classes. */
+  counts: number[][];
+}
+
+/** What `cluster` found: plain JSON. Rows, cells and clusters are numbered from 0, and cluster 0 is the largest. */
+export interface Clustering {
+  dataset: string;
+  model: string;
+  seed: number;
+  params: ParamValues;
+  /** The threshold in use, which `params` may give as `auto`. */
+  suppressionThreshold: number;
+  /** 1 less the number of cells for each row. */
+  compressionRate: number;
+  clusters: { rows: number; cells: number }[];
+  /** Each row's cluster. */
+  assignments: number[];
+  /** The names of a cell's coordinates. */
+  features: string[];
+  /** Centres are in scaled units, and `rows` counts the rows that a cell is nearest to. */
+  cells: { centre: number[]; rows: number; cluster: number }[];
+  tree: TreeEdge[];
+  /** Only for data with labels. */
+  agreement?: Agreement;
+  /** If asked for: a sample of the rows and all the cells, in order, labelled by cluster. */
+  map?: CellMap;
+}

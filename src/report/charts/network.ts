@@ -1,0 +1,55 @@
+import type { Clustering } from '../../core/clustering.js';
+import { type Chart, INK, PALETTE } from './chart.js';
+import { codeColour, drawVega, label, quantity } from './vega.js';
+
+const PLOT = { width: 640, height: 420 };
+
+export function networkCharts({ map, tree, clusters }: Clustering): Chart[] {
+  if (!map) return [];
+  const { axes, rows, cells } = map;
+  const colours = codeColour('label', clusters.length);
+  const color = clusters.length > PALETTE.length ? { ...colours, legend: null } : colours;
+  const edgeLayer = (isCut: boolean) => ({
+    data: {
+      values: tree
+        .filter(({ cut }) => cut === isCut)
+        .map(({ from, to }) => ({ x: cells[from].x, y: cells[from].y, x2: cells[to].x, y2: cells[to].y })),
+    },
+    mark: {
+      type: 'rule' as const,
+      color: INK,
+      ...(isCut ? { strokeDash: [5, 4], strokeWidth: 1.5 } : { opacity: 0.45 }),
+    },
+    encoding: { x2: { field: 'x2' }, y2: { field: 'y2' } },
+  });
+  const [x, y] = ['x', 'y'].map((field, axis) => quantity(field, label(axes[axis]), { zero: false }, { grid: false }));
+  const draw = () =>
+    drawVega(
+      {
+        ...PLOT,
+        encoding: { x, y },
+        layer: [
+          { data: { values: rows }, mark: { type: 'circle', size: 22, opacity: 0.3 }, encoding: { color } },
+          edgeLayer(false),
+          edgeLayer(true),
+          {
+            data: { values: cells },
+            mark: {
+              type: 'point',
+              shape: 'diamond',
+              filled: true,
+              size: 55,
+              opacity: 1,
+              stroke: INK,
+              strokeWidth: 0.5,
+            },
+            encoding: { color },
+          },
+        ],
+      },
+      { label: clusters.map((_, cluster) => `cluster ${cluster}`) },
+    );
+  const caption =
+    'Faint dots are rows, sampled when there are many, in scaled units. Diamonds are cells. Dashed edges were cut.';
+  return [{ name: 'network', title: 'The network and its minimum spanning tree', caption, wide: true, draw }];
+}

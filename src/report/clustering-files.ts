@@ -1,0 +1,23 @@
+import type { Clustering } from '../core/clustering.js';
+import type { OutputFile } from '../experiment/output-folder.js';
+import { drawCharts } from './charts/draw.js';
+import { networkCharts } from './charts/network.js';
+import { formatClustering } from './clustering.js';
+import { clusteringPage } from './html/clustering-page.js';
+import { renderCsv } from './text/csv.js';
+
+export async function clusteringFiles(clustering: Clustering): Promise<OutputFile[]> {
+  const [charts] = await drawCharts([networkCharts(clustering)]);
+  const cells = clustering.cells.map(({ centre, rows, cluster }, cell) => [cell, cluster, rows, ...centre]);
+  const edges = clustering.tree.map(({ from, to, length, cut }) => [from, to, length, cut]);
+  return [
+    { path: 'report.html', content: clusteringPage(clustering, charts) },
+    { path: 'results.json', content: await formatClustering(clustering, 'json') },
+    { path: 'tables/results.csv', content: await formatClustering(clustering, 'csv') },
+    { path: 'tables/results.md', content: await formatClustering(clustering, 'md') },
+    { path: 'tables/results.tex', content: await formatClustering(clustering, 'latex') },
+    { path: 'tables/cells.csv', content: renderCsv(['cell', 'cluster', 'rows', ...clustering.features], cells) },
+    { path: 'tables/tree.csv', content: renderCsv(['from', 'to', 'length', 'cut'], edges) },
+    ...charts.map(({ path, svg }) => ({ path, content: `${svg}\n` })),
+  ];
+}

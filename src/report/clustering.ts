@@ -1,0 +1,96 @@
+import type { Clustering } from '../core/clustering.js';
+import type { Cell, OutputFormat, Table } from './document.js';
+import { renderDocument, renderJson } from './render.js';
+import { counted, metricFigure, numberFigure } from './words.js';
+
+const LISTED_EDGES = 10;
+const LISTED_ROW_RANGES = 12;
+/** Past this many classes, the table of clusters names only the commonest in each. */
+const CLASS_COLUMNS = 8;
+
+/** A summary; as CSV, each row's cluster; as JSON, everything. Rows count from 1, as in a spreadsheet. */
+export async function formatClustering(clustering: Clustering, format: OutputFormat): Promise<string> {
+  if (format === 'json') return renderJson({ ...clustering, map: undefined });
+  if (format === 'csv') {
+    const rows = clustering.assignments.map((cluster, row) => [row + 1, cluster]);
+    return (await import('./text/csv.js')).renderCsv(['row', 'cluster'], rows);
+  }
+  return renderDocument([{ heading: clusteringTitle(clustering) }, ...clusteringTables(clustering)], format);
+}
+
+export function clusteringTitle({ dataset, model, clusters }: Clustering): string {
+  return `${dataset}: ${counted(clusters.length, 'cluster')} by ${model}`;
+}
+
+export function clusteringTables(clustering: Clustering): Table[] {
+  const tables = [networkTable(clustering), clustersTable(clustering), treeTable(clustering), rowsTable(clustering)];
+  return tables.filter(({ rows }) => rows.length > 0);
+}
+
+function networkTable({ assignments, cells, compressionRate, suppressionThreshold, agreement }: Clustering): Table {
+  const percentage = (value: number) => ({ text: `${(100 * value).toFixed(1)}%`, value });
+  const rows: Cell[][] = [
+    ['Rows', numberFigure(assignments.length)],
+    ['Cells', numberFigure(cells.length)],
+    ['Compression rate', percentage(compressionRate)],
+    ['Suppression threshold', numberFigure(suppressionThreshold)],
+  ];
+  if (agreement) {
+    rows.push(['Adjusted Rand index', metricFigure('adjustedRandIndex', agreement.adjustedRandIndex)]);
+    rows.push(['Purity', percentage(agreement.purity)]);
+  }
+  const notes = agreement ? ['The labels were not used to find the clusters, only to measure their agreement.'] : [];
+  return { title: 'Network', columns: ['Measure', 'Value'], rows, notes };
+}
+
+function clustersTable({ clusters, agreement }: Clustering): Table {
+  const { classes = [], counts = [] } = agreement ?? {};
+  const isWide = classes.length > CLASS_COLUMNS;
+  const labelCells = (own: number[] = []): Cell[] =>
+    isWide ? [classes[own.indexOf(Math.max(...own))], numberFigure(Math.max(...own))] : own.map(numberFigure);
+  return {
+    title: 'Clusters',
+    columns: ['Cluster', 'Rows', 'Cells', ...(isWide ? ['Commonest label', 'Rows with it'] : classes)],
+    rows: clusters.map(({ rows, cells }, cluster) => [
+      String(cluster),
+      ...[rows, cells].map(numberFigure),
+      ...labelCells(counts[cluster]),
+    ]),
+  };
+}
+
+function treeTable({ tree, cells }: Clustering): Table {
+  const ranked = tree.toSorted((a, b) => Number(b.cut) - Number(a.cut) || b.length - a.length);
+  const shown = ranked.filter(({ cut }, place) => cut || place < LISTED_EDGES);
+  const rest = `${shown.length} of ${counted(tree.length, 'edge')}: the cut ones, then the longest. JSON has them all.`;
+  return {
+    title: 'Minimum spanning tree',
+    columns: ['Cells', 'Length', 'Lies'],
+    rows: shown.map(({ from, to, length, cut }) => [
+      `${from} to ${to}`,
+      numberFigure(length),
+      cut ? `between clusters ${cells[from].cluster} and ${cells[to].cluster}` : `in cluster ${cells[to].cluster}`,
+    ]),
+    notes: shown.length < tree.length ? [rest] : [],
+  };
+}
+
+/** Each cluster's rows, as in "1-50, 53". */
+function rowsTable({ clusters, assignments }: Clustering): Table {
+  const ranges = clusters.map((): string[] => []);
+  for (let first = 0, end = 1; first < assignments.length; end++) {
+    if (assignments[end] === assignments[first]) continue;
+    ranges[assignments[first]].push(end === first + 1 ? `${end}` : `${first + 1}-${end}`);
+    first = end;
+  }
+  const isLong = ({ length }: string[]) => length > LISTED_ROW_RANGES;
+  return {
+    title: 'Rows of each cluster',
+    columns: ['Cluster', 'Rows'],
+    rows: ranges.map((own, cluster) => [
+      String(cluster),
+      own.slice(0, LISTED_ROW_RANGES).join(', ') + (isLong(own) ? ', ...' : ''),
+    ]),
+    notes: ranges.some(isLong) ? ["CSV and JSON have every row's cluster."] : [],
+  };
+}
