@@ -8,6 +8,7 @@ import type { CallSink } from './sink.js';
 /** How long to wait for a first call, behind whatever a program prints before it. */
 const PATIENCE_LINES = 1_000;
 const CONVINCING_CALLS = 10;
+const CALL_NAME = /^[a-z_]\w+$/;
 
 /** An input that is parsed as it arrives. */
 export interface CallStream {
@@ -30,9 +31,7 @@ export async function openCallStream(path: string, known: readonly string[]): Pr
   });
   const lines = linesWithContent(head.flat());
   const format = recogniseAlone(lines) ?? recognisePlain(lines, known);
-  const isComparable =
-    format === 'strace' ? known.some((call) => /^[a-z_]\w+$/.test(call)) : format === 'audit' || countKnown(lines) > 0;
-  if (!isComparable && lines.length > 0) {
+  if (lines.length > 0 && !isComparable(format, lines, known)) {
     await closeFile({ batches });
     throw new UserError(
       `${name} holds none of the model's calls, such as "${known[0]}". It starts with "${lines[0].slice(0, 100)}".`,
@@ -52,6 +51,15 @@ export async function openCallStream(path: string, known: readonly string[]): Pr
     },
   };
   return stream;
+}
+
+/** Whether calls are written as the model's are. If not, every one would be foreign, or none would be found. */
+function isComparable(format: TraceFormat, lines: readonly string[], known: readonly string[]): boolean {
+  if (format === 'audit') return true;
+  if (format === 'strace') return known.some((call) => CALL_NAME.test(call));
+  if (knownCallCounter(known)(lines) > 0) return true;
+  const calls = splitNames(lines[0]).slice(format === 'pid-call' ? 1 : 0);
+  return [CALL_NAME, /^\d+$/].some((spelling) => [known[0], ...calls].every((call) => spelling.test(call)));
 }
 
 function knownCallCounter(known: readonly string[]): (lines: readonly string[]) => number {

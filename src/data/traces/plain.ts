@@ -68,7 +68,10 @@ export function plainParser(format: PlainFormat, source: string, sink: CallSink)
       sink.call(UNNAMED, checked(content, lineNumber));
     },
     names(content, lineNumber) {
-      for (const name of splitNames(content)) sink.call(lineNumber, checked(name, lineNumber));
+      // The usual line needs neither the slower split nor a check of each name.
+      const isPlain = !/[^\w ]| {2}/.test(content);
+      const names = isPlain ? content.split(' ') : splitNames(content).map((name) => checked(name, lineNumber));
+      for (const name of names) sink.call(lineNumber, name);
       sink.end(lineNumber);
     },
     characters(content, lineNumber) {

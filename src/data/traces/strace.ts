@@ -13,7 +13,10 @@ const CHILD = /\)\s+=\s(\d{1,9})/;
 const COLOUR = /\p{Cc}\[[\d;]*[mK]/gu;
 const FORKS = new Set(['clone', 'clone3', 'fork', 'vfork']);
 
-export function isStraceLine(line: string): boolean {
+const withoutColour = (text: string): string => (text.includes('\u001b') ? text.replace(COLOUR, '') : text);
+
+export function isStraceLine(text: string): boolean {
+  const line = withoutColour(text);
   const match = LINE.exec(line);
   if (match === null) return /^\S{0,100}strace: Process \d+ attached/.test(line);
   return match[3] === undefined || RESULT.test(line);
@@ -41,7 +44,7 @@ export class StraceParser implements LineParser {
   constructor(private readonly sink: CallSink) {}
 
   read(text: string): void {
-    const line = text.includes('\u001b') ? text.replace(COLOUR, '') : text;
+    const line = withoutColour(text);
     const match = LINE.exec(line);
     if (match === null) {
       this.readOtherOutput(line);

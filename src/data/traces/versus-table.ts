@@ -15,15 +15,16 @@ export async function looksLikeTraces(path: string): Promise<boolean> {
   const lines = linesWithContent(head);
   if (lines.length === 0 || TABLE_NAME.test(path) || lines.some((line) => TABLE_CONTENT.test(line))) return false;
   const layout = format ?? recognisePlain(lines);
-  if (layout === 'pid-call') return comesInRuns(lines.map((line) => splitNames(line)[0]));
+  if (layout === 'pid-call') return namesFewProcesses(lines);
   if (layout === 'characters') return !isRectangular(lines.map((line) => line.split(/[,;|]/).length));
   const counts = [/[,;\t]/, /\s+/].map((separator) => lines.map((line) => line.split(separator).length));
   return !counts.some(isRectangular) || drawsOnFewNames(lines);
 }
 
-/** A process makes many calls in a row, which the first column of a table seldom imitates. */
-function comesInRuns(processes: readonly string[]): boolean {
-  return processes.filter((process, row) => process === processes[row - 1]).length >= processes.length / 3;
+/** A process makes many calls. Two columns with commas between them are more likely a table. */
+function namesFewProcesses(lines: readonly string[]): boolean {
+  const processes = new Set(lines.map((line) => splitNames(line)[0]));
+  return processes.size <= lines.length * 0.75 && !lines.some((line) => /[,;]/.test(line));
 }
 
 /** A title or a damaged row does not make a table ragged. */
