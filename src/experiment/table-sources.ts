@@ -79,7 +79,7 @@ function joinForTesting(training: readonly Table[], tested: Table, name: string)
   const trainingRows = labels.length - tested.rows;
   return {
     name,
-    description: `${describeTable(tested)}; trained on ${trainingRows} rows of ${training.map((part) => part.name).join(', ')}`,
+    description: `${describeTable({ ...tested, name })}; trained on ${trainingRows} rows of ${training.map((part) => part.name).join(', ')}`,
     notes: [...new Set(parts.flatMap(({ notes }) => notes))],
     columns: tested.columns,
     rows: labels.length,

@@ -11,6 +11,7 @@ import {
   planSplits,
   type SplitRecipe,
   type SplittableTable,
+  TRAINING_ONLY,
 } from '../evaluation/protocols.js';
 import type { JobModel, JobResult, Workload } from './job.js';
 import { type Scoring, scorePredictions, sizeColumnOf } from './scoring.js';
@@ -53,7 +54,9 @@ const BASELINE_CLASSIFIERS = ['random-forest', 'logistic', 'knn', 'naive-bayes',
 
 export async function classificationTrial(table: DescribedTable, protocol: Protocol, seed: number): Promise<Trial> {
   const { classes, labels } = table.target;
-  const isRare = hasRareClass(countEach(labels, classes.length));
+  // A class may be rare only in the release that is tested, or only in the one that is learned from.
+  const sides = [true, false].map((side) => labels.filter((_, row) => (table.folds?.[row] === TRAINING_ONLY) === side));
+  const isRare = sides.some((side) => hasRareClass(countEach(side, classes.length)));
   const hasSize = classes.length === 2 && sizeColumnOf(table) >= 0;
   const models = [...IMMUNE_CLASSIFIERS, ...BASELINE_CLASSIFIERS, ...(hasSize ? ['size'] : [])];
   const { summary, ...splitting } = await splitTable('classification', table, protocol, seed);
