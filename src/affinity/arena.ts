@@ -22,6 +22,7 @@ interface PoolKernel extends SpaceKernel {
     tolerance: number,
     surface: boolean,
   ): number;
+  searchCost(): number;
   drawUniform(seed: number, count: number, out: number): void;
 }
 

@@ -13,6 +13,10 @@ const LANES = 16;
 /** A tree costs about as much as this many plain searches, so an unchanged pool gets one after that many. */
 const SEARCHES_BEFORE_TREE = 100;
 const SMALLEST_TREE = 200;
+/** A block reached through the tree costs about this many read in order. */
+const TREE_COST = 2.5;
+/** What each plain search earns an idle tree, so that it is tried again now and then. */
+const TREE_RETRIAL = 0.03;
 
 /**
  * Cells in shape space, numbered from 0, each with an optional radius.
@@ -35,6 +39,8 @@ export class CellPool {
   private tree = 0;
   private hasTree = false;
   private searches = 0;
+  /** Plain searches that the tree has saved, plus a grace. In many dimensions it prunes little, and this runs out. */
+  private treeCredit = 0;
 
   /** An empty pool. It grows past `expectedSize` when it must. */
   constructor(
@@ -184,11 +190,24 @@ export class CellPool {
     if (!this.hasTree && this.count >= SMALLEST_TREE && ++this.searches > SEARCHES_BEFORE_TREE) {
       kernel.buildTree(this.blocks, this.count, this.tree, this.answer);
       this.hasTree = true;
+      this.treeCredit = SEARCHES_BEFORE_TREE / 4;
     }
-    const tree = this.hasTree ? this.tree : 0;
+    const tree = this.hasTree && this.treeCredit > 0 ? this.tree : 0;
     const wanted = Math.min(count, this.count);
     const limit = reach / this.space.unit;
-    return kernel.search(this.query, this.blocks, this.count, tree, this.answer, wanted, limit, tolerance, surface);
+    const found = kernel.search(
+      this.query,
+      this.blocks,
+      this.count,
+      tree,
+      this.answer,
+      wanted,
+      limit,
+      tolerance,
+      surface,
+    );
+    this.treeCredit += tree === 0 ? TREE_RETRIAL : 1 - (TREE_COST * LANES * kernel.searchCost()) / this.count;
+    return found;
   }
 
   private first(found: number): Neighbour {

@@ -1,6 +1,6 @@
 export { useSpace } from './blocks';
 export { drawUniform } from './mutation';
-export { search } from './search';
+export { search, searchCost } from './search';
 export { measureAll, measureTotal, totalToEarlier } from './totals';
 export { buildTree, treeBytes } from './tree';
 

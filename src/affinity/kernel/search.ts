@@ -7,6 +7,8 @@ import { countAt, levelOffset, topLevel } from './tree';
 const MEASURED = memory.data(8 * 64, 16);
 const LEVELS = memory.data(8 * 4, 4);
 
+const NEAREST_FIRST: i32 = 2;
+
 let query: usize = 0;
 let size: i32 = 0;
 let toSurface: bool = false;
@@ -17,6 +19,12 @@ let found: i32 = 0;
 let slack: f32 = 0;
 /** Nothing further than this can be in the answer. */
 let bound: f32 = 0;
+let blocksMeasured: i32 = 0;
+
+/** What the last search cost, in blocks measured. */
+export function searchCost(): i32 {
+  return blocksMeasured;
+}
 
 /** Turns a float's bits into an integer of the same order, and back. */
 function ordered(bits: i32): i32 {
@@ -94,6 +102,7 @@ function subtractRadii(measured: usize, block: usize): void {
 function searchBlock(blocks: usize, index: i32, numbers: usize): void {
   const block = blocks + <usize>index * blockBytes;
   measureCells(query, block, MEASURED);
+  blocksMeasured++;
   if (toSurface) subtractRadii(MEASURED, block);
   for (let lanes = lanesInBound(MEASURED) & firstLanes(size - index * LANES); lanes !== 0; lanes &= lanes - 1) {
     const distance = load<f32>(MEASURED + ((<usize>ctz(lanes)) << 2));
@@ -122,8 +131,10 @@ function searchBoxes(tree: usize, level: i32, index: i32): void {
   measureBoxes(query, lows, lows + blockBytes, measured);
   if (toSurface) subtractRadii(measured, lows + blockBytes);
   let lanes = firstLanes(countAt(size, level) - index * LANES) & lanesInBound(measured);
-  while (lanes !== 0) {
-    const lane = nearestLane(measured, lanes);
+  blocksMeasured += 2;
+  for (let visits = 0; lanes !== 0; visits++) {
+    // Once the nearest blocks have set the bound, the rest are read faster in the order in which they lie.
+    const lane = level === 1 && visits >= NEAREST_FIRST ? ctz(lanes) : nearestLane(measured, lanes);
     searchBoxes(tree, level - 1, index * LANES + lane);
     lanes &= ~(1 << lane) & lanesInBound(measured);
   }
@@ -169,6 +180,7 @@ export function search(
   keys = out;
   wanted = count;
   found = 0;
+  blocksMeasured = 0;
   slack = isSquared() ? 2 * tolerance : tolerance;
   bound = isSquared() ? largestSquare(reach) : reach;
   if (tree === 0) {
