@@ -1,21 +1,17 @@
 import { searchedDistanceParam } from '../../affinity/space.js';
-import { argMax, countEach, positionsOfEach } from '../../core/arrays.js';
+import { positionsOfEach } from '../../core/arrays.js';
 import { real } from '../../core/params.js';
 import type { Shapes } from '../../core/shapes.js';
 import { defineClassifier } from '../classifier.js';
 import { cellGroups, groupAvidity, IMMUNOS_CITATION } from './immunos-avidity.js';
 
-/** The mean of each numeric column among these rows, and the commonest value of each nominal one. */
-function exemplar({ width, values, levels }: Shapes, rows: Int32Array): Float64Array {
+/** The mean of these rows. For a nominal column, which is one-hot, that is the share of each category. */
+function exemplar({ width, values }: Shapes, rows: Int32Array): Float64Array {
   const centre = new Float64Array(width);
   for (let place = 0; place < rows.length; place++) {
     for (let column = 0, at = rows[place] * width; column < width; column++) centre[column] += values[at++];
   }
-  return centre.map((total, column) => {
-    if (levels[column] === 0) return total / rows.length;
-    const codes = rows.map((row) => values[row * width + column]);
-    return argMax(countEach(codes, levels[column]));
-  });
+  return centre.map((total) => total / rows.length);
 }
 
 export const immunos2 = defineClassifier({
@@ -32,7 +28,7 @@ export const immunos2 = defineClassifier({
     }),
     distance: searchedDistanceParam,
   },
-  space: { scale: 'minmax', nominal: 'codes' },
+  space: { scale: 'minmax', nominal: 'one-hot' },
   fit(training, { sizeExponent, distance }) {
     const classes = positionsOfEach(training.labels, training.classCount);
     const centres = classes.map((rows) => exemplar(training, rows));

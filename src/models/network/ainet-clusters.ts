@@ -172,11 +172,11 @@ function mapNetwork(
   const shown = Math.min(antigens.rows, MAPPED_ROWS);
   const values = concatenate([antigens.values.subarray(0, shown * antigens.width), cells.values]);
   const points = { ...antigens, rows: shown + cells.size, values };
-  const { axes, rows } = mapCells(
+  const { rows, ...axes } = mapCells(
     points,
     concatenate([labels.subarray(0, shown), clusterOf]),
     { count: 0, centres: [] },
     random,
   );
-  return { axes, rows: rows.slice(0, shown), cells: rows.slice(shown) };
+  return { ...axes, rows: rows.slice(0, shown), cells: rows.slice(shown) };
 }

@@ -22,7 +22,7 @@ export const networkParams = {
   }),
   neighbourhood: integer({
     summary: 'an auto suppression threshold is the usual distance from a row to this many others',
-    default: 3,
+    default: 1,
     min: 1,
     max: 10_000,
     tune: [1, 3, 10],

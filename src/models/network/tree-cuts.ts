@@ -26,18 +26,20 @@ interface Border {
   edge: Edge;
   /** The share of the smaller side's links that cross it. */
   leak: number;
+  /** The rows of the smaller group that it joins. */
+  size: number;
   isClear: boolean;
 }
 
 /**
- * Cuts every edge across a gap or a valley or, given a number of `clusters`, the long edges that fewest links cross.
+ * Cuts every edge across a gap or a valley or, given a number of `clusters`, the long edges between large groups that few links cross.
  * No part has under `smallest` rows, by each cell's `sizes`, unless the number of clusters leaves no other way.
  */
 export function chooseCuts(evidence: Evidence, sizes: Int32Array, smallest: number, clusters: number | 'auto'): Edge[] {
   const borders = findBorders(evidence, sizes, smallest);
   if (clusters === 'auto') return borders.filter(({ isClear }) => isClear).map(({ edge }) => edge);
   if (borders.length < clusters - 1) return chooseCuts(evidence, sizes, smallest / 2, clusters);
-  const resistance = ({ leak, edge }: Border) => leak / edge.length ** 2;
+  const resistance = ({ leak, size, edge }: Border) => leak / (size * edge.length ** 2);
   borders.sort((a, b) => resistance(a) - resistance(b) || b.edge.length - a.edge.length);
   return borders.slice(0, clusters - 1).map(({ edge }) => edge);
 }
@@ -65,7 +67,7 @@ function findBorders(evidence: Evidence, sizes: Int32Array, smallest: number): B
       const leak = crossing[edge.to] / Math.max(1, links * smallerSide[edge.to]);
       const isGap = crossing[edge.to] <= GAP_LINKS * links ** 2;
       const isClear = isGap || (leak < VALLEY.leak && isValley(edge, Math.min(small.peak, large.peak)));
-      borders.push({ edge, leak, isClear });
+      borders.push({ edge, leak, size: small.size, isClear });
     }
     for (const cell of small.cells) groups[cell] = large;
     large.cells = large.cells.concat(small.cells);
