@@ -6,3 +6,4 @@ export { type CrossValidateOptions, crossValidate } from './experiment/cross-val
 export { type FittedModel, load, save } from './model-file.js';
 export * from './models/index.js';
 export { simulate } from './simulation/simulate.js';
+export { type Optimisation, type OptimiseOptions, optimise } from './simulation/systems/optimise.js';

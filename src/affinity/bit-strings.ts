@@ -37,6 +37,22 @@ export function flipBits(word: number, length: number, rate: number, random: Ran
   return flipped;
 }
 
+export function randomWords(count: number, length: number, random: Random): Int32Array {
+  return new Int32Array(count).map(() => randomBits(length, random));
+}
+
+/** A copy in which each bit of each `length`-bit word is flipped with probability `rate`. */
+export function mutateWords(words: Int32Array, length: number, rate: number, random: Random): Int32Array {
+  return words.map((word) => flipBits(word, length, rate, random));
+}
+
+/** The Hamming distance between two strings of equally many words. */
+export function wordsDistance(first: Int32Array, second: Int32Array): number {
+  let distance = 0;
+  for (let place = 0; place < first.length; place++) distance += hammingDistance(first[place], second[place]);
+  return distance;
+}
+
 /** As printed, highest bit first. */
 export function formatBits(word: number, length: number): string {
   return (word >>> 0).toString(2).padStart(length, '0');

@@ -1,4 +1,4 @@
-import { flipBits, hammingDistance } from '../affinity/bit-strings.js';
+import { flipBits } from '../affinity/bit-strings.js';
 import { range } from '../core/arrays.js';
 import type { Random } from '../core/random.js';
 
@@ -32,25 +32,13 @@ export function rankSelect(fitness: ArrayLike<number>, count: number, random: Ra
   return rouletteSelect(weights, count, random);
 }
 
-/** One of the two crossover products. Each boundary between words is a crossover point with probability `rate`. */
+/** The crossover product that begins as `first`. Each boundary between words is cut with probability `rate`. */
 export function crossOver(first: Int32Array, second: Int32Array, rate: number, random: Random): Int32Array {
-  let fromFirst = random.chance(0.5);
+  let fromFirst = true;
   return first.map((word, place) => {
     if (place > 0 && random.chance(rate)) fromFirst = !fromFirst;
     return fromFirst ? word : second[place];
   });
-}
-
-/** A copy in which each bit of each `length`-bit word is flipped with probability `rate`. */
-export function mutateWords(words: Int32Array, length: number, rate: number, random: Random): Int32Array {
-  return words.map((word) => flipBits(word, length, rate, random));
-}
-
-/** The Hamming distance between two strings of equally many words. */
-export function wordsDistance(first: Int32Array, second: Int32Array): number {
-  let distance = 0;
-  for (let place = 0; place < first.length; place++) distance += hammingDistance(first[place], second[place]);
-  return distance;
 }
 
 /** The better a cell binds, the less it mutates: exp(-fitness / decay). */

@@ -1,15 +1,8 @@
 import { expect, test } from 'vitest';
-import { flipBits, formatBits, hammingDistance } from '../../src/affinity/bit-strings.js';
+import { flipBits, formatBits, hammingDistance, mutateWords, wordsDistance } from '../../src/affinity/bit-strings.js';
 import { countEach, mean } from '../../src/core/arrays.js';
 import { Random } from '../../src/core/random.js';
-import {
-  crossOver,
-  fittestClone,
-  mutateWords,
-  rankSelect,
-  rouletteSelect,
-  wordsDistance,
-} from '../../src/simulation/operators.js';
+import { crossOver, fittestClone, rankSelect, rouletteSelect } from '../../src/simulation/operators.js';
 
 const DRAWS = 40_000;
 
@@ -47,8 +40,8 @@ test('mutation stays within the word length and leaves the parent alone', () => 
 
 test('crossover cuts only between words', () => {
   const [first, second] = [Int32Array.of(1, 1, 1), Int32Array.of(2, 2, 2)];
-  expect(crossOver(first, second, 1, new Random(1)).join('')).toMatch(/^(121|212)$/);
-  expect(crossOver(first, second, 0, new Random(1)).join('')).toMatch(/^(111|222)$/);
+  expect(crossOver(first, second, 1, new Random(1)).join('')).toBe('121');
+  expect(crossOver(first, second, 0, new Random(1)).join('')).toBe('111');
 });
 
 test('clonal expansion keeps the parent unless a clone is fitter', () => {

@@ -1,0 +1,1 @@
+export const TUTORIAL = 'Timmis, Tutorial on Artificial Immune Systems';
