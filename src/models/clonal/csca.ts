@@ -1,7 +1,7 @@
 import { mutatedClones } from '../../affinity/mutation.js';
 import { CellPool } from '../../affinity/pool.js';
 import { Space, searchedDistanceParam } from '../../affinity/space.js';
-import { argMax, countEach, gather, positionsOfEach, range, sum } from '../../core/arrays.js';
+import { argMax, countEach, range, sum } from '../../core/arrays.js';
 import { checkLimit, LIMITS } from '../../core/limits.js';
 import { integer, type Params, real } from '../../core/params.js';
 import type { Random } from '../../core/random.js';
@@ -102,15 +102,19 @@ function restoreLostClasses(antibodies: Antibodies, training: LabelledShapes): n
 /** Each antigen is answered by its nearest antibody. Returns the tallies of the survivors. */
 function evaluateAndPrune(antibodies: Antibodies, antigens: LabelledShapes, threshold: number): Tally[] {
   const { pool, labels } = antibodies;
-  const won = positionsOfEach(pool.nearestToEach(antigens).cells, pool.size);
+  const { classCount } = antigens;
+  const winners = pool.nearestToEach(antigens).cells;
+  const wins = countEach(winners, pool.size);
+  const counts = new Int32Array(pool.size * classCount);
+  for (let row = 0; row < antigens.rows; row++) counts[winners[row] * classCount + antigens.labels[row]]++;
   const kept: number[] = [];
   const survivors: Tally[] = [];
-  for (const [cell, rows] of won.entries()) {
-    if (rows.length === 0) continue;
-    const counts = countEach(gather(antigens.labels, rows), antigens.classCount);
-    if (counts[labels[cell]] === 0) labels[cell] = argMax(counts);
-    const wrong = rows.length - counts[labels[cell]];
-    const fitness = counts[labels[cell]] / Math.max(1, wrong);
+  for (let cell = 0, at = 0; cell < wins.length; cell++, at += classCount) {
+    if (wins[cell] === 0) continue;
+    if (counts[at + labels[cell]] === 0) labels[cell] = argMax(counts, at, at + classCount);
+    const right = counts[at + labels[cell]];
+    const wrong = wins[cell] - right;
+    const fitness = right / Math.max(1, wrong);
     if (fitness > threshold) survivors.push({ cell: kept.push(cell) - 1, fitness, errs: wrong > 0 });
   }
   pool.keep(kept);
