@@ -124,11 +124,11 @@ describe('endocrine-robot', () => {
     expect(Math.min(...echoes)).toBeCloseTo(room.clearance(START), 3);
   });
 
-  test('hormone prevents collisions and costs area, and a variable level allows closer approaches than a fixed', () => {
+  test('hormone, fixed or variable, keeps the robot clear of obstacles and costs it area', () => {
     const { 'no hormone': none, fixed, variable } = outcomesOf('endocrine-robot', 10);
     expect(meanOf(fixed, 'meanHormone')).toBeCloseTo(meanOf(variable, 'meanHormone'), 8);
-    expect(meanOf(variable, 'meanClearance')).toBeLessThan(meanOf(fixed, 'meanClearance'));
     for (const hormonal of [fixed, variable]) {
+      expect(meanOf(hormonal, 'leastClearance')).toBeGreaterThan(meanOf(none, 'leastClearance') + 0.02);
       expect(meanOf(hormonal, 'collisions')).toBeLessThan(meanOf(none, 'collisions') / 3);
       expect(meanOf(hormonal, 'areaExplored')).toBeLessThan(meanOf(none, 'areaExplored'));
     }

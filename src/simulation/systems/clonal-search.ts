@@ -20,7 +20,7 @@ const PARAMS = {
     min: 1e-6,
     max: 0.1,
   }),
-  generations: integer({ summary: 'digits: presentations of each digit', default: 20, min: 0, max: 100_000 }),
+  generations: integer({ summary: 'digits: presentations of each digit', default: 30, min: 0, max: 100_000 }),
   ...SEARCH_PARAMS,
 };
 
@@ -93,7 +93,6 @@ export const clonalSearch = defineScenario({
   check: (params) => checkSearchParams(params),
   charts: [
     { title: 'Peaks found', x: 'evaluations', y: ['peaksFound'] },
-    { title: 'Best value', x: 'evaluations', y: ['bestValue'] },
     { title: 'Wrong pixels in the memory cells', x: 'generation', y: ['wrongPixels'] },
     { title: 'Digits learned exactly', x: 'generation', y: ['digitsLearned'] },
   ],
