@@ -116,3 +116,29 @@ test('a row is explained by firing cells of its predicted class, strongest first
   expect(responses).toEqual(responses.toSorted((a, b) => b - a));
   expect(responses[4]).toBeGreaterThan(0);
 });
+
+test('without memory cells the model keeps no training row', () => {
+  const { rows, labels } = sample(300, 4, xor);
+  const model = repertoire({ memory: 'none', cells: 200 }).fit(rows, labels);
+  expect(model.cellCount).toBe(200);
+  expect(accuracy(model, sample(300, 4, xor, 'test'))).toBeGreaterThan(0.9);
+  expect(model.explain([1, 1, 0, 0])).toHaveLength(5);
+});
+
+test('with plenty of rows, selection narrows the cells onto a sharp border', () => {
+  const step = ([a]) => Number(a > 0.1);
+  const { rows, labels } = sample(2500, 3, step);
+  const fitted = (rounds) => repertoire({ memory: 'none', cells: 64, rounds }).fit(rows, labels);
+  const steepness = (model) => mean(model.snapshot.state.degenerate.receptors.slopes.map(Math.abs));
+  expect(steepness(fitted(8))).toBeGreaterThan(2 * steepness(fitted(0)));
+  expect(accuracy(fitted(8), sample(2000, 3, step, 'test'))).toBeGreaterThan(0.995);
+});
+
+test('a degenerate cell is listed at the centre it has among the scaled rows', () => {
+  const rows = Array.from({ length: 20 }, (_, row) => [2 ** row]);
+  const { centres } = repertoire({ cells: 8, scale: 'none' }).fit(
+    rows,
+    rows.map((_, row) => row % 2),
+  ).cells;
+  for (const centre of centres) expect(Math.log2(centre)).toBeCloseTo(Math.round(Math.log2(centre)), 3);
+});

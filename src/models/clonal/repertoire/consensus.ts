@@ -12,7 +12,7 @@ export interface Consensus {
 }
 
 /** In rows' worth of error. */
-const PULL_TO_EQUAL = 10;
+const PULL_TO_EQUAL = 20;
 const SWEEPS = 200;
 const LEAST_TRUST = 0.01;
 const SOFTNESSES = [0.03, 0.1, 0.3];
@@ -44,7 +44,8 @@ function fitTrust(heldOut: readonly Float32Array[], labels: Int32Array, shares: 
     }
     return total;
   };
-  const gram = heldOut.map((a) => heldOut.map((b) => covariance(a, b)));
+  const lower = heldOut.map((a, row) => heldOut.slice(0, row + 1).map((b) => covariance(a, b)));
+  const gram = lower.map((_, a) => lower.map((_, b) => lower[a][b] ?? lower[b][a]));
   const moments = heldOut.map((votes) => covariance(votes, targets));
   const total = covariance(targets, targets);
   const leastError = Math.min(...moments.map((moment, at) => total - 2 * moment + gram[at][at]));

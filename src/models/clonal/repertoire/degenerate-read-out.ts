@@ -29,7 +29,7 @@ export interface LabelledRanks extends RankedRows {
 }
 
 const BATCH = 256;
-const LADDER: Ladder = { penalties: [0.01, 0.03, 0.1, 0.3, 1, 3, 10, 30], first: 1 };
+const LADDER: Ladder = { penalties: [0.003, 0.01, 0.03, 0.1, 0.3, 1, 3, 10, 30], first: 1 };
 const SELECTION_PENALTY = 3;
 /** Keeps a cell that seldom fires from being amplified without bound. */
 const SPREAD_FLOOR = 0.1;

@@ -5,19 +5,20 @@ import type { Shapes } from '../../../core/shapes.js';
 import { degenerateVotes } from './degenerate-read-out.js';
 import { inNiches } from './memory-read-out.js';
 import { type Population, perceive, populationScorer } from './population.js';
+import { valueAtRank } from './views.js';
 
 const EXPLAINING_CELLS = 5;
 
 /** A degenerate cell's label is the class that its firing helps most. */
-export function listCells({ degenerate, antigens, consensus }: Population): Cells {
-  const { receptors, anchors, weights } = degenerate;
+export function listCells({ degenerate, antigens, lenses, consensus }: Population): Cells {
+  const { receptors, weights } = degenerate;
   const { width, values } = antigens;
   const count = receptors.starts.length - 1;
   const centres = new Float64Array(count * width).fill(Number.NaN);
   const labels = range(count).map((cell) => {
     for (let gene = receptors.starts[cell]; gene < receptors.starts[cell + 1]; gene++) {
       const feature = receptors.features[gene];
-      centres[cell * width + feature] = values[anchors[cell] * width + feature];
+      centres[cell * width + feature] = valueAtRank(lenses[feature], receptors.centres[gene]);
     }
     return argMax(consensus.shares.map((_, label) => weights[label * count + cell]));
   });

@@ -23,13 +23,12 @@ export type SpaceName = 'axial' | 'oblique';
 
 export const LINEAGES: readonly (ResponseShape & { space: SpaceName })[] = [
   { space: 'axial', distance: 'manhattan', breadth: 0.5, ladder: { penalties: [0.03, 0.3, 3, 30], first: 0.3 } },
-  { space: 'oblique', distance: 'squared', breadth: 2, ladder: { penalties: [0.003, 0.03, 0.3, 3, 30], first: 0.3 } },
+  { space: 'oblique', distance: 'squared', breadth: 1.5, ladder: { penalties: [0.003, 0.03, 0.3, 3, 30], first: 0.3 } },
   { space: 'oblique', distance: 'euclidean', breadth: 2, ladder: { penalties: [0.03, 0.3, 3, 30], first: 0.3 } },
 ];
 
 /** Whitening is cubic in the features, so it takes only the most relevant. */
 const MOST_OBLIQUE_FEATURES = 256;
-const SHRINKAGE = 0.2;
 const BATCH = 1024;
 
 export function fitSpaces(views: Views, labels: Int32Array, classCount: number, relevance: Float64Array): Spaces {
@@ -85,8 +84,10 @@ function withinClassWhitening(points: Points, labels: Int32Array, classCount: nu
       });
     }
     const meanScatter = Math.max(1e-3 * rows, sum(Array.from(range(width), (at) => scatter.row(at)[at])) / width);
+    // The fewer rows there are for each feature, the more of the covariance is noise.
+    const shrinkage = 0.05 + (3 * width) / rows;
     const identity = new Matrix(width, width);
     for (let at = 0; at < width; at++) identity.row(at)[at] = Math.sqrt(rows);
-    return new Cholesky(scatter, SHRINKAGE * meanScatter).whiten(identity).transposed().toArray();
+    return new Cholesky(scatter, shrinkage * meanScatter).whiten(identity).transposed().toArray();
   });
 }

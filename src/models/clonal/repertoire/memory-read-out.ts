@@ -40,9 +40,8 @@ interface Training {
   classCount: number;
 }
 
-/** All niches share one penalty, chosen on this share of them. */
-const TRIAL_SHARE = 0.1;
-const FEWEST_TRIALS = 4;
+/** All niches share one penalty, chosen on this many of them. */
+const TRIAL_NICHES = 8;
 const BATCH = 256;
 
 /** Also gives each training row the votes it would get had the read-out been fitted without it. */
@@ -54,8 +53,7 @@ export function fitMemoryReadOut(
 ): { readOut: MemoryReadOut; heldOut: Float32Array } {
   const { points, classCount } = training;
   const { territory, niches: members } = divideIntoNiches(points, nicheSize, random);
-  const trialCount = Math.min(32, Math.max(FEWEST_TRIALS, Math.round(members.length * TRIAL_SHARE)));
-  const trials = random.sample(members.length, trialCount);
+  const trials = random.sample(members.length, TRIAL_NICHES);
   const chosen = withMatrices(() => {
     const solvers = Array.from(trials, (niche) => nicheSolver(training, members[niche], shape));
     return bestOnLadder(shape.ladder, (penalty) => {

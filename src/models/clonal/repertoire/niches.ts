@@ -27,46 +27,40 @@ export function divideIntoNiches(
   random: Random,
 ): { territory: Territory; niches: Members[] } {
   const niches: Members[] = [];
-  const divide = (residents: Int32Array, guests: Int32Array, remoteness: Float64Array, parts: number): Territory => {
-    if (parts === 1) return niches.push({ residents, guests: guests.slice(0, size - residents.length) }) - 1;
+  // `remoteness` is each guest's squared distance beyond the planes so far.
+  const divide = ({ residents, guests }: Members, remoteness: Float64Array, parts: number): Territory => {
+    if (parts === 1) return niches.push({ residents, guests }) - 1;
     const normal = widestDirection(points, residents, random);
-    const everyone = concatenate([residents, guests]);
+    const everyone = concatenate([guests, residents]);
     const heights = new Float64Array(everyone.length);
     for (let at = 0; at < everyone.length; at++) heights[at] = heightOf(points, everyone[at], normal);
-    const order = ascending(heights.subarray(0, residents.length));
+    const places = range(everyone.length);
+    const guestPlaces = places.subarray(0, guests.length);
     const lowerParts = parts >> 1;
     const cut = Math.round((residents.length * lowerParts) / parts);
-    const level = (heights[order[cut - 1]] + heights[order[cut]]) / 2;
+    const [lower, upper] = splitLowest(places.subarray(guests.length), heights, cut);
+    const level = heights[upper[0]];
+
     const side = (own: Int32Array, others: Int32Array, sign: number, sideParts: number) => {
-      const outsiders = concatenate([others, range(guests.length).map((guest) => residents.length + guest)]);
-      const gaps = new Float64Array(outsiders.length);
-      for (let at = 0; at < outsiders.length; at++) {
-        const earlier = at < others.length ? 0 : remoteness[at - others.length];
-        gaps[at] = earlier + Math.max(0, sign * (heights[outsiders[at]] - level)) ** 2;
-      }
-      const nearest = ascending(gaps).subarray(0, Math.max(size, own.length));
-      return divide(
-        gather(everyone, own),
-        gather(everyone, gather(outsiders, nearest)),
-        gather(gaps, nearest),
-        sideParts,
-      );
+      const gaps = new Float64Array(everyone.length);
+      gaps.set(remoteness);
+      for (let at = 0; at < gaps.length; at++) gaps[at] += Math.max(0, sign * (heights[at] - level)) ** 2;
+      const room = sideParts === 1 ? size - own.length : Math.max(size, own.length >> 1);
+      const [nearest] = splitLowest(concatenate([guestPlaces, others]), gaps, room);
+      const members = { residents: gather(everyone, own), guests: gather(everyone, nearest) };
+      return divide(members, gather(gaps, nearest), sideParts);
     };
-    const [lower, upper] = [order.subarray(0, cut), order.subarray(cut)];
-    return {
-      normal,
-      level,
-      below: side(lower, upper, 1, lowerParts),
-      above: side(upper, lower, -1, parts - lowerParts),
-    };
+    const below = side(lower, upper, 1, lowerParts);
+    return { normal, level, below, above: side(upper, lower, -1, parts - lowerParts) };
   };
   const parts = points.rows <= 2 * size ? 1 : Math.ceil((2 * points.rows) / size);
-  return { territory: divide(range(points.rows), new Int32Array(), new Float64Array(), parts), niches };
+  const everyRow = { residents: range(points.rows), guests: new Int32Array() };
+  return { territory: divide(everyRow, new Float64Array(), parts), niches };
 }
 
 export function nicheOf(territory: Territory, points: Points, row: number): number {
   let part = territory;
-  while (typeof part !== 'number') part = heightOf(points, row, part.normal) > part.level ? part.above : part.below;
+  while (typeof part !== 'number') part = heightOf(points, row, part.normal) >= part.level ? part.above : part.below;
   return part;
 }
 
@@ -76,13 +70,24 @@ function heightOf({ width, values }: Points, row: number, normal: Float64Array):
   return height;
 }
 
-/** Positions from the lowest value up. Packing each beside its 32-bit value lets the native sort do the work. */
-function ascending(values: Float64Array): Int32Array {
-  const keys = new Float64Array(values);
-  const words = new Int32Array(keys.buffer);
-  for (let at = 0; at < keys.length; at++) words[2 * at] = at;
-  keys.sort();
-  return range(keys.length).map((at) => words[2 * at]);
+/** Reorders `places` into the `count` with the lowest keys and the rest, lowest first, by Hoare's selection. */
+function splitLowest(places: Int32Array, keys: Float64Array, count: number): [Int32Array, Int32Array] {
+  for (let low = 0, high = places.length - 1; low < high && count <= high; ) {
+    const pivot = keys[places[count]];
+    let up = low;
+    let down = high;
+    while (up <= down) {
+      while (keys[places[up]] < pivot) up++;
+      while (keys[places[down]] > pivot) down--;
+      if (up > down) break;
+      const displaced = places[up];
+      places[up++] = places[down];
+      places[down--] = displaced;
+    }
+    if (down < count) low = up;
+    if (up > count) high = down;
+  }
+  return [places.subarray(0, count), places.subarray(count)];
 }
 
 /** The first principal axis of a sample, roughly, by power iteration. */

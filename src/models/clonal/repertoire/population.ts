@@ -2,17 +2,23 @@ import { range } from '../../../core/arrays.js';
 import type { Random } from '../../../core/random.js';
 import type { LabelledShapes, Shapes } from '../../../core/shapes.js';
 import { type Consensus, fitConsensus, probabilities } from './consensus.js';
+import { receptorsOf } from './degenerate-cell.js';
 import { type DegenerateReadOut, degenerateVotes, fitDegenerateReadOut } from './degenerate-read-out.js';
 import { fitSpaces, LINEAGES, locate, type SpaceName, type Spaces } from './lineages.js';
 import { fitMemoryReadOut, type MemoryReadOut, memoryVotes } from './memory-read-out.js';
-import { type SelectionParams, selectCells } from './selection.js';
+import { relevanceOf, type SelectionParams, selectCells } from './selection.js';
 import { fitLenses, type Lens, varies, view } from './views.js';
 
+interface PopulationParams extends SelectionParams {
+  memory: SpaceName | 'both' | 'none';
+  nicheSize: number;
+}
+
 export interface Population {
-  /** The training rows, on which the cells are centred. */
+  /** The training rows, on which the memory cells are centred. */
   antigens: Pick<LabelledShapes, 'rows' | 'width' | 'values' | 'labels'>;
   lenses: Lens[];
-  degenerate: DegenerateReadOut & { anchors: Int32Array };
+  degenerate: DegenerateReadOut;
   spaces: Spaces;
   memory: (MemoryReadOut & { space: SpaceName })[];
   consensus: Consensus;
@@ -21,7 +27,7 @@ export interface Population {
 /** `heldOut` holds each lineage's leave-one-out votes, the degenerate cells' first. */
 export function raisePopulation(
   training: LabelledShapes,
-  params: SelectionParams & { nicheSize: number },
+  params: PopulationParams,
   random: Random,
 ): { population: Population; heldOut: Float32Array[] } {
   const { rows, width, values, labels, classCount } = training;
@@ -30,22 +36,31 @@ export function raisePopulation(
   const ranked = { ...views, labels, classCount };
   const visible = range(width).filter((feature) => varies(lenses[feature]));
 
-  const { receptors, anchors, relevance } = selectCells(ranked, visible, params, random.fork('selection'));
+  const cells = selectCells(ranked, visible, params, random.fork('selection'));
+  const receptors = receptorsOf(cells);
   const degenerate = fitDegenerateReadOut(receptors, ranked);
 
+  const relevance = relevanceOf(receptors.features, visible, width, params.rounds);
   const spaces = fitSpaces(views, labels, classCount, relevance);
   const points = locate(spaces, views);
-  const memory = LINEAGES.map((lineage, number) => {
+  const lineages = LINEAGES.filter(({ space }) => params.memory === 'both' || params.memory === space);
+  const memory = lineages.map((lineage, number) => {
     const located = { points: points[lineage.space], labels, classCount };
     const { readOut, heldOut } = fitMemoryReadOut(located, lineage, params.nicheSize, random.fork('niches', number));
     return { readOut: { ...readOut, space: lineage.space }, heldOut };
   });
 
   const heldOut = [degenerate, ...memory].map((fit) => fit.heldOut);
+  const remembered = memory.length > 0 ? rows : 0;
   const population = {
-    antigens: { rows, width, values, labels },
+    antigens: {
+      rows: remembered,
+      width,
+      values: values.slice(0, remembered * width),
+      labels: labels.slice(0, remembered),
+    },
     lenses,
-    degenerate: { ...degenerate.readOut, anchors },
+    degenerate: degenerate.readOut,
     spaces,
     memory: memory.map((fit) => fit.readOut),
     consensus: fitConsensus(heldOut, labels, classCount),

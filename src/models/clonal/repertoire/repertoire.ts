@@ -1,4 +1,4 @@
-import { integer } from '../../../core/params.js';
+import { choice, integer } from '../../../core/params.js';
 import { defineClassifier } from '../../classifier.js';
 import { probabilities } from './consensus.js';
 import { explainRow, listCells } from './inspect.js';
@@ -7,8 +7,7 @@ import { populationScorer, raisePopulation } from './population.js';
 export const repertoire = defineClassifier({
   name: 'repertoire',
   summary: 'Many degenerate cells, renewed by clonal selection, whose collective response decides',
-  citation:
-    'This project, after the degenerate receptors of Edelman and Gally, "Degeneracy and Complexity in Biological Systems"',
+  citation: 'This project; see docs/repertoire.md',
   space: { scale: 'standard', nominal: 'one-hot' },
   params: {
     cells: integer({ summary: 'degenerate cells, which each see a few features', default: 512, min: 4, max: 4096 }),
@@ -25,6 +24,11 @@ export const repertoire = defineClassifier({
       default: 2048,
       min: 16,
       max: 10_000_000,
+    }),
+    memory: choice({
+      summary: 'which lineages of memory cells join the response',
+      choices: ['both', 'axial', 'oblique', 'none'],
+      default: 'both',
     }),
     nicheSize: integer({
       summary: 'memory cells read out together; up to twice as many rows form one niche',

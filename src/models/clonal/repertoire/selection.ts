@@ -1,11 +1,8 @@
-/** Clonal selection among degenerate cells, which each see a few features. */
-import type { Receptors } from '../../../affinity/response.js';
-import { countEach, gather, sum } from '../../../core/arrays.js';
+/** Clonal selection among the degenerate cells. */
+import { countEach, gather, mean, variance } from '../../../core/arrays.js';
 import type { Random } from '../../../core/random.js';
+import { type DegenerateCell, mutateGenes, mutateShape, newCell, receptorsOf } from './degenerate-cell.js';
 import { type LabelledRanks, measureHelp } from './degenerate-read-out.js';
-
-/** The features that a cell sees. */
-type Mask = readonly number[];
 
 export interface SelectionParams {
   cells: number;
@@ -14,17 +11,11 @@ export interface SelectionParams {
   selectionRows: number;
 }
 
-export interface Selected {
-  receptors: Receptors;
-  /** The training row that each cell is centred on. */
-  anchors: Int32Array;
-  /** How often the selected cells see each feature, with a mean of 1 over the features that vary. */
-  relevance: Float64Array;
-}
-
-/** In ranks, which span 1. */
-const TYPICAL_WIDTH = 0.15;
-const MUTATION_RATE = 0.3;
+/**
+ * With fewer rows than this outside the commonest class, selecting centres and widths fits their noise. Clones then
+ * inherit only which features to see.
+ */
+const ROWS_TO_INHERIT_SHAPE = 1000;
 
 /** `visible` lists the features that cells may see. */
 export function selectCells(
@@ -32,21 +23,28 @@ export function selectCells(
   visible: Int32Array,
   params: SelectionParams,
   random: Random,
-): Selected {
-  let masks = naiveMasks(visible, params, random);
+): DegenerateCell[] {
+  const commonest = Math.max(...countEach(training.labels, training.classCount));
+  const inheritsShape = training.rows - commonest >= ROWS_TO_INHERIT_SHAPE;
+  let cells = naiveMasks(visible, params, random).map((mask) => newCell(mask, training, random));
   for (let round = 0; round < params.rounds && visible.length > 0; round++) {
     const antigens = presentAntigens(training, params.selectionRows, random);
-    const help = measureHelp(express(masks, antigens, random).receptors, antigens);
-    masks = hypermutate(cloneInProportion(masks, help), params, random);
+    const clones = cloneInProportion(cells, measureHelp(receptorsOf(cells), antigens));
+    const library = clones.flatMap((clone) => clone.genes);
+    cells = clones.map((parent, at) => {
+      // Each parent lives on as its first clone.
+      if (inheritsShape && clones[at - 1] !== parent) return parent;
+      const genes = mutateGenes(parent.genes, library, params.features, random);
+      if (inheritsShape) return mutateShape({ ...parent, genes }, random);
+      const mask = genes.map((gene) => gene.feature);
+      return newCell(mask, training, random);
+    });
   }
-  const relevance = Float64Array.from(countEach(masks.flat(), training.width));
-  for (const feature of visible) relevance[feature] += 0.5;
-  const scale = visible.length / (sum(relevance) || 1);
-  return { ...express(masks, training, random), relevance: relevance.map((count) => count * scale) };
+  return cells;
 }
 
 /** Deals the features out evenly, so that none starts with an advantage. */
-function naiveMasks(visible: Int32Array, { cells, features }: SelectionParams, random: Random): Mask[] {
+function naiveMasks(visible: Int32Array, { cells, features }: SelectionParams, random: Random): number[][] {
   const deck = visible.slice();
   let dealt = 0;
   const deal = () => {
@@ -65,47 +63,30 @@ function presentAntigens(training: LabelledRanks, most: number, random: Random):
   return { ...training, rows: most, ranks: gather(ranks, chosen, width), labels: gather(labels, chosen) };
 }
 
-/**
- * Gives each mask a centre, sides and a width. These are never inherited: selecting them too fits the noise in the
- * training rows, and spoils the leave-one-out votes.
- */
-function express(masks: readonly Mask[], { rows, width, ranks }: LabelledRanks, random: Random) {
-  const features = Int32Array.from(masks.flat());
-  const starts = new Int32Array(masks.length + 1);
-  const centres = new Float32Array(features.length);
-  const slopes = new Float32Array(features.length);
-  const anchors = new Int32Array(masks.length);
-  for (const [cell, mask] of masks.entries()) {
-    anchors[cell] = random.integer(rows);
-    starts[cell + 1] = starts[cell] + mask.length;
-    const cellWidth = TYPICAL_WIDTH * Math.exp(random.between(-1, 1));
-    for (let gene = starts[cell]; gene < starts[cell + 1]; gene++) {
-      centres[gene] = ranks[anchors[cell] * width + features[gene]];
-      slopes[gene] = (random.chance(0.5) ? 1 : -1) / cellWidth;
-    }
-  }
-  return { receptors: { starts, features, centres, slopes }, anchors };
-}
-
 /** Stochastic universal sampling: the cells that help least leave no clone. */
-function cloneInProportion(masks: readonly Mask[], help: Float64Array): readonly Mask[] {
-  const step = sum(help) / masks.length;
-  if (!(step > 0)) return masks;
+function cloneInProportion(cells: DegenerateCell[], help: Float64Array): DegenerateCell[] {
+  const step = mean(help);
+  if (!(step > 0)) return cells;
   let parent = 0;
   let reached = help[0];
-  return masks.map((_, clone) => {
-    while (reached < (clone + 0.5) * step && parent < masks.length - 1) reached += help[++parent];
-    return masks[parent];
+  return cells.map((_, clone) => {
+    while (reached < (clone + 0.5) * step && parent < cells.length - 1) reached += help[++parent];
+    return cells[parent];
   });
 }
 
-/** A mutation drops, swaps or adds a feature. New features come from other clones, so useful ones spread. */
-function hypermutate(clones: readonly Mask[], { features }: SelectionParams, random: Random): Mask[] {
-  const library = clones.flat();
-  return clones.map((mask) => {
-    if (!random.chance(MUTATION_RATE)) return mask;
-    const place = random.integer(features);
-    const kept = mask.filter((_, gene) => gene !== place);
-    return kept.length > 0 && kept.length < mask.length && random.chance(0.4) ? kept : [...kept, random.pick(library)];
-  });
+/**
+ * How often the selected cells see each feature, about 1 on average. Genetic drift alone spreads these frequencies,
+ * so they are flattened by as much of their spread as it would explain.
+ */
+export function relevanceOf(seen: Int32Array, visible: Int32Array, width: number, rounds: number): Float64Array {
+  const counts = Float64Array.from(gather(countEach(seen, width), visible), (count) => count + 0.5);
+  const expected = mean(counts);
+  const frequencies = counts.map((count) => count / expected);
+  // A useless cell's help is chi-squared, with a variance of 2.
+  const drift = (2 * rounds) / expected;
+  const power = Math.max(0.2, 1 - drift / (variance(frequencies) + 1e-9));
+  const relevance = new Float64Array(width);
+  for (const [at, feature] of visible.entries()) relevance[feature] = frequencies[at] ** power;
+  return relevance;
 }

@@ -1,11 +1,11 @@
 import type { Shapes } from '../../../core/shapes.js';
 import { applyScale, fitScale, type Scale } from '../../../preprocess/scale.js';
 
-/** Each row-major. All are centred on 0, and all but `ranks` have a variance of about 1. */
+/** Three ways to see the same rows, each row-major. */
 export interface Views {
   rows: number;
   width: number;
-  /** Spanning 1 over the training rows. */
+  /** From 0 to 1 over the training rows. */
   ranks: Float32Array;
   /** Standard scores with their tails drawn in. */
   softened: Float32Array;
@@ -21,7 +21,7 @@ export interface Lens {
   softened: Scale;
 }
 
-const soften = Math.asinh;
+const soften = (score: number): number => Math.asinh(score / 1.5);
 
 export function fitLenses({ rows, width, values }: Shapes): Lens[] {
   return Array.from({ length: width }, (_, feature) => {
@@ -53,7 +53,7 @@ export function view(
     if (!varies(lens)) continue;
     for (let at = feature; at < values.length; at += width) {
       const rank = applyScale(lens.rank, values[at]);
-      ranks[at] = rank - lens.standardRank.offset;
+      ranks[at] = rank;
       softened[at] = applyScale(lens.softened, soften(applyScale(lens.standard, values[at])));
       mixed[at] = (applyScale(lens.standardRank, rank) + softened[at]) / 2;
     }
@@ -64,4 +64,9 @@ export function view(
 /** No cell sees a column that was constant in training. */
 export function varies(lens: Lens): boolean {
   return lens.rank.ranks !== undefined;
+}
+
+export function valueAtRank({ rank }: Lens, share: number): number {
+  const ranks = rank.ranks && { values: rank.ranks.shares, shares: rank.ranks.values };
+  return applyScale({ ...rank, ranks }, share);
 }
