@@ -1,0 +1,124 @@
+/** The targets on large inputs. */
+import { MODELS } from '../../dist/models/registry.js';
+import type { Case, Reading } from '../case.js';
+import { withPublicData } from '../inputs/reference.js';
+import { tableFile } from '../inputs/table-files.js';
+import { traceFile } from '../inputs/trace-files.js';
+import { sized } from '../options.js';
+import { count, MEGABYTE, memory, quality, qualityOf, time, times } from '../page/figures.js';
+import { command, prepareWith, probe } from '../run/ours.js';
+import { scratchPath } from '../run/scratch.js';
+import { traceModelFile } from './commands.js';
+
+const GIGABYTE = 1000 * MEGABYTE;
+const peakOf = ({ peakBytes }: Reading): number => peakBytes ?? Number.NaN;
+
+/** One standard error of an accuracy on 20,000 rows: a model that has stopped learning moves either way by chance. */
+const CHANCE = 0.0035;
+
+function largeFit(model: string): Case {
+  const fit = (rows: number) =>
+    probe(
+      'syntheticTable',
+      { kind: 'classifier', model, shape: { rows, width: 20, classes: 3 }, testRows: sized(20_000, 200) },
+      80,
+    );
+  return {
+    section: 'large',
+    name: `${model} on 200,000 x 20`,
+    target: {
+      goal: '60 s, 1 GB, as accurate as on 5,000 rows',
+      check: ({ ours, few }) => ({
+        measured: `${time(ours.seconds)}, ${memory(ours.peakBytes)}, ${quality(ours)} against ${quality(few)}`,
+        met: ours.seconds <= 60 && peakOf(ours) <= GIGABYTE && qualityOf(ours) >= qualityOf(few) - CHANCE,
+      }),
+    },
+    measure: async () => ({ ours: await fit(sized(200_000, 400)), few: await fit(sized(5000, 100)) }),
+  };
+}
+
+const CSV = { rows: sized(1_000_000, 2000), width: 20, classes: 2 };
+
+const largeCsv: Case = {
+  section: 'large',
+  name: 'loading a 1,000,000 x 20 CSV',
+  target: {
+    goal: "at least 0.7x csv-parse's speed, within 3x its numeric size above an idle process",
+    check({ ours, peer }) {
+      const speed = peer.seconds / ours.seconds;
+      const size = (peakOf(ours) - (ours.idleBytes ?? 0)) / (8 * CSV.rows * CSV.width);
+      const measured = `${time(ours.seconds)}, ${times(speed)} its speed, ${times(size)} the size`;
+      return { measured, met: speed >= 0.7 && size <= 3 };
+    },
+  },
+  async measure() {
+    const files = { path: await tableFile(CSV), sample: await tableFile({ ...CSV, rows: 1000 }) };
+    return {
+      ours: await probe('readFile', { reader: 'table', ...files }, 60),
+      peer: await probe('readFile', { reader: 'csv-parse', ...files }, 60),
+    };
+  },
+};
+
+const adfa: Case = {
+  section: 'large',
+  name: 'exact r-contiguous scoring of ADFA-LD',
+  target: {
+    goal: '20 s, 1 GB',
+    check: ({ ours }) => ({
+      measured: `${time(ours.seconds)}, ${memory(ours.peakBytes)}`,
+      met: ours.seconds <= 20 && peakOf(ours) <= GIGABYTE,
+    }),
+  },
+  measure: () =>
+    withPublicData(['data', 'data/syscalls/ADFA-LD.tar.gz'], async ([from]) => {
+      const env = { AISBENCH_CACHE: scratchPath('cache') };
+      await prepareWith(['datasets', 'fetch', 'adfa-ld', '--from', from], env);
+      const model = `r-contiguous:n=${sized(10, 2)},r=${sized(4, 2)}`;
+      return { ours: await command(['detect', 'adfa-ld', '-m', model, '--jobs', 1], { cap: 60, env }) };
+    }),
+};
+
+const MONITORED = { traces: sized(2000, 4), length: 1000 };
+
+const monitor: Case = {
+  section: 'large',
+  name: 'monitor on two million strace lines',
+  target: {
+    goal: '500,000 lines a second',
+    check({ ours }) {
+      const rate = (MONITORED.traces * MONITORED.length) / ours.seconds;
+      return { measured: `${count(rate)} lines a second`, met: rate >= 500_000 };
+    },
+  },
+  async measure() {
+    const input = await traceFile(MONITORED, 'normal', 'strace');
+    return { ours: await command(['monitor', await traceModelFile()], { cap: 40, input }) };
+  },
+};
+
+const followEvents = (millions: number) => {
+  const source = `whd-humoral:eventsPerGeneration=${sized(1000, 10)},generations=${millions * sized(1000, 10)}`;
+  return command(['stream', source, '-m', 'online-bayes', '--jobs', 1], { cap: 120 });
+};
+
+const tenMillionEvents: Case = {
+  section: 'large',
+  name: 'ten million stream events',
+  target: {
+    goal: 'constant memory: within 1.25x that of one million',
+    check: ({ ours, few }) => ({
+      measured: `${time(ours.seconds)}, ${memory(ours.peakBytes)} against ${memory(few.peakBytes)}`,
+      met: peakOf(ours) <= 1.25 * peakOf(few),
+    }),
+  },
+  measure: async () => ({ ours: await followEvents(10), few: await followEvents(1) }),
+};
+
+export const LARGE_CASES: Case[] = [
+  tenMillionEvents,
+  largeCsv,
+  adfa,
+  monitor,
+  ...MODELS.filter(({ kind }) => kind === 'classifier').map(({ definition }) => largeFit(definition.name)),
+];

@@ -1,0 +1,14 @@
+import { availableParallelism } from 'node:os';
+import { Command, Option } from 'commander';
+
+export const options = new Command('npm run bench --')
+  .description('Time aisbench, beside its peers, and check the speed targets. See docs/performance.md.')
+  .option('--only <regex>', 'run the cases whose "section/row" name matches', (text) => new RegExp(text))
+  .option('--list', 'print the names of the cases and run nothing')
+  .option('--quick', 'tiny sizes, to try the harness; no target is judged')
+  .addOption(new Option('--write', 'update results/bench.json and docs/performance.md').conflicts('quick'))
+  .addOption(new Option('--serial', 'one case at a time, not two').default(availableParallelism() < 2))
+  .parse()
+  .opts<{ only?: RegExp; list?: boolean; quick?: boolean; write?: boolean; serial: boolean }>();
+
+export const sized = (full: number, quick: number): number => (options.quick ? quick : full);

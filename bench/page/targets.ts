@@ -1,0 +1,58 @@
+import { mean } from '../../dist/core/arrays.js';
+import type { Table } from '../../dist/report/document.js';
+import { isReading, keyOf, type Reading, type Sides, type Target } from '../case.js';
+import { CASES } from '../cases/all.js';
+import { WEKA_CASES } from '../cases/table-peers.js';
+import { shown, times } from './figures.js';
+import type { Results } from './results.js';
+
+export interface Verdict {
+  name: string;
+  goal: string;
+  measured: string;
+  verdict: 'met' | 'missed' | 'not measured';
+}
+
+/** A gap of ours is a miss, unless data was missing. Without the peer there is nothing to judge. */
+function judge(name: string, { goal, check }: Target, sides: Sides): Verdict {
+  const gaps = Object.entries(sides).filter(([, outcome]) => !isReading(outcome));
+  if (gaps.length === 0) {
+    const { measured, met } = check(sides as Record<string, Reading>);
+    return { name, goal, measured, verdict: met ? 'met' : 'missed' };
+  }
+  const isPeer = (side: string) => side.startsWith('peer');
+  const measured = new Set(gaps.map(([side, gap]) => `${isPeer(side) ? 'peer ' : ''}${shown(gap, String)}`));
+  const isMiss = gaps.some(([side, gap]) => !isPeer(side) && !('missing' in gap));
+  return { name, goal, measured: [...measured].join(', '), verdict: isMiss ? 'missed' : 'not measured' };
+}
+
+const WEKA_MEAN: Target = {
+  goal: "at least 25x the peer's speed",
+  check(sides) {
+    const logs = WEKA_CASES.map(({ name }) => Math.log(sides[`peer ${name}`].seconds / sides[`ours ${name}`].seconds));
+    const ratio = Math.exp(mean(logs));
+    return { measured: times(ratio), met: ratio >= 25 };
+  },
+};
+
+/** Judged only when every Weka row is there, so that a choice of rows cannot flatter it. */
+function wekaMean(results: Results): Verdict[] {
+  if (!WEKA_CASES.every((one) => keyOf(one) in results)) return [];
+  const sides = WEKA_CASES.flatMap((one) =>
+    Object.entries(results[keyOf(one)].sides).map(([side, outcome]) => [`${side} ${one.name}`, outcome]),
+  );
+  return [judge('weka: geometric mean of all rows', WEKA_MEAN, Object.fromEntries(sides))];
+}
+
+export function judgeTargets(results: Results): Verdict[] {
+  const verdicts = CASES.flatMap((one) => {
+    const sides = results[keyOf(one)]?.sides;
+    return one.target && sides ? [judge(`${one.section}: ${one.name}`, one.target, sides)] : [];
+  });
+  return [...wekaMean(results), ...verdicts];
+}
+
+export function targetTable(title: string, verdicts: readonly Verdict[]): Table {
+  const rows = verdicts.map(({ name, goal, measured, verdict }) => [name, goal, measured, verdict]);
+  return { title, columns: ['Case', 'Target', 'Measured', 'Verdict'], rows };
+}
