@@ -34,6 +34,7 @@ const COMMANDS: { row: string; size: number; words(size: number): Promise<(strin
     size: 1000,
     words: async (rows) => ['predict', await tableModelFile('airs2', 1000), await table(rows, 'test'), '--explain'],
   },
+  { row: 'cluster, 10,000 x 20', size: 1000, words: async (rows) => ['cluster', await table(rows)] },
   {
     row: 'monitor, 10 anomalous processes of 30,000 calls',
     size: 3000,

@@ -50,6 +50,7 @@ const INPUTS: Input[] = [
   table('gzipped CSV, 30,000 x 20', 'csv.gz', 3000),
   table('ARFF, 30,000 x 20', 'arff', 3000),
   table('sparse ARFF, 2,000 x 500', 'sparse.arff', 200, { width: 500 }),
+  table('JSON Lines, 30,000 x 20', 'jsonl', 3000),
   table('xlsx, 5,000 x 20', 'xlsx', 500),
   traces('strace', 'strace'),
   traces('auditd', 'auditd'),

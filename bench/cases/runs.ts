@@ -109,9 +109,16 @@ const tinyJobs: Case = {
   },
 };
 
+const GENE_LIBRARIES = 'gene-libraries:sweep=none,bits=8,antibodies=16';
+
 export const RUN_CASES: Case[] = [
   simulationWithin(5, '1,000 whd-humoral runs', 'whd-humoral', sized(1000, 2)),
-  simulationWithin(1, 'gene-libraries, 1,000 generations', `gene-libraries:generations=${sized(1000, 10)}`, 1),
+  simulationWithin(
+    1,
+    'gene-libraries, 1,000 generations at L = 8, A = 16',
+    `${GENE_LIBRARIES},generations=${sized(1000, 10)}`,
+    1,
+  ),
   startUp,
   twoCores,
   tinyJobs,

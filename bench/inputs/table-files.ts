@@ -29,6 +29,12 @@ function* arffLines(shape: TableShape, line: (cells: Cells) => string): Generato
   for (const cells of bodyOf(shape)) yield line(cells);
 }
 
+function* jsonLines(shape: TableShape): Generator<string> {
+  const names = headerOf(shape);
+  for (const cells of bodyOf(shape))
+    yield JSON.stringify(Object.fromEntries(names.map((name, at) => [name, cells[at]])));
+}
+
 /** Keeps the values in the top tenth of the range. */
 const sparseLine = (cells: Cells): string =>
   `{${cells.flatMap((cell, at) => (typeof cell === 'number' && cell < 90 ? [] : `${at} ${cell}`))}}`;
@@ -57,6 +63,7 @@ function workbookOf(shape: TableShape): Uint8Array {
 const TEXT_FORMATS = {
   csv: delimitedLines,
   'semicolons.csv': (shape: TableShape) => delimitedLines(shape, (cells) => cells.join(';').replaceAll('.', ',')),
+  jsonl: jsonLines,
   arff: (shape: TableShape) => arffLines(shape, (cells) => cells.join()),
   'sparse.arff': (shape: TableShape) => arffLines(shape, sparseLine),
 };
