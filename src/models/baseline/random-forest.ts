@@ -3,12 +3,20 @@ import { LIMITS } from '../../core/limits.js';
 import { integer, type Params } from '../../core/params.js';
 import type { Random } from '../../core/random.js';
 import type { LabelledShapes } from '../../core/shapes.js';
+import { rowsWithin } from '../calibration-rows.js';
 import { defineClassifier } from '../classifier.js';
 import { classPriors } from './class-scores.js';
 import { addVotes, type DecisionTree, TreeGrower } from './decision-tree.js';
 
 const params = {
   trees: integer({ summary: 'trees, each grown on its own bootstrap sample', default: 100, min: 1, max: 10_000 }),
+  sampleSize: integer({
+    summary: 'most rows drawn for a tree; noisy rows make a larger tree very deep, and slow to grow',
+    default: 40_000,
+    min: 1,
+    max: LIMITS.rows,
+    words: ['all'],
+  }),
   featuresPerSplit: integer({
     summary: 'features drawn at each node: a number, the square root of how many there are, a third of them, or all',
     default: 'sqrt',
@@ -66,7 +74,7 @@ export const randomForest = defineClassifier({
 
 function growForest(
   training: LabelledShapes,
-  { trees, featuresPerSplit, minLeaf, maxDepth }: Params<typeof params>,
+  { trees, sampleSize, featuresPerSplit, minLeaf, maxDepth }: Params<typeof params>,
   random: Random,
   onTree?: (tree: DecisionTree, copies: Int32Array) => void,
 ): Forest {
@@ -80,7 +88,7 @@ function growForest(
   const copies = new Int32Array(rows);
   const growTree = () => {
     copies.fill(0);
-    for (let draw = 0; draw < rows; draw++) copies[random.integer(rows)]++;
+    for (let left = rowsWithin(sampleSize, rows); left > 0; left--) copies[random.integer(rows)]++;
     const tree = grower.grow(copies, random);
     onTree?.(tree, copies);
     return tree;

@@ -109,3 +109,12 @@ test('featuresPerSplit=all always finds the one telling feature, and 1 does not'
   expect(rootFeatures('all')).toEqual(new Set([4]));
   expect(rootFeatures(1).size).toBeGreaterThan(4);
 });
+
+test('sampleSize bounds the rows that a tree draws', () => {
+  const rows = gaussianRows(200, 2);
+  const labels = rows.map((_, row) => row % 2);
+  const splitsOf = (sampleSize) =>
+    randomForest({ trees: 1, sampleSize }).fit(rows, labels).snapshot.state.trees[0].thresholds.length;
+  expect(splitsOf(10)).toBeLessThan(10);
+  expect(splitsOf('all')).toBeGreaterThan(20);
+});
