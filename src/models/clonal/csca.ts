@@ -71,14 +71,16 @@ function trainCsca(training: LabelledShapes, params: CscaParams, random: Random)
       values: training.values.subarray(start * width, end * width),
       labels: training.labels.subarray(start, end),
     };
-    const selected = evaluateAndPrune(antibodies, antigens, params.fitnessThreshold).filter(({ errs }) => errs);
-    const lost = restoreLostClasses(antibodies, training);
-    if (selected.length === 0 && lost === 0 && partitions === 1) break;
+    const size = antibodies.pool.size;
+    const survivors = prune(antibodies, evaluate(antibodies, antigens), params.fitnessThreshold);
+    const selected = survivors.filter(({ errs }) => errs);
+    if (selected.length === 0 && survivors.length === size && partitions === 1) break;
+    restoreLostClasses(antibodies, training);
     cloneAndMutate(antibodies, selected, antigens.rows * params.clonalFactor, random);
     insertAntigens(antibodies, antigens, random.sample(antigens.rows, selected.length));
   }
 
-  evaluateAndPrune(antibodies, training, params.fitnessThreshold);
+  prune(antibodies, evaluate(antibodies, training), params.fitnessThreshold);
   restoreLostClasses(antibodies, training);
   return labelledCells(training, antibodies.pool.values.slice(), Int32Array.from(antibodies.labels), params);
 }
@@ -87,8 +89,8 @@ function insertAntigens({ pool, labels }: Antibodies, antigens: LabelledShapes, 
   for (const row of rows) labels[pool.add(antigens.values, row)] = antigens.labels[row];
 }
 
-/** Gives each class that has no antibody one of its rows. Returns how many had none. */
-function restoreLostClasses(antibodies: Antibodies, training: LabelledShapes): number {
+/** Gives each class that has no antibody one of its rows. */
+function restoreLostClasses(antibodies: Antibodies, training: LabelledShapes): void {
   const present = new Set(antibodies.labels);
   const lost = range(training.classCount).filter((label) => !present.has(label));
   insertAntigens(
@@ -96,30 +98,35 @@ function restoreLostClasses(antibodies: Antibodies, training: LabelledShapes): n
     training,
     lost.map((label) => training.labels.indexOf(label)),
   );
-  return lost.length;
 }
 
-/** Each antigen is answered by its nearest antibody. Returns the tallies of the survivors. */
-function evaluateAndPrune(antibodies: Antibodies, antigens: LabelledShapes, threshold: number): Tally[] {
-  const { pool, labels } = antibodies;
+/** Each antigen is answered by its nearest antibody. One that is never right takes the class that it meets most. */
+function evaluate({ pool, labels }: Antibodies, antigens: LabelledShapes): Tally[] {
   const { classCount } = antigens;
   const winners = pool.nearestToEach(antigens).cells;
   const wins = countEach(winners, pool.size);
   const counts = new Int32Array(pool.size * classCount);
   for (let row = 0; row < antigens.rows; row++) counts[winners[row] * classCount + antigens.labels[row]]++;
-  const kept: number[] = [];
-  const survivors: Tally[] = [];
+  const tallies: Tally[] = [];
   for (let cell = 0, at = 0; cell < wins.length; cell++, at += classCount) {
     if (wins[cell] === 0) continue;
     if (counts[at + labels[cell]] === 0) labels[cell] = argMax(counts, at, at + classCount);
     const right = counts[at + labels[cell]];
     const wrong = wins[cell] - right;
-    const fitness = right / Math.max(1, wrong);
-    if (fitness > threshold) survivors.push({ cell: kept.push(cell) - 1, fitness, errs: wrong > 0 });
+    tallies.push({ cell, fitness: right / Math.max(1, wrong), errs: wrong > 0 });
   }
-  pool.keep(kept);
-  antibodies.labels = kept.map((cell) => labels[cell]);
-  return survivors;
+  return tallies;
+}
+
+/** Removes the idle and the unfit, but never the fittest of a class. Returns the survivors' tallies. */
+function prune(antibodies: Antibodies, tallies: Tally[], threshold: number): Tally[] {
+  const { pool, labels } = antibodies;
+  const fittest: number[] = [];
+  for (const { cell, fitness } of tallies) fittest[labels[cell]] = Math.max(fittest[labels[cell]] ?? 0, fitness);
+  const survivors = tallies.filter(({ cell, fitness }) => fitness > threshold || fitness === fittest[labels[cell]]);
+  pool.keep(survivors.map(({ cell }) => cell));
+  antibodies.labels = survivors.map(({ cell }) => labels[cell]);
+  return survivors.map(({ fitness, errs }, cell) => ({ cell, fitness, errs }));
 }
 
 /** The fitter an antibody, the larger its share of the clones and the less they mutate. */

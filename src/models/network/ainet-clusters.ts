@@ -109,9 +109,10 @@ function growAndCut(antigens: Shapes, given: ClusterParams, random: Random) {
   const { sample, share } = distinctSample(antigens, given.sampleSize);
   const usual = Math.max(1, Math.round(Math.sqrt(sample.rows) / 4));
   const params = { ...given, neighbourhood: given.neighbourhood === 'auto' ? usual : given.neighbourhood };
-  const spacing = suppressionThresholdFor(sample, { ...params, suppressionThreshold: 'auto' });
-  const suppressionThreshold = params.suppressionThreshold === 'auto' ? spacing : params.suppressionThreshold;
   const links = Math.min(Math.max(6, 2 * params.neighbourhood), Math.floor(sample.rows / 5));
+  // A handful of distinct rows has no neighbourhoods, and each row becomes a cell.
+  const spacing = links === 0 ? 0 : suppressionThresholdFor(sample, { ...params, suppressionThreshold: 'auto' });
+  const suppressionThreshold = params.suppressionThreshold === 'auto' ? spacing : params.suppressionThreshold;
   const rows = CellPool.of(sample, params.distance);
 
   const cells = growNetwork(sample, suppressionThreshold, params, random);

@@ -8,7 +8,7 @@ export const ainet = defineClassifier({
   name: 'ainet',
   summary: 'An immune network for each class: clones move towards the rows, and similar cells suppress each other.',
   citation: AINET_CITATION,
-  params: { ...networkParams, k: { ...votersParam(3), tune: [1, 3, 7] } },
+  params: { ...networkParams, k: { ...votersParam(1), tune: [1, 3, 7] } },
   space: AINET_SPACE,
   fit(training, params, random) {
     const suppression = suppressionThresholdFor(training, params);

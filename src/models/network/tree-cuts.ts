@@ -7,9 +7,11 @@ import { countEach, range } from '../../core/arrays.js';
 import type { Edge } from './spanning-tree.js';
 
 /** Cutting an evenly filled line severs about links² / 2 links. An edge with under this share of links² spans a gap. */
-const GAP_LINKS = 0.04;
+const GAP_LINKS = 0.01;
+/** So does one this many times as long as any uncut one in the groups that it joins, and as the radius. */
+const GAP_LENGTH = 2;
 /** In a valley the density is below this share of both peaks, by this many standard errors, and few links cross. */
-const VALLEY = { density: 0.5, errors: 2.5, leak: 0.04 };
+const VALLEY = { density: 0.35, errors: 3.3, leak: 0.04 };
 
 export interface Evidence {
   cells: CellPool;
@@ -59,19 +61,22 @@ function findBorders(evidence: Evidence, sizes: Int32Array, smallest: number): B
     return floor < VALLEY.density * peak && peak - floor > VALLEY.errors * Math.sqrt(peak + floor);
   }
 
-  const groups = Array.from(sizes, (size, cell) => ({ cells: [cell], size, peak: densities[cell] }));
+  const groups = Array.from(sizes, (size, cell) => ({ cells: [cell], size, peak: densities[cell], longest: radius }));
   const borders: Border[] = [];
   for (const edge of tree.toSorted((a, b) => a.length - b.length)) {
     const [small, large] = [groups[edge.from], groups[edge.to]].sort((a, b) => a.size - b.size);
+    const longest = Math.max(small.longest, large.longest);
+    let isClear = false;
     if (small.size >= smallest) {
       const leak = crossing[edge.to] / Math.max(1, links * smallerSide[edge.to]);
-      const isGap = crossing[edge.to] <= GAP_LINKS * links ** 2;
-      const isClear = isGap || (leak < VALLEY.leak && isValley(edge, Math.min(small.peak, large.peak)));
+      const isGap = crossing[edge.to] <= GAP_LINKS * links ** 2 || edge.length > GAP_LENGTH * longest;
+      isClear = isGap || (leak < VALLEY.leak && isValley(edge, Math.min(small.peak, large.peak)));
       borders.push({ edge, leak, size: small.size, isClear });
     }
     for (const cell of small.cells) groups[cell] = large;
     large.cells = large.cells.concat(small.cells);
     large.size += small.size;
+    large.longest = isClear ? longest : Math.max(longest, edge.length);
     large.peak = Math.max(large.peak, small.peak);
   }
   return borders;
