@@ -6,9 +6,17 @@ import { command, prepareWith, probe } from '../run/ours.js';
 import { prepared } from '../run/scratch.js';
 import { CAP, type ScalingCell, scalingTable } from './scaling.js';
 
+/** A sweep only repeats the run that is timed. */
+const SETTINGS: Record<string, string> = { 'gene-libraries': ':sweep=none' };
+
 export const SIMULATION_TABLE = scalingTable(
-  { section: 'simulations', title: 'Simulations', subject: 'Scenario', note: 'Ten runs at the defaults.' },
-  SCENARIOS.flatMap(({ name: row }): ScalingCell[] => [
+  {
+    section: 'simulations',
+    title: 'Simulations',
+    subject: 'Scenario',
+    note: 'Ten runs, at the defaults unless stated.',
+  },
+  SCENARIOS.map(({ name }) => name + (SETTINGS[name] ?? '')).flatMap((row): ScalingCell[] => [
     { row, column: 'library', size: 1, measure: (runs) => probe('simulation', { scenario: row, runs }, CAP) },
     {
       row,

@@ -45,7 +45,7 @@ const WEKA: (Pairing & { peer: string; flags?: string })[] = [
   { model: 'immunos99:sampleSize=all', peer: 'immunos.Immunos99', folds: { JM1: 1, segment: 3 }, least: 10 },
 ];
 
-const AISP_AIRS = 'resources=10,hypermutationRate=0.75,maxRounds=100,affinitySample=all,partitions=1';
+const AISP_AIRS = 'resources=10,hypermutationRate=1,maxRounds=100,affinitySample=all,partitions=1';
 const AISP_AINET = 'generations=10,selectionSize=5,sampleSize=all';
 
 const PYTHON: (Pairing & { peer: PythonModel })[] = [

@@ -65,7 +65,7 @@ function lossesOf({ ours, theirs }: Pair): string[] {
 export function lossTable(results: Results): Table {
   const rows = pairsIn(results).flatMap((pair) => {
     const losses = lossesOf(pair).join(', ');
-    return losses ? [[...rowOf({ ...pair, peer: `${PACKAGES[pair.section]} ${pair.peer}` }), losses]] : [];
+    return losses ? [[...rowOf({ ...pair, peer: PACKAGES[pair.section] }), losses]] : [];
   });
   return { title: 'A peer does better', columns: [...COLUMNS, 'Lost on'], rows };
 }

@@ -22,8 +22,8 @@ interface Trial {
   test: LabelledFeatures;
 }
 
-/** As the Weka driver's. */
-const PEER_WARM_UP = { rows: 500, seconds: 1 };
+/** The warm-up is the Weka driver's. */
+const BESIDE_PEERS = { sampleRows: 500, warmUp: 1, reading: 0.5 };
 
 export function configured<Kind extends TableModel['kind']>(kind: Kind, model: string) {
   const { name, params } = parseNamedParams(model);
@@ -37,7 +37,7 @@ async function runTrials(
   { kind, model }: TableModel,
   trials: Trial[],
   sample: LabelledFeatures,
-  warmUpSeconds?: number,
+  least?: { warmUp: number; reading: number },
 ): Promise<Finding> {
   const { factory, params } = configured(kind, model);
   const learner = factory(params);
@@ -48,9 +48,9 @@ async function runTrials(
     const self = rowsWhere(train, (row) => train.target.labels[row] === normal);
     return () => learner.fit(self).detect(test);
   };
-  await warmUp(workOf({ train: sample, test: sample }), warmUpSeconds);
+  await warmUp(workOf({ train: sample, test: sample }), least?.warmUp);
   const works = trials.map(workOf);
-  const { seconds, value: answers } = await timed(() => works.map((work) => work()));
+  const { seconds, value: answers } = await timed(() => works.map((work) => work()), least?.reading);
 
   const quality = answers.map(({ predicted, scores }, at) => {
     const truth = trials[at].test.target.labels;
@@ -74,6 +74,6 @@ export async function publicTable(request: TableModel & CrossValidation): Promis
     train: rowsWhere(table, (row) => foldOf[row] !== fold),
     test: rowsWhere(table, (row) => foldOf[row] === fold),
   }));
-  const sample = selectRows(table, new Random(1).sample(table.rows, PEER_WARM_UP.rows));
-  return runTrials(request, trials, sample, PEER_WARM_UP.seconds);
+  const sample = selectRows(table, new Random(1).sample(table.rows, BESIDE_PEERS.sampleRows));
+  return runTrials(request, trials, sample, BESIDE_PEERS);
 }

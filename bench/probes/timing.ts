@@ -5,9 +5,8 @@ export type Finding = Omit<Reading, 'peakBytes'>;
 
 const patience = process.env.AISBENCH_BENCH_QUICK ? 0 : 1;
 
-const SHORT_WARM_UP = 0.15;
-/** Work that is quicker than this is repeated, so that one collection or compilation does not decide its time. */
-const SHORTEST_READING = 0.15;
+/** The least that a warm-up or a reading takes. Quicker work is repeated, so that no one collection decides its time. */
+const LEAST_SECONDS = 0.1;
 
 function cpuSeconds(): number {
   const { user, system } = process.cpuUsage();
@@ -24,12 +23,12 @@ async function repeat<Value>(work: () => Value | Promise<Value>, seconds: number
 }
 
 /** Runs a small version of the work until its hot loops are compiled. */
-export async function warmUp(work: () => unknown, seconds = SHORT_WARM_UP): Promise<void> {
+export async function warmUp(work: () => unknown, seconds = LEAST_SECONDS): Promise<void> {
   await repeat(work, seconds);
 }
 
 /** The mean CPU seconds of one run, over all of the process's threads, and its result. */
-export const timed = <Value>(work: () => Value | Promise<Value>) => repeat(work, SHORTEST_READING);
+export const timed = <Value>(work: () => Value | Promise<Value>, seconds = LEAST_SECONDS) => repeat(work, seconds);
 
 /** For work that has no smaller version: it is its own warm-up. */
 export async function warmAndTime(work: () => unknown): Promise<Finding> {

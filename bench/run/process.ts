@@ -21,6 +21,8 @@ export interface Finished {
   usage: string;
 }
 
+const STACK_FRAME = /^\s+at .*\n/gm;
+
 const running = new Set<ChildProcess>();
 
 /** A peer may be started through a wrapper, so each child leads a process group, which is ended as a whole. */
@@ -54,7 +56,8 @@ export async function runProcess(
   const [output, errors, usage] = await streams;
   if (status === undefined) return { missing: `${command} does not run` };
   if (signal && wallSeconds >= cap) return { over: cap };
-  if (status !== 0) return { failed: `${signal ?? `exit ${status}`}: ${errors.trim().slice(-600)}` };
+  if (status !== 0)
+    return { failed: `${signal ?? `exit ${status}`}: ${errors.replace(STACK_FRAME, '').trim().slice(-600)}` };
   return { wallSeconds, output, errors, usage };
 }
 
