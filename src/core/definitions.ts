@@ -37,7 +37,8 @@ interface TableModelDefinition<Schema extends ParamSchema, State, Training> exte
   scorer(state: State): (rows: Shapes) => Float64Array;
   /**
    * Like `fit`, also giving each training row the scores it would get had it been left out (out-of-bag votes,
-   * leave-one-out). A model without it is cross-fitted when a threshold is needed.
+   * leave-one-out). A detector may score just a sample of them. A model without it is cross-fitted when a threshold
+   * is needed.
    */
   fitHoldingOut?(training: Training, params: Params<Schema>, random: Random): { state: State; scores: Float64Array };
   cells?(state: State): Cells;

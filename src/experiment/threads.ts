@@ -18,17 +18,23 @@ export function startThreads(count: number): Executor {
     atomics: 'disabled',
     recordTiming: false,
   });
-  // A thread that dies between jobs is replaced; one that dies in a job fails that job.
-  pool.on('error', () => {});
+  // A thread that dies in a job fails that job and is replaced. If none can even start, jobs would wait for ever.
+  let startFailure: Error | undefined;
+  pool.on('error', (error) => {
+    if (pool.threads.length > 0) return;
+    startFailure = error;
+    void pool.destroy();
+  });
   return {
     concurrency: count,
     async run(job, workload, timeLimitSeconds) {
-      const limit = new AbortController();
+      if (startFailure) throw startFailure;
+const limit = new AbortController();
       const timer = setTimeout(() => limit.abort(), 1000 * timeLimitSeconds);
       try {
         return await pool.run({ job, workload }, { signal: limit.signal });
       } catch (error) {
-        throw limit.signal.aborted ? new Error(`Stopped at the time limit of ${timeLimitSeconds} s.`) : error;
+        throw limit.signal.aborted ? new Error(`Stopped at the time limit of ${timeLimitSeconds} s.`) : (startFailure ?? error);
       } finally {
         clearTimeout(timer);
       }

@@ -4,7 +4,7 @@ import { parseNamedParams } from '../core/params.js';
 import { type Features, selectFeatures } from '../core/table.js';
 import { locateTraceSet } from '../data/catalog/locate.js';
 import { describeTable, type FeatureTable, loadFeatures, loadTable, type TableOptions } from '../data/tables/load.js';
-import { looksLikeTraces, readTraces } from '../data/traces/read.js';
+import { loadSelfTraces, looksLikeTraces } from '../data/traces/read.js';
 import type { FittedModel } from '../model-file.js';
 import { findModel, MODELS } from '../models/registry.js';
 
@@ -17,6 +17,7 @@ export interface TrainingRequest {
   isTraces?: boolean;
   /** Picks the table detector where a classifier has the same name. */
   detector?: boolean;
+  alphabet?: string;
 
   table: TableOptions;
 }
@@ -36,9 +37,12 @@ export async function trainModel(request: TrainingRequest, note: (text: string) 
     (kinds.includes('trace-detector') && (await looksLikeTraces(sources[0])))
   ) {
     const detector = findModel(['trace-detector'], name)(params);
-    const self = await readTraces(catalogued?.self ?? sources);
-    note(`${self.traces.length} normal traces, ${self.symbols.length} different calls`);
-    return detector.fit(self, { seed });
+    const { self, alphabet } = await loadSelfTraces({
+      self: catalogued?.self ?? sources,
+      alphabet: request.alphabet ?? catalogued?.alphabet,
+    });
+    note(`Normal traces: ${self.traces.length}. Different calls: ${self.symbols.length}.`);
+    return detector.fit(self, { seed, alphabet });
   }
   if (sources.length > 1) throw new UserError(`${name} trains on one table, not on ${sources.length} files.`);
   const model = findModel(request.detector ? ['table-detector'] : ['classifier', 'table-detector'], name)(params);

@@ -42,7 +42,7 @@ export class FittedTableDetector extends FittedTableModel<TableDetectorSnapshot>
   }
 }
 
-interface CommonParams {
+export interface CommonParams {
   scale: Scaling;
   falseAlarmRate: number;
 }

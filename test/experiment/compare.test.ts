@@ -154,6 +154,27 @@ test('detection on traces counts copies and short traces, and gives the AUC with
   });
 });
 
+test('without normal test traces, every third self trace is held out', () => {
+  const self = scratchFile('self.txt', `${'open read close\n'.repeat(5)}open write close\n`);
+  const anomalous = scratchFile('bad.txt', 'exec open close\n');
+  const [{ confusion, copies }] = aisbenchJson([
+    'detect',
+    '--self',
+    self,
+    '--anomalous',
+    anomalous,
+    '-m',
+    'stide:n=2',
+  ]).results;
+  expect([confusion.counts, copies]).toEqual([
+    [
+      [1, 1],
+      [0, 1],
+    ],
+    1,
+  ]);
+});
+
 test('a scenario and the file exported from it give the same stream results', () => {
   const file = join(scratchFolder(), 'events.csv');
   aisbench(['simulate', 'whd-humoral:generations=20', '--export', file]);

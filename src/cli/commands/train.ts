@@ -14,6 +14,7 @@ interface Flags {
   output: string;
   self?: string[];
   detector?: boolean;
+  alphabet?: string;
 
   seed: number;
   force?: boolean;
@@ -29,6 +30,7 @@ export function register(program: Command): void {
     .option('--detector', 'on a table, fit the detector of that name and not the classifier')
     .option('--self <paths...>', 'normal traces, where they could be taken for a table')
 
+    .option('--alphabet <file>', 'every call that can occur')
     .option('--force', 'replace a file that is not a model')
     .addOption(seedOption());
   addTableOptions(command).action(async (sources: string[], flags: Flags) => {

@@ -13,5 +13,5 @@ export async function readTraces(paths: readonly string[] | string, known?: read
   return collector.toSet();
 }
 
-export { loadTraceTask, type TraceTaskFiles } from './task.js';
+export { loadSelfTraces, loadTraceTask, type TraceTaskFiles } from './task.js';
 export { looksLikeTraces } from './versus-table.js';

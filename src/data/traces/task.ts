@@ -9,7 +9,10 @@ import { readLabels } from './labels.js';
 import { splitNames } from './plain.js';
 import { TraceReader } from './reader.js';
 
-/** Test traces come either as `normal` and `anomalous` paths, or as a `test` file with a `labels` file. */
+/**
+ * Test traces come either as `normal` and `anomalous` paths, or as a `test` file with a `labels` file. Without `normal`,
+ * every third self trace is held out in its place.
+ */
 export interface TraceTaskFiles {
   name?: string;
   self: readonly string[];
@@ -35,11 +38,36 @@ export async function loadTraceTask(files: TraceTaskFiles): Promise<TraceTask> {
       `The test traces share no call with the self traces: they have ${examples(test)}, and self has ${examples(self)}. Write both in the same way.`,
     );
   }
-  const alphabet =
-    files.alphabet === undefined
-      ? undefined
-      : await readAlphabet(files.alphabet, reader.layout === 'characters', [...self.symbols, ...test.symbols]);
-  return { name: files.name ?? basename(files.test ?? files.self[0]), self, test, labels, alphabet, notes: [] };
+  const alphabet = await readAlphabet(files.alphabet, reader, [...self.symbols, ...test.symbols]);
+  const task = { name: files.name ?? basename(files.test ?? files.self[0]), self, test, labels, alphabet, notes: [] };
+  return files.test === undefined && !files.normal?.length ? holdOutNormal(task) : task;
+}
+
+/** Reads the normal traces to fit on, and their alphabet. */
+export async function loadSelfTraces(
+  files: Pick<TraceTaskFiles, 'self' | 'alphabet'>,
+): Promise<Pick<TraceTask, 'self' | 'alphabet'>> {
+  const [reader, traces] = [new TraceReader(), new TraceCollector()];
+  await reader.readInto(traces, files.self);
+  const self = traces.toSet();
+  return { self, alphabet: await readAlphabet(files.alphabet, reader, self.symbols) };
+}
+
+function holdOutNormal({ self, test, ...task }: TraceTask): TraceTask {
+  if (self.traces.length < 3)
+    throw new UserError('There are too few self traces to hold some out. Give more, or --normal.');
+  const part = <Item>(items: readonly Item[], isHeld: boolean) =>
+    items.filter((_, index) => (index % 3 === 2) === isHeld);
+  const symbols = [...new Set([...test.symbols, ...self.symbols])];
+  const codes = new Map(symbols.map((symbol, code) => [symbol, code]));
+  const held = part(self.traces, true).map((trace) => trace.map((call) => codes.get(self.symbols[call]) ?? 0));
+  return {
+    ...task,
+    self: { ...self, traces: part(self.traces, false), ids: part(self.ids, false) },
+    test: { symbols, traces: [...held, ...test.traces], ids: [...part(self.ids, true), ...test.ids] },
+    labels: new Int32Array(held.length + test.traces.length).fill(1, held.length),
+    notes: [`No normal test traces were given, so every third self trace is held out: ${held.length} of them.`],
+  };
 }
 
 const examples = ({ symbols }: TraceSet): string =>
@@ -60,9 +88,9 @@ function testReader({
       return readLabels(labels, traces.count);
     };
   }
-  if (test === undefined && labels === undefined && normal.length > 0 && anomalous.length > 0) {
+  if (test === undefined && labels === undefined && anomalous.length > 0) {
     return async (reader, traces) => {
-      await reader.readInto(traces, normal);
+      if (normal.length > 0) await reader.readInto(traces, normal);
       const normalCount = traces.count;
       await reader.readInto(traces, anomalous);
       return new Int32Array(traces.count).fill(1, normalCount);
@@ -71,9 +99,10 @@ function testReader({
   throw new UserError('Give the test traces either as --normal and --anomalous, or as --test and --labels.');
 }
 
-async function readAlphabet(path: string, byCharacter: boolean, calls: readonly string[]): Promise<string[]> {
+async function readAlphabet(path: string | undefined, reader: TraceReader, calls: readonly string[]) {
+  if (path === undefined) return undefined;
   const text = linesWithContent(await readAllLines(path)).join(' ');
-  const alphabet = new Set(byCharacter ? text.replace(/\s/g, '').normalize() : splitNames(text));
+  const alphabet = new Set(reader.layout === 'characters' ? text.replace(/\s/g, '').normalize() : splitNames(text));
   checkLimit('alphabet', alphabet.size, `calls in ${inputName(path)}`);
   const missing = calls.find((call) => !alphabet.has(call));
   if (missing !== undefined) {
