@@ -3,15 +3,21 @@
  * little, and one outlier makes the longest. The rows on either side are asked instead.
  */
 import type { CellPool } from '../../affinity/pool.js';
-import { countEach, range } from '../../core/arrays.js';
+import { countEach, range, sum } from '../../core/arrays.js';
 import type { Edge } from './spanning-tree.js';
 
-/** Cutting an evenly filled line severs about links² / 2 links. An edge with under this share of links² spans a gap. */
+/**
+ * An edge spans a gap if its links are under this share of those at the widest place of each group that it joins.
+ * The widest counts as at least links², about twice what crosses any point of an evenly filled line.
+ */
 const GAP_LINKS = 0.01;
 /** So does one this many times as long as any uncut one in the groups that it joins, and as the radius. */
 const GAP_LENGTH = 2;
-/** In a valley the density is below this share of both peaks, by this many standard errors, and few links cross. */
-const VALLEY = { density: 0.35, errors: 3.3, leak: 0.04 };
+/**
+ * In a valley the density is below this share of both peaks, by this many standard errors, and few links cross. A clump
+ * in a cluster's tail would pass for a peak, so each side must hold a share of the rows.
+ */
+const VALLEY = { density: 0.35, errors: 3.3, leak: 0.04, size: 0.03 };
 
 export interface Evidence {
   cells: CellPool;
@@ -61,7 +67,14 @@ function findBorders(evidence: Evidence, sizes: Int32Array, smallest: number): B
     return floor < VALLEY.density * peak && peak - floor > VALLEY.errors * Math.sqrt(peak + floor);
   }
 
-  const groups = Array.from(sizes, (size, cell) => ({ cells: [cell], size, peak: densities[cell], longest: radius }));
+  const total = sum(sizes);
+  const groups = Array.from(sizes, (size, cell) => ({
+    cells: [cell],
+    size,
+    peak: densities[cell],
+    longest: radius,
+    widest: links ** 2,
+  }));
   const borders: Border[] = [];
   for (const edge of tree.toSorted((a, b) => a.length - b.length)) {
     const [small, large] = [groups[edge.from], groups[edge.to]].sort((a, b) => a.size - b.size);
@@ -69,13 +82,17 @@ function findBorders(evidence: Evidence, sizes: Int32Array, smallest: number): B
     let isClear = false;
     if (small.size >= smallest) {
       const leak = crossing[edge.to] / Math.max(1, links * smallerSide[edge.to]);
-      const isGap = crossing[edge.to] <= GAP_LINKS * links ** 2 || edge.length > GAP_LENGTH * longest;
-      isClear = isGap || (leak < VALLEY.leak && isValley(edge, Math.min(small.peak, large.peak)));
+      const isGap =
+        crossing[edge.to] <= GAP_LINKS * Math.min(small.widest, large.widest) || edge.length > GAP_LENGTH * longest;
+      isClear =
+        isGap ||
+        (leak < VALLEY.leak && small.size >= VALLEY.size * total && isValley(edge, Math.min(small.peak, large.peak)));
       borders.push({ edge, leak, size: small.size, isClear });
     }
     for (const cell of small.cells) groups[cell] = large;
     large.cells = large.cells.concat(small.cells);
     large.size += small.size;
+    large.widest = Math.max(large.widest, small.widest, crossing[edge.to]);
     large.longest = isClear ? longest : Math.max(longest, edge.length);
     large.peak = Math.max(large.peak, small.peak);
   }
