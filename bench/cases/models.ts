@@ -11,7 +11,7 @@ import { CAP, type ScalingCell, scalingTable } from './scaling.js';
 
 const TABLES: Record<string, TableShape> = {
   narrow: { rows: 1000, width: 4, classes: 2 },
-  wide: { rows: 200, width: 500, classes: 2 },
+  wide: { rows: 100, width: 500, classes: 2 },
   nominal: { rows: 1000, width: 20, classes: 2, nominal: true },
   'many classes': { rows: 1000, width: 20, classes: 50 },
 };
@@ -102,7 +102,7 @@ export const MODEL_TABLES = [
       section: 'classifiers',
       title: 'Classifiers',
       subject: 'Model',
-      note: 'Fitting, and predicting a fifth as many rows. Narrow is 10,000 x 4, wide 2,000 x 500, nominal 10,000 x 20, and many classes 10,000 x 20 with 50 classes. The command line compares on the narrow table with a 20% holdout.',
+      note: 'Fitting, and predicting a fifth as many rows. Narrow is 10,000 x 4, wide 1,000 x 500, nominal 10,000 x 20, and many classes 10,000 x 20 with 50 classes. The command line compares on the narrow table with a 20% holdout.',
     },
     namesOf('classifier').flatMap((model) => tableCells('classifier', model)),
   ),
