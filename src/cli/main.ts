@@ -7,6 +7,7 @@ import { note } from './terminal.js';
 const COMMANDS: Record<string, () => Promise<{ register(program: Command): void }>> = {
   compare: () => import('./commands/compare.js'),
   detect: () => import('./commands/detect.js'),
+  cluster: () => import('./commands/cluster.js'),
   stream: () => import('./commands/stream.js'),
   simulate: () => import('./commands/simulate.js'),
   run: () => import('./commands/run.js'),

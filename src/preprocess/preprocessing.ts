@@ -1,4 +1,4 @@
-import { clamp, mean } from '../core/arrays.js';
+import { mean } from '../core/arrays.js';
 import { UserError } from '../core/errors.js';
 import { checkLimit } from '../core/limits.js';
 import type { ShapeSpace, Shapes } from '../core/shapes.js';
@@ -67,22 +67,36 @@ function knownValues({ columns, values }: Features, column: number, buffer: Floa
   return buffer.subarray(0, count);
 }
 
+/** Rows are taken in blocks that stay in the cache while each column's loop runs over them. */
+const BLOCK_ROWS = 128;
+
 export function toShapes({ steps, oneHot, levels, names }: Preprocessing, { rows, values: raw }: Features): Shapes {
   const width = levels.length;
   checkLimit('values', rows * width, 'values once nominal columns are encoded');
   const values = new Float64Array(rows * width);
-  for (let row = 0, from = 0, to = 0; row < rows; row++) {
-    for (let column = 0; column < steps.length; column++) {
+  const stride = steps.length;
+  for (let first = 0; first < rows; first += BLOCK_ROWS) {
+    const end = Math.min(rows, first + BLOCK_ROWS) * stride;
+    for (let column = 0, place = first * width; column < stride; column++) {
       const step = steps[column];
-      const value = raw[from++];
       if ('scale' in step) {
-        values[to++] = clamp(applyScale(step.scale, Number.isNaN(value) ? step.fill : value), -FARTHEST, FARTHEST);
+        const { scale, fill } = step;
+        const { offset, spread } = scale;
+        const isLinear = scale.ranks === undefined && scale.logFrom === undefined;
+        for (let from = first * stride + column, to = place++; from < end; from += stride, to += width) {
+          const value = Number.isNaN(raw[from]) ? fill : raw[from];
+          const scaled = isLinear ? (value - offset) / spread : applyScale(scale, value);
+          values[to] = Math.abs(scaled) < FARTHEST ? scaled : Math.sign(scaled) * FARTHEST;
+        }
         continue;
       }
-      const code = Number.isNaN(value) ? step.missingCode : value < 0 ? step.missingCode + 1 : step.codes[value];
-      if (!oneHot) values[to] = code;
-      else if (code < step.levels) values[to + code] = 1;
-      to += oneHot ? step.levels : 1;
+      for (let from = first * stride + column, to = place; from < end; from += stride, to += width) {
+        const value = raw[from];
+        const code = Number.isNaN(value) ? step.missingCode : value < 0 ? step.missingCode + 1 : step.codes[value];
+        if (!oneHot) values[to] = code;
+        else if (code < step.levels) values[to + code] = 1;
+      }
+      place += oneHot ? step.levels : 1;
     }
   }
   return { rows, width, values, levels, names };

@@ -1,8 +1,10 @@
+import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { countEach } from '../../src/core/arrays.js';
 import { Random } from '../../src/core/random.js';
 import { fitPreprocessing, toShapes } from '../../src/preprocess/preprocessing.js';
 import { resample } from '../../src/preprocess/resample.js';
+import { neutralOrder } from '../../src/preprocess/row-order.js';
 import { toFeatures, toTrainingFeatures } from '../../src/preprocess/rows.js';
 
 function transform(training, rows, scale, nominal = 'codes') {
@@ -74,4 +76,22 @@ test('SMOTE fills the rare class with rows between its own, keeping categories w
 
 test('undersampling keeps as many of each class as the rarest has', () => {
   expect(Array.from(countEach(resample(unbalanced, 'undersample', new Random(1)).labels, 2))).toEqual([2, 2]);
+});
+
+test('rows come out in one order however they went in', () => {
+  const row = fc.tuple(
+    fc.constantFrom(-1.5, 0, 2, null),
+    fc.integer({ min: 0, max: 30 }),
+    fc.integer({ min: 0, max: 2 }),
+  );
+  const ordered = (rows) => {
+    const labels = Int32Array.from(rows, (values) => values[2]);
+    const features = toTrainingFeatures(rows.map((values) => values.slice(0, 2)));
+    return Array.from(neutralOrder(features, new Random(1), labels), (index) => rows[index]);
+  };
+  const property = fc.property(fc.array(row, { minLength: 1, maxLength: 300, size: 'max' }), (rows) => {
+    expect(ordered(new Random(2).shuffle([...rows]))).toEqual(ordered(rows));
+    expect(new Set(ordered(rows)).size).toBe(rows.length);
+  });
+  fc.assert(property, { seed: 1 });
 });
