@@ -29,7 +29,7 @@ export class Matrix {
     const { floats } = scratch();
     for (let row = 0; row < matrix.rows; row++) {
       const from = (chosen ? chosen[row] : row) * columns;
-      const to = matrix.rowAddress(row) / 4;
+      const to = matrix.rowAddress(row) >> 2;
       for (let column = 0; column < columns; column++) floats[to + column] = values[from + column];
     }
     return matrix;
@@ -49,7 +49,7 @@ export class Matrix {
     const values = new Float32Array(this.rows * this.columns);
     const { floats } = scratch();
     for (let row = 0, to = 0; row < this.rows; row++) {
-      for (let from = this.rowAddress(row) / 4, end = from + this.columns; from < end; ) values[to++] = floats[from++];
+      for (let from = this.rowAddress(row) >> 2, end = from + this.columns; from < end; ) values[to++] = floats[from++];
     }
     return values;
   }

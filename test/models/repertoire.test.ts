@@ -29,7 +29,7 @@ test('scores are close to the true probabilities', () => {
   );
 });
 
-test.each([512, 64])('held-out scores do not flatter random labels, with niches of %i', (nicheSize) => {
+test.each([400, 64])('held-out scores do not flatter random labels, with niches of %i', (nicheSize) => {
   const { rows, labels } = sample(600, 5, (_, random) => random.integer(2));
   const shapes = {
     rows: 600,

@@ -1,5 +1,6 @@
 /** Turns the lineages' votes into class probabilities, by what each achieved on the rows it had left out. */
-import { clamp } from '../../../core/arrays.js';
+import { clamp, gather } from '../../../core/arrays.js';
+import type { Random } from '../../../core/random.js';
 import { classShares } from './targets.js';
 
 export interface Consensus {
@@ -18,15 +19,20 @@ const LEAST_TRUST = 0.01;
 const SOFTNESSES = [0.03, 0.1, 0.3];
 const NEWTON_STEPS = 5;
 /** Two numbers need no more votes than this to calibrate. */
-const CALIBRATION_VOTES = 50_000;
+const CALIBRATION_VOTES = 40_000;
 
-export function fitConsensus(heldOut: readonly Float32Array[], labels: Int32Array, classCount: number): Consensus {
+export function fitConsensus(
+  heldOut: readonly Float32Array[],
+  labels: Int32Array,
+  classCount: number,
+  random: Random,
+): Consensus {
   const shares = classShares(labels, classCount);
   const trust = fitTrust(heldOut, labels, shares);
-  const step = Math.ceil((labels.length * classCount) / CALIBRATION_VOTES);
-  const pooled = pool(heldOut, { shares, trust });
-  const votes = pooled.filter((_, at) => Math.floor(at / classCount) % step === 0);
-  const truths = labels.filter((_, row) => row % step === 0);
+  const rows = random.sample(labels.length, Math.ceil(CALIBRATION_VOTES / classCount));
+  const sampled = heldOut.map((own) => gather(own, rows, classCount));
+  const votes = pool(sampled, { shares, trust });
+  const truths = gather(labels, rows);
   const fits = SOFTNESSES.map((softness) => calibrate(votes, truths, softness));
   const { softness, sharpness } = fits.reduce((best, fit) => (fit.loss < best.loss ? fit : best));
   return { shares, trust, softness, sharpness };
@@ -97,9 +103,9 @@ function calibrate(votes: Float64Array, labels: Int32Array, softness: number) {
       let expected = 0;
       for (const end = at + classCount; at < end; at++) {
         expected += chances[at] * evidences[at];
-        curvature += chances[at] * evidences[at] ** 2;
+        curvature += chances[at] * evidences[at] * evidences[at];
       }
-      curvature -= expected ** 2;
+      curvature -= expected * expected;
       slope += expected - evidences[own];
       loss -= Math.log(chances[own] + 1e-12);
     }

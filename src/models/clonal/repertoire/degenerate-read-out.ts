@@ -103,7 +103,8 @@ export function measureHelp(receptors: Receptors, training: LabelledRanks): Floa
   const { readOut, freedoms } = withMatrices(() => normalEquations(receptors, training)(SELECTION_PENALTY));
   const cells = freedoms.length;
   const squares = new Float64Array(cells);
-  for (const [at, weight] of readOut.weights.entries()) squares[at % cells] += weight ** 2;
+  const { weights } = readOut;
+  for (let at = 0; at < weights.length; at++) squares[at % cells] += weights[at] * weights[at];
   const meanSquare = sum(squares) / cells || 1;
   const meanFreedom = Math.max(1e-6, sum(freedoms) / cells);
   return squares.map((square, cell) => square / meanSquare / (Math.max(0, freedoms[cell]) / meanFreedom + 0.1));

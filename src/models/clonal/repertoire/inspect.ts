@@ -12,9 +12,9 @@ const EXPLAINING_CELLS = 5;
 /** A degenerate cell's label is the class that its firing helps most. */
 export function listCells({ degenerate, antigens, lenses, consensus }: Population): Cells {
   const { receptors, weights } = degenerate;
-  const { width, values } = antigens;
+  const width = lenses.length;
   const count = receptors.starts.length - 1;
-  const centres = new Float64Array(count * width).fill(Number.NaN);
+  const centres = new Float32Array(count * width).fill(Number.NaN);
   const labels = range(count).map((cell) => {
     for (let gene = receptors.starts[cell]; gene < receptors.starts[cell + 1]; gene++) {
       const feature = receptors.features[gene];
@@ -24,7 +24,7 @@ export function listCells({ degenerate, antigens, lenses, consensus }: Populatio
   });
   return {
     count: count + antigens.rows,
-    centres: concatenate([centres, values]),
+    centres: concatenate([centres, antigens.values]),
     labels: concatenate([labels, antigens.labels]),
   };
 }
@@ -45,7 +45,7 @@ export function explainRow(population: Population, row: Shapes): Firing[] {
       support[cell] = consensus.trust[0] * weight * responses[cell];
     }
   });
-  const cells = perceive(population, antigens).points;
+  const cells = antigens.points;
   for (const [lineage, readOut] of memory.entries()) {
     inNiches(readOut, cells[readOut.space], points[readOut.space], (fired, niche) => {
       const label = niche.classes.indexOf(winner);

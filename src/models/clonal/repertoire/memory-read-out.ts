@@ -2,9 +2,9 @@
 import { Cholesky, Matrix, products } from '../../../affinity/linear.js';
 import { withMatrices } from '../../../affinity/linear-memory.js';
 import { type Distance, decayWithDistance, distancesBetween } from '../../../affinity/response.js';
-import { concatenate, gather, positionsOfEach, range, sum } from '../../../core/arrays.js';
+import { concatenate, gather, positionsOfEach, sum } from '../../../core/arrays.js';
 import type { Random } from '../../../core/random.js';
-import { divideIntoNiches, type Members, nicheOf, type Points, type Territory } from './niches.js';
+import { divideIntoNiches, type Members, nichesOf, type Points, type Territory } from './niches.js';
 import { bestOnLadder, type Ladder } from './penalty.js';
 import { centredTargets, classShares } from './targets.js';
 
@@ -41,7 +41,7 @@ interface Training {
 }
 
 /** All niches share one penalty, chosen on this many of them. */
-const TRIAL_NICHES = 8;
+const TRIAL_NICHES = 5;
 const BATCH = 256;
 
 /** Also gives each training row the votes it would get had the read-out been fitted without it. */
@@ -72,11 +72,14 @@ export function fitMemoryReadOut(
 }
 
 /** Returns a solver for any penalty, which also gives the residents' leave-one-out votes. */
-function nicheSolver({ points, labels: allLabels }: Training, { residents, guests }: Members, shape: ResponseShape) {
+function nicheSolver(
+  { points, labels: allLabels, classCount }: Training,
+  { residents, guests }: Members,
+  shape: ResponseShape,
+) {
   // With the residents last, only the last corner of the inverse is needed.
   const cells = concatenate([guests, residents]);
-  const classes = Int32Array.from(new Set(gather(allLabels, cells)));
-  const labels = gather(allLabels, cells).map((label) => classes.indexOf(label));
+  const { classes, labels } = renumber(gather(allLabels, cells), classCount);
   const shares = classShares(labels, classes.length);
   const targets = centredTargets(labels, shares);
   const centres = Matrix.of(points.values, points.width, cells);
@@ -99,6 +102,17 @@ function nicheSolver({ points, labels: allLabels }: Training, { residents, guest
     }
     return { niche: { cells, width, classes, shares, weights }, votes, error };
   };
+}
+
+/** Numbers the classes that occur from 0, in place. */
+function renumber(labels: Int32Array, classCount: number): { classes: Int32Array; labels: Int32Array } {
+  const numbers = new Int32Array(classCount).fill(-1);
+  const classes: number[] = [];
+  for (let at = 0; at < labels.length; at++) {
+    if (numbers[labels[at]] < 0) numbers[labels[at]] = classes.push(labels[at]) - 1;
+    labels[at] = numbers[labels[at]];
+  }
+  return { classes: Int32Array.from(classes), labels };
 }
 
 function meanBelowDiagonal(square: Matrix): number {
@@ -130,7 +144,7 @@ export function inNiches(
   points: Points,
   visit: (responses: Matrix, niche: Niche, rows: Int32Array) => void,
 ): void {
-  const homes = range(points.rows).map((row) => nicheOf(territory, points, row));
+  const homes = nichesOf(territory, points);
   for (const [number, rows] of positionsOfEach(homes, niches.length).entries()) {
     const niche = niches[number];
     for (let start = 0; start < rows.length; start += BATCH) {

@@ -1,5 +1,5 @@
 /** Divides shape space into niches, so that a read-out over one cell a row stays linear in the rows. */
-import { concatenate, gather, range } from '../../../core/arrays.js';
+import { concatenate, gather, mean, range } from '../../../core/arrays.js';
 import type { Random } from '../../../core/random.js';
 
 export interface Points {
@@ -17,7 +17,9 @@ export interface Members {
   guests: Int32Array;
 }
 
-const AXIS_ROWS = 128;
+/** Up to this many niches' worth of rows stay whole, since overlapping niches would save little. */
+const UNDIVIDED = 2.5;
+const AXIS_ROWS = 64;
 const AXIS_STEPS = 6;
 
 /** Halves the rows across their widest direction until each part, with its guests, fits in `size`. */
@@ -32,8 +34,7 @@ export function divideIntoNiches(
     if (parts === 1) return niches.push({ residents, guests }) - 1;
     const normal = widestDirection(points, residents, random);
     const everyone = concatenate([guests, residents]);
-    const heights = new Float64Array(everyone.length);
-    for (let at = 0; at < everyone.length; at++) heights[at] = heightOf(points, everyone[at], normal);
+    const heights = heightsOf(points, everyone, normal);
     const places = range(everyone.length);
     const guestPlaces = places.subarray(0, guests.length);
     const lowerParts = parts >> 1;
@@ -42,9 +43,7 @@ export function divideIntoNiches(
     const level = heights[upper[0]];
 
     const side = (own: Int32Array, others: Int32Array, sign: number, sideParts: number) => {
-      const gaps = new Float64Array(everyone.length);
-      gaps.set(remoteness);
-      for (let at = 0; at < gaps.length; at++) gaps[at] += Math.max(0, sign * (heights[at] - level)) ** 2;
+      const gaps = remotenessBeyond(heights, level, sign, remoteness);
       const room = sideParts === 1 ? size - own.length : Math.max(size, own.length >> 1);
       const [nearest] = splitLowest(concatenate([guestPlaces, others]), gaps, room);
       const members = { residents: gather(everyone, own), guests: gather(everyone, nearest) };
@@ -53,21 +52,41 @@ export function divideIntoNiches(
     const below = side(lower, upper, 1, lowerParts);
     return { normal, level, below, above: side(upper, lower, -1, parts - lowerParts) };
   };
-  const parts = points.rows <= 2 * size ? 1 : Math.ceil((2 * points.rows) / size);
+  const parts = points.rows <= UNDIVIDED * size ? 1 : Math.ceil((2 * points.rows) / size);
   const everyRow = { residents: range(points.rows), guests: new Int32Array() };
   return { territory: divide(everyRow, new Float64Array(), parts), niches };
 }
 
-export function nicheOf(territory: Territory, points: Points, row: number): number {
-  let part = territory;
-  while (typeof part !== 'number') part = heightOf(points, row, part.normal) >= part.level ? part.above : part.below;
-  return part;
+/** Each row's niche. */
+export function nichesOf(territory: Territory, points: Points): Int32Array {
+  return range(points.rows).map((row) => {
+    let part = territory;
+    while (typeof part !== 'number') part = heightOf(points, row, part.normal) >= part.level ? part.above : part.below;
+    return part;
+  });
 }
 
 function heightOf({ width, values }: Points, row: number, normal: Float64Array): number {
   let height = 0;
   for (let column = 0; column < width; column++) height += values[row * width + column] * normal[column];
   return height;
+}
+
+function heightsOf(points: Points, rows: Int32Array, normal: Float64Array): Float64Array {
+  const heights = new Float64Array(rows.length);
+  for (let at = 0; at < rows.length; at++) heights[at] = heightOf(points, rows[at], normal);
+  return heights;
+}
+
+/** Adds the squared distance past one more plane to `earlier`, which covers the first rows. */
+function remotenessBeyond(heights: Float64Array, level: number, sign: number, earlier: Float64Array): Float64Array {
+  const remoteness = new Float64Array(heights.length);
+  remoteness.set(earlier);
+  for (let at = 0; at < heights.length; at++) {
+    const height = sign * (heights[at] - level);
+    remoteness[at] += (height * (height + Math.abs(height))) / 2;
+  }
+  return remoteness;
 }
 
 /** Reorders `places` into the `count` with the lowest keys and the rest, lowest first, by Hoare's selection. */
@@ -91,23 +110,20 @@ function splitLowest(places: Int32Array, keys: Float64Array, count: number): [In
 }
 
 /** The first principal axis of a sample, roughly, by power iteration. */
-function widestDirection({ width, values }: Points, rows: Int32Array, random: Random): Float64Array {
+function widestDirection(points: Points, rows: Int32Array, random: Random): Float64Array {
+  const { width, values } = points;
   const drawn = range(AXIS_ROWS).map(() => random.pick(rows));
-  const sample = { rows: AXIS_ROWS, width, values: gather(values, drawn, width) };
-  let axis = Float64Array.from({ length: width }, () => random.gaussian());
-  const heights = new Float64Array(AXIS_ROWS);
+  const axis = new Float64Array(width).map(() => random.gaussian());
   for (let step = 0; step < AXIS_STEPS; step++) {
-    let middle = 0;
-    for (let row = 0; row < AXIS_ROWS; row++) {
-      heights[row] = heightOf(sample, row, axis);
-      middle += heights[row] / AXIS_ROWS;
+    const heights = heightsOf(points, drawn, axis);
+    const middle = mean(heights);
+    axis.fill(0);
+    for (let at = 0; at < AXIS_ROWS; at++) {
+      const start = drawn[at] * width;
+      for (let column = 0; column < width; column++) axis[column] += (heights[at] - middle) * values[start + column];
     }
-    const next = new Float64Array(width);
-    for (let row = 0, at = 0; row < AXIS_ROWS; row++) {
-      for (let column = 0; column < width; column++) next[column] += (heights[row] - middle) * sample.values[at++];
-    }
-    const length = Math.hypot(...next) || 1;
-    axis = next.map((value) => value / length);
+    const length = Math.hypot(...axis) || 1;
+    for (let column = 0; column < width; column++) axis[column] /= length;
   }
   return axis;
 }

@@ -6,6 +6,7 @@ import { receptorsOf } from './degenerate-cell.js';
 import { type DegenerateReadOut, degenerateVotes, fitDegenerateReadOut } from './degenerate-read-out.js';
 import { fitSpaces, LINEAGES, locate, type SpaceName, type Spaces } from './lineages.js';
 import { fitMemoryReadOut, type MemoryReadOut, memoryVotes } from './memory-read-out.js';
+import type { Points } from './niches.js';
 import { relevanceOf, type SelectionParams, selectCells } from './selection.js';
 import { fitLenses, type Lens, varies, view } from './views.js';
 
@@ -15,14 +16,17 @@ interface PopulationParams extends SelectionParams {
 }
 
 export interface Population {
-  /** The training rows, on which the memory cells are centred. */
-  antigens: Pick<LabelledShapes, 'rows' | 'width' | 'values' | 'labels'>;
+  /** The training rows, on which the memory cells are centred, and where they lie in each space. */
+  antigens: { rows: number; values: Float32Array; labels: Int32Array; points: Record<SpaceName, Points> };
   lenses: Lens[];
   degenerate: DegenerateReadOut;
   spaces: Spaces;
   memory: (MemoryReadOut & { space: SpaceName })[];
   consensus: Consensus;
 }
+
+const NO_POINTS = { rows: 0, width: 0, values: new Float32Array() };
+const NO_ANTIGENS = { ...NO_POINTS, labels: new Int32Array(), points: { axial: NO_POINTS, oblique: NO_POINTS } };
 
 /** `heldOut` holds each lineage's leave-one-out votes, the degenerate cells' first. */
 export function raisePopulation(
@@ -51,25 +55,19 @@ export function raisePopulation(
   });
 
   const heldOut = [degenerate, ...memory].map((fit) => fit.heldOut);
-  const remembered = memory.length > 0 ? rows : 0;
   const population = {
-    antigens: {
-      rows: remembered,
-      width,
-      values: values.slice(0, remembered * width),
-      labels: labels.slice(0, remembered),
-    },
+    antigens: memory.length > 0 ? { rows, values: new Float32Array(values), labels, points } : NO_ANTIGENS,
     lenses,
     degenerate: degenerate.readOut,
     spaces,
     memory: memory.map((fit) => fit.readOut),
-    consensus: fitConsensus(heldOut, labels, classCount),
+    consensus: fitConsensus(heldOut, labels, classCount, random.fork('consensus')),
   };
   return { population, heldOut };
 }
 
 /** Rows as the degenerate cells see them, and as points in the memory cells' spaces. */
-export function perceive({ lenses, spaces }: Population, rows: Pick<Shapes, 'rows' | 'width' | 'values'>) {
+export function perceive({ lenses, spaces }: Population, rows: Shapes) {
   const views = view(lenses, rows);
   return { views, points: locate(spaces, views) };
 }
@@ -77,7 +75,7 @@ export function perceive({ lenses, spaces }: Population, rows: Pick<Shapes, 'row
 export function populationScorer(population: Population): (rows: Shapes) => Float64Array {
   const { antigens, degenerate, memory, consensus } = population;
   const classCount = consensus.shares.length;
-  const cells = perceive(population, antigens).points;
+  const cells = antigens.points;
   return (rows) => {
     const { views, points } = perceive(population, rows);
     return probabilities(consensus, [

@@ -7,7 +7,7 @@ import { populationScorer, raisePopulation } from './population.js';
 export const repertoire = defineClassifier({
   name: 'repertoire',
   summary: 'Many degenerate cells, renewed by clonal selection, whose collective response decides',
-  citation: 'This project; see docs/repertoire.md',
+  citation: 'This project, after the degenerate receptors of Cohen, Tending Adam’s Garden (2000)',
   space: { scale: 'standard', nominal: 'one-hot' },
   params: {
     cells: integer({ summary: 'degenerate cells, which each see a few features', default: 512, min: 4, max: 4096 }),
@@ -31,8 +31,8 @@ export const repertoire = defineClassifier({
       default: 'both',
     }),
     nicheSize: integer({
-      summary: 'memory cells read out together; up to twice as many rows form one niche',
-      default: 512,
+      summary: 'memory cells read out together; up to 2.5 times as many rows form one niche',
+      default: 400,
       min: 16,
       max: 4096,
     }),

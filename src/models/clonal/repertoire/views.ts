@@ -21,33 +21,36 @@ export interface Lens {
   softened: Scale;
 }
 
+/** Enough to find the mean and spread of a view, which has no long tails. */
+const QUANTILES = 2048;
+
 const soften = (score: number): number => Math.asinh(score / 1.5);
 
 export function fitLenses({ rows, width, values }: Shapes): Lens[] {
   return Array.from({ length: width }, (_, feature) => {
     const column = new Float64Array(rows);
     for (let row = 0; row < rows; row++) column[row] = values[row * width + feature];
-    const rank = fitScale(column, 'rank');
+    const rank = fitScale(column.sort(), 'rank');
     const standard = fitScale(column, 'standard');
     // Standardising a flag would make its rare value an outlier, so it gets the spread of an even one.
     const isFlag = rank.ranks?.values.length === 2;
-    const standardise = (view: Float64Array) => {
-      const scale = fitScale(view, 'standard');
-      return isFlag ? { ...scale, spread: Math.abs(view[rows - 1] - view[0]) / 2 } : scale;
+    const quantiles = new Float64Array(Math.min(rows, QUANTILES));
+    for (let at = 0; at < quantiles.length; at++)
+      quantiles[at] = column[Math.floor(((at + 0.5) * rows) / quantiles.length)];
+    const standardise = (warp: (value: number) => number) => {
+      const scale = fitScale(quantiles.map(warp), 'standard');
+      return isFlag ? { ...scale, spread: (warp(column[rows - 1]) - warp(column[0])) / 2 } : scale;
     };
     return {
       rank,
       standard,
-      standardRank: standardise(column.map((value) => applyScale(rank, value))),
-      softened: standardise(column.map((value) => soften(applyScale(standard, value)))),
+      standardRank: standardise((value) => applyScale(rank, value)),
+      softened: standardise((value) => soften(applyScale(standard, value))),
     };
   });
 }
 
-export function view(
-  lenses: readonly Lens[],
-  { rows, width, values }: Pick<Shapes, 'rows' | 'width' | 'values'>,
-): Views {
+export function view(lenses: readonly Lens[], { rows, width, values }: Shapes): Views {
   const [ranks, softened, mixed] = [0, 1, 2].map(() => new Float32Array(rows * width));
   for (const [feature, lens] of lenses.entries()) {
     if (!varies(lens)) continue;
