@@ -2,9 +2,9 @@ import { createHash } from 'node:crypto';
 import { createReadStream, existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { mkdir, mkdtemp, rename, rm } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
-import writeFileAtomic from 'write-file-atomic';
 import { isUserError, messageOf, UserError, unknownChoice } from '../../core/errors.js';
 import { packageUrl } from '../../core/package.js';
+import { writeWhole } from '../write-whole.js';
 import { unpackArchive } from './archive.js';
 import { ADFA_FOLDER, CATALOG, type Entry, pathsOf } from './entries.js';
 
@@ -61,7 +61,7 @@ export async function fetchEntry(entry: Entry, { cache, from, pins = readPins() 
     if (existsSync(file) && digest(readFileSync(file)) === pin.sha256) continue;
     const bytes = await obtain([pin], from);
     await mkdir(dirname(file), { recursive: true });
-    await writeFileAtomic(file, bytes);
+    writeWhole(file, bytes, true);
   }
 }
 

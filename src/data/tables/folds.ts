@@ -11,9 +11,9 @@ export async function readFolds(path: string): Promise<Int32Array> {
     const cell = line.replace(/["',;]/g, ' ').trim();
     if (cell === '' || /^(#|```)/.test(cell)) continue;
     const fold = parseNumber(cell);
-    if (Number.isInteger(fold) && fold >= 0 && fold < 2 ** 31) folds.push(fold);
+    if (Number.isInteger(fold) && fold >= -1 && fold < 2 ** 31) folds.push(fold);
     else if (!isFirst || !/^\p{L}[\p{L} _-]*$/u.test(cell)) {
-      const problem = `${quote(line)} is not a fold number. A folds file has one whole number, 0 or more, on each line.`;
+      const problem = `${quote(line)} is not a fold number. A folds file has one whole number on each line: 0 or more, or -1 for a row that is never tested.`;
       throw errorAt(inputName(path), index + 1, problem);
     }
     isFirst = false;

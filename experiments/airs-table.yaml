@@ -1,0 +1,18 @@
+# yaml-language-server: $schema=./schema.json
+# The AIRS figures in Timmis's tutorial: iris 96.0, ionosphere 95.6, diabetes 74.2, sonar 84.9.
+# Parameters are chosen inside each training set, and each repeat has a new seed.
+# First: aisbench datasets fetch diabetes
+title: The published AIRS figures
+comparisons:
+  - datasets: [iris, diabetes]
+    models: &models ['airs2:tune=grid', 'knn:tune=grid']
+    protocol: { folds: 10, repeats: 10 }
+
+  # The usual split: the first 200 rows train. Fold -1 is never tested.
+  - datasets: [{ source: ionosphere, foldsFile: ionosphere-split.txt }]
+    models: *models
+    protocol: { repeats: 10 }
+
+  - datasets: [sonar]
+    models: *models
+    protocol: { folds: 13, repeats: 10 }
