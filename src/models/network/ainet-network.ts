@@ -21,8 +21,9 @@ export const networkParams = {
     max: 1e15,
   }),
   neighbourhood: integer({
-    summary: 'an auto suppression threshold is the usual distance from a row to this many others',
-    default: 1,
+    summary:
+      'an auto suppression threshold is the usual distance from a row to this many others, at most a tenth of all',
+    default: 3,
     min: 1,
     max: 10_000,
     tune: [1, 3, 10],
@@ -71,8 +72,9 @@ export function suppressionThresholdFor(antigens: Points, params: NetworkParams)
   if (params.suppressionThreshold !== 'auto') return params.suppressionThreshold;
   const pool = CellPool.of(sampleOf(antigens, params), params.distance);
   const probes = { ...antigens, rows: Math.min(PROBES, pool.size) };
+  const neighbourhood = Math.min(params.neighbourhood, Math.ceil(pool.size / 10));
   const reaches = Array.from(range(probes.rows), (row) => {
-    const neighbours = pool.kNearest(params.neighbourhood + 1, antigens.values, row);
+    const neighbours = pool.kNearest(neighbourhood + 1, antigens.values, row);
     return neighbours[neighbours.length - 1].distance;
   });
   return Math.max(mean(reaches), FINEST_SHARE * CellPool.of(probes, params.distance).meanDistance());

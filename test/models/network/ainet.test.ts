@@ -44,6 +44,13 @@ describe('the network', () => {
   });
 });
 
+test('the classifier drops a cell that is nearest mostly to rows of another class', () => {
+  const rows = [[0], [4], [5], [6], [3], [20]];
+  const model = ainet({ scale: 'none', suppressionThreshold: 7 }).fit(rows, [...'aaaabb']);
+  expect(model.predict([[3], [20]])).toEqual(['a', 'b']);
+  expect(model.cellCount).toBe(2);
+});
+
 test('the spanning tree of 0, 10, 1, 3 has the edges 1, 2 and 7', () => {
   expect(minimumSpanningTree(CellPool.of(pointsOf([[0], [10], [1], [3]]), 'euclidean'))).toEqual([
     { from: 0, to: 2, length: 1 },
