@@ -21,30 +21,29 @@ interface IsolationForest {
 /** Rows scored together: few enough to stay in the processor's cache for all trees. */
 const ROWS_PER_BLOCK = 128;
 
-export const isolationForest: ReturnType<typeof defineTableDetector<typeof params, IsolationForest>> =
-  defineTableDetector({
-    name: 'isolation-forest',
-    summary: 'Random cuts, which isolate an anomaly sooner than a normal row',
-    citation: 'Liu, Ting and Zhou, Isolation Forest (2008)',
-    baseline: true,
-    params,
-    space: { scale: 'none', nominal: 'one-hot' },
-    fit: (self, settings, random) => growForest(self, settings, random).forest,
-    fitHoldingOut(self, settings, random) {
-      const { forest, samples } = growForest(self, settings, random);
-      if (self.rows >= 2 * settings.sampleSize) {
-        const rows = rowsWithin(settings.calibrationRows, self.rows);
-        const scores = outOfBagScores(forest, samples, { ...self, rows });
-        if (scores.length > 0) return { state: forest, scores };
-      }
-      // Most trees have seen most rows.
-      const scores = crossFitNormalScores(self.rows, random.fork('calibrate'), ({ train, test }, foldRandom) =>
-        anomalyScores(growForest(selectShapes(self, train), settings, foldRandom).forest, selectShapes(self, test)),
-      );
-      return { state: forest, scores };
-    },
-    scorer: (forest) => (shapes) => anomalyScores(forest, shapes),
-  });
+export const isolationForest = defineTableDetector({
+  name: 'isolation-forest',
+  summary: 'Random cuts, which isolate an anomaly sooner than a normal row',
+  citation: 'Liu, Ting and Zhou, Isolation Forest (2008)',
+  baseline: true,
+  params,
+  space: { scale: 'none', nominal: 'one-hot' },
+  fit: (self, settings, random) => growForest(self, settings, random).forest,
+  fitHoldingOut(self, settings, random) {
+    const { forest, samples } = growForest(self, settings, random);
+    if (self.rows >= 2 * settings.sampleSize) {
+      const rows = rowsWithin(settings.calibrationRows, self.rows);
+      const scores = outOfBagScores(forest, samples, { ...self, rows });
+      if (scores.length > 0) return { state: forest, scores };
+    }
+    // Most trees have seen most rows.
+    const scores = crossFitNormalScores(self.rows, random.fork('calibrate'), ({ train, test }, foldRandom) =>
+      anomalyScores(growForest(selectShapes(self, train), settings, foldRandom).forest, selectShapes(self, test)),
+    );
+    return { state: forest, scores };
+  },
+  scorer: (forest) => (shapes) => anomalyScores(forest, shapes),
+});
 
 function growForest(self: Shapes, { trees, sampleSize }: Params<typeof params>, random: Random) {
   const size = Math.min(sampleSize, self.rows);

@@ -16,7 +16,7 @@ interface NormalRows extends Points {
   distance: Distance;
 }
 
-export const knnDetector: ReturnType<typeof defineTableDetector<typeof params, NormalRows>> = defineTableDetector({
+export const knnDetector = defineTableDetector({
   name: 'knn',
   summary: 'The distance to the k-th nearest normal row',
   citation: 'Ramaswamy, Rastogi and Shim, Efficient Algorithms for Mining Outliers from Large Data Sets (2000)',
@@ -47,7 +47,8 @@ function remember({ rows, width, values, levels }: Shapes, { k, distance }: Para
 }
 
 function kthDistances(pool: CellPool, k: number, { rows, values }: Shapes): Float64Array {
-  return Float64Array.from({ length: rows }, (_, row) => {
+  pool.expectSearches(rows);
+  return new Float64Array(rows).map((_, row) => {
     const nearest = pool.kNearest(k, values, row);
     return nearest[nearest.length - 1].distance;
   });

@@ -26,9 +26,14 @@ export function uniformCandidate({ space: { low, high, levels } }: CellPool, ran
  */
 export function geneLibrary(self: CellPool, size: number): number[] {
   const rows = Math.min(size, self.size);
+  self.expectSearches(rows);
   const rooms = Array.from({ length: rows }, (_, row) => self.kNearest(3, self.values, row).at(-1)?.distance ?? 0);
   const usualRoom = mean(rooms) || 1;
-  return rooms.flatMap((room, row) => new Array<number>(1 + Math.round((COPIES * room) / usualRoom)).fill(row));
+  const library: number[] = [];
+  for (let row = 0; row < rows; row++) {
+    for (let copies = Math.round((COPIES * rooms[row]) / usualRoom); copies >= 0; copies--) library.push(row);
+  }
+  return library;
 }
 
 /** A library row, with a random share of its values taken from other library rows. */

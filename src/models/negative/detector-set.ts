@@ -2,7 +2,9 @@ import { CellPool } from '../../affinity/pool.js';
 import type { Distance, Points, Space } from '../../affinity/space.js';
 import { clamp } from '../../core/arrays.js';
 import type { Cells, Firing } from '../../core/definitions.js';
-import type { Shapes } from '../../core/shapes.js';
+import type { Random } from '../../core/random.js';
+import { type Shapes, selectShapes } from '../../core/shapes.js';
+import { crossFitNormalScores } from '../../evaluation/thresholds.js';
 
 /** Mature detectors, and the box around self. No self row is kept. */
 export interface DetectorSet extends Points {
@@ -14,7 +16,12 @@ export interface DetectorSet extends Points {
   coversSelf: boolean;
 }
 
-export function detectorSet(space: Space, centres: Float64Array, radii: number[], coversSelf = false): DetectorSet {
+export function detectorSet(
+  space: Space,
+  centres: Float64Array,
+  radii: ArrayLike<number>,
+  coversSelf = false,
+): DetectorSet {
   const { width, levels, distance, low, high } = space;
   const values = centres.slice();
   return {
@@ -42,7 +49,7 @@ export const detectorResponse = {
     const pool = CellPool.of(set, set.distance, set.radii);
     const inside = new Float64Array(set.width);
     return ({ rows, values }) =>
-      Float64Array.from({ length: rows }, (_, row) => {
+      new Float64Array(rows).map((_, row) => {
         if (set.coversSelf) return pool.nearestSurface(values, row).distance;
         const overshoot = moveIntoBox(set, values, row, inside);
         return set.rows === 0 ? overshoot : overshoot - pool.nearestSurface(inside).distance;
@@ -63,6 +70,33 @@ export const detectorResponse = {
       .filter(({ response }, rank) => rank === 0 || (rank < EXPLAINED && response > 0));
   },
 };
+
+/** A quarter of the rows is held back, if that gives enough scores for a threshold. */
+const FEWEST_HELD_BACK = 400;
+const MOST_HELD_BACK = 2_000;
+
+/**
+ * Fits a set, and scores normal rows that it has not seen. On a large table one set does both: it matures without
+ * some rows, scores them, and is then censored against them too, by `recensor`. A small table is cross-fitted.
+ */
+export function matureHoldingOut(
+  self: Shapes,
+  random: Random,
+  mature: (self: Shapes, random: Random) => DetectorSet,
+  recensor: (set: DetectorSet, heldBack: Shapes) => DetectorSet,
+): { state: DetectorSet; scores: Float64Array } {
+  const { rows, width, values } = self;
+  const count = Math.min(rows >> 2, MOST_HELD_BACK);
+  if (count < FEWEST_HELD_BACK) {
+    const scores = crossFitNormalScores(rows, random.fork('calibrate'), ({ train, test }, foldRandom) =>
+      detectorResponse.scorer(mature(selectShapes(self, train), foldRandom))(selectShapes(self, test)),
+    );
+    return { state: mature(self, random), scores };
+  }
+  const heldBack = { ...self, rows: count, values: values.subarray(0, count * width) };
+  const young = mature({ ...self, rows: rows - count, values: values.subarray(count * width) }, random);
+  return { scores: detectorResponse.scorer(young)(heldBack), state: recensor(young, heldBack) };
+}
 
 /** Writes the nearest point of the box to `inside`, and returns how far it is. An unseen category is 1 away. */
 function moveIntoBox(set: DetectorSet, values: Float64Array, row: number, inside: Float64Array): number {

@@ -3,9 +3,10 @@ import { concatenate } from '../../core/arrays.js';
 import { LIMITS } from '../../core/limits.js';
 import { choice, integer, type Params, real } from '../../core/params.js';
 import type { Random } from '../../core/random.js';
+import type { Shapes } from '../../core/shapes.js';
 import { defineTableDetector } from '../table-detector.js';
 import { moveAway, selfRadiusParam, uniformCandidate } from './candidates.js';
-import { type DetectorSet, detectorResponse, detectorSet } from './detector-set.js';
+import { type DetectorSet, detectorResponse, detectorSet, matureHoldingOut } from './detector-set.js';
 
 const params = {
   detectors: integer({ summary: 'most detectors', default: 1_000, min: 1, max: LIMITS.poolSize }),
@@ -43,29 +44,44 @@ const CANDIDATES_PER_DETECTOR = 20;
 /** A moving candidate aims this much past the edge of self, or rounding would keep it inside. */
 const CLEARANCE = 1.05;
 
-export const rnsa: ReturnType<typeof defineTableDetector<typeof params, DetectorSet>> = defineTableDetector({
+export const rnsa = defineTableDetector({
   name: 'rnsa',
   summary: 'Real-valued negative selection: random spheres or cubes of one size, censored against self',
   citation: 'González and Dasgupta, Anomaly Detection Using Real-Valued Negative Selection (2003)',
   params,
   space: { scale: 'minmax', nominal: 'codes' },
-  fit(normal, settings, random) {
-    const self = CellPool.of(normal, settings.shape === 'cube' ? 'chebyshev' : 'euclidean');
-    return settings.selection === 'negative'
-      ? selectNegatively(self, settings, random)
-      : selectPositively(self, settings);
-  },
+  fit: select,
+  fitHoldingOut: (normal, settings, random) =>
+    matureHoldingOut(
+      normal,
+      random,
+      (rows, stream) => select(rows, settings, stream),
+      (set) => select(normal, settings, random, set),
+    ),
   ...detectorResponse,
 });
 
-function selectNegatively(self: CellPool, settings: Settings, random: Random): DetectorSet {
+/** The detectors of an `earlier` set are the first candidates, and give the radius. */
+function select(normal: Shapes, given: Settings, random: Random, earlier?: DetectorSet): DetectorSet {
+  const self = CellPool.of(normal, given.shape === 'cube' ? 'chebyshev' : 'euclidean');
+  const settings = { ...given, radius: earlier?.radii.at(0) ?? given.radius };
+  return settings.selection === 'negative'
+    ? selectNegatively(self, settings, random, earlier)
+    : selectPositively(self, settings);
+}
+
+function selectNegatively(self: CellPool, settings: Settings, random: Random, earlier?: DetectorSet): DetectorSet {
   const { detectors, selfRadius, moves } = settings;
   const roomOfCandidate = () => Math.max(0, self.nearest(uniformCandidate(self, random)).distance - selfRadius);
   const radius = settings.radius === 'auto' ? RADIUS_OVER_ROOM * medianOf(PROBES, roomOfCandidate) : settings.radius;
+  const { width } = self.space;
   const reach = radius + selfRadius;
   const mature: Float64Array[] = [];
   for (let drawn = 0; mature.length < detectors && drawn < CANDIDATES_PER_DETECTOR * detectors; drawn++) {
-    const candidate = uniformCandidate(self, random);
+    const candidate =
+      earlier && drawn < earlier.rows
+        ? earlier.values.slice(drawn * width, (drawn + 1) * width)
+        : uniformCandidate(self, random);
     let nearest = self.nearest(candidate);
     for (let move = 0; move < moves && nearest.distance > 0 && nearest.distance < reach; move++) {
       nearest = moveAway(self, candidate, nearest, (CLEARANCE * reach) / nearest.distance);

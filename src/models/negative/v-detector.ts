@@ -1,9 +1,13 @@
 import { CellPool, type Neighbour } from '../../affinity/pool.js';
+import { Space } from '../../affinity/space.js';
+import { gather, range } from '../../core/arrays.js';
 import { LIMITS } from '../../core/limits.js';
-import { integer, real } from '../../core/params.js';
+import { integer, type Params, real } from '../../core/params.js';
+import type { Random } from '../../core/random.js';
+import type { Shapes } from '../../core/shapes.js';
 import { defineTableDetector } from '../table-detector.js';
 import { geneLibrary, moveAway, recombinedCandidate, selfRadiusParam, uniformCandidate } from './candidates.js';
-import { type DetectorSet, detectorResponse, detectorSet } from './detector-set.js';
+import { type DetectorSet, detectorResponse, detectorSet, matureHoldingOut } from './detector-set.js';
 
 const params = {
   detectors: integer({ summary: 'most detectors', default: 1_000, min: 1, max: LIMITS.poolSize }),
@@ -32,44 +36,62 @@ const params = {
 /** This many self candidates in a row mean that there is next to no non-self left to cover. */
 const MOST_CENSORED = 1_000;
 
-export const vDetector: ReturnType<typeof defineTableDetector<typeof params, DetectorSet>> = defineTableDetector({
+export const vDetector = defineTableDetector({
   name: 'v-detector',
   summary: 'Negative selection of spheres that each reach as far as self allows, until non-self is covered',
   citation: 'Ji and Dasgupta, Real-Valued Negative Selection Algorithm with Variable-Sized Detectors (2004)',
   params,
   space: { scale: 'minmax', nominal: 'one-hot' },
-  fit(normal, { detectors, coverage, depth, selfRadius, recombination, moves }, random) {
-    const self = CellPool.of(normal, 'euclidean');
-    const mature = new CellPool(self.space);
-    const library = geneLibrary(self, 2 * detectors);
-    const radii: number[] = [];
-    // The paper's estimate: after m covered candidates in a row, the coverage is about 1 - 1 / m.
-    const enoughCovered = 1 / (1 - coverage);
-    let covered = 0;
-    let censored = 0;
-    while (mature.size < detectors && covered < enoughCovered && censored < MOST_CENSORED) {
-      const candidate = random.chance(recombination)
-        ? recombinedCandidate(self, library, random)
-        : uniformCandidate(self, random);
-      const nearest = self.nearest(candidate);
-      const room = nearest.distance - selfRadius;
-      if (room <= 0) {
-        censored++;
-        continue;
-      }
-      if (-mature.nearestSurface(candidate).distance >= depth * room) {
-        covered++;
-        continue;
-      }
-      const radius = growAwayFromSelf(self, candidate, nearest, moves) - selfRadius;
-      mature.add(candidate, 0, radius);
-      radii.push(radius);
-      covered = censored = 0;
-    }
-    return detectorSet(self.space, mature.values, radii);
-  },
+  fit: coverNonSelf,
+  fitHoldingOut: (normal, settings, random) =>
+    matureHoldingOut(
+      normal,
+      random,
+      (rows, stream) => coverNonSelf(rows, settings, stream),
+      (set, heldBack) => shrinkFrom(heldBack, set, settings.selfRadius, new Space(normal, 'euclidean')),
+    ),
   ...detectorResponse,
 });
+
+function coverNonSelf(normal: Shapes, settings: Params<typeof params>, random: Random): DetectorSet {
+  const { detectors, coverage, depth, selfRadius, recombination, moves } = settings;
+  const self = CellPool.of(normal, 'euclidean');
+  const mature = new CellPool(self.space);
+  const library = geneLibrary(self, 2 * detectors);
+  const radii: number[] = [];
+  // The paper's estimate: after m covered candidates in a row, the coverage is about 1 - 1 / m.
+  const enoughCovered = 1 / (1 - coverage);
+  let covered = 0;
+  let censored = 0;
+  while (mature.size < detectors && covered < enoughCovered && censored < MOST_CENSORED) {
+    const candidate = random.chance(recombination)
+      ? recombinedCandidate(self, library, random)
+      : uniformCandidate(self, random);
+    const nearest = self.nearest(candidate);
+    const room = nearest.distance - selfRadius;
+    if (room <= 0) {
+      censored++;
+      continue;
+    }
+    if (-mature.nearestSurface(candidate).distance >= depth * room) {
+      covered++;
+      continue;
+    }
+    const radius = growAwayFromSelf(self, candidate, nearest, moves) - selfRadius;
+    mature.add(candidate, 0, radius);
+    radii.push(radius);
+    covered = censored = 0;
+  }
+  return detectorSet(self.space, mature.values, radii);
+}
+
+/** Shrinks each detector until it clears these normal rows too, and drops those of which nothing is left. */
+function shrinkFrom(normal: Shapes, set: DetectorSet, selfRadius: number, space: Space): DetectorSet {
+  const self = CellPool.of(normal, 'euclidean');
+  const radii = set.radii.map((radius, cell) => Math.min(radius, self.nearest(set.values, cell).distance - selfRadius));
+  const left = range(set.rows).filter((cell) => radii[cell] > 0);
+  return detectorSet(space, gather(set.values, left, set.width), gather(radii, left));
+}
 
 /**
  * Doubles the candidate's distance from its nearest self row for as long as that leaves it more room, and returns
