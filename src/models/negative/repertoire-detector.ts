@@ -1,18 +1,20 @@
-import type { Points } from '../../affinity/space.js';
-import { clamp, concatenate, gather, mean, range, sum } from '../../core/arrays.js';
+import { Space } from '../../affinity/space.js';
+import { clamp, concatenate, range, sum } from '../../core/arrays.js';
 import { LIMITS } from '../../core/limits.js';
-import { integer, type Params } from '../../core/params.js';
+import { integer, type Params, real } from '../../core/params.js';
 import type { Random } from '../../core/random.js';
 import type { Shapes } from '../../core/shapes.js';
 import { calibrationRowsParam, rowsWithin } from '../calibration-rows.js';
 import { defineTableDetector } from '../table-detector.js';
-import { type Lineage, LineagePool, type Receptor } from './lineage.js';
+import { type Lineage, LineagePool, type Self } from './lineage.js';
 
 const params = {
-  quorum: integer({ summary: 'most cells of a lineage that answer together', default: 24, min: 1, max: 1_000 }),
+  lineages: integer({ summary: 'families of cells, each with its own receptor', default: 16, min: 1, max: 200 }),
+  featureShare: real({ summary: 'share of the features that a receptor sees', default: 0.8, min: 0, max: 1 }),
+  quorum: integer({ summary: 'most cells of a lineage that answer together', default: 8, min: 1, max: 1_000 }),
   lineageSize: integer({
     summary: 'most cells in a lineage; each lineage draws its own from the normal rows',
-    default: 20_000,
+    default: 10_000,
     min: 2,
     max: LIMITS.poolSize,
     words: ['all'],
@@ -20,91 +22,108 @@ const params = {
   calibrationRows: calibrationRowsParam,
 };
 
-interface Repertoire extends Points {
+interface Repertoire extends Self {
   lineages: Lineage[];
-  /** Each lineage's mean mismatch with normal rows that it has not seen. */
-  usual: number[];
 }
 
-/** Lone cells follow fine structure, and a quorum averages out noise and stray training rows. */
-const RECEPTORS: Receptor[] = [
-  { view: 'linear', distance: 'manhattan', quorum: 5, match: 'each' },
-  { view: 'ranked', distance: 'manhattan', quorum: 1, match: 'each' },
-  { view: 'ranked', distance: 'euclidean', quorum: 8, match: 'centre' },
-  { view: 'saturating', distance: 'euclidean', quorum: Infinity, match: 'blend' },
-];
-/** Held-out rows from which the usual mismatch is taken. */
-const USUAL_ROWS = 500;
-/** Where nearly every normal row has a twin, the usual mismatch is only rounding. */
-const LEAST_USUAL = 1e-3;
+/** With fewer features than this, a receptor misses how they depend on each other. */
+const FEWEST_FEATURES = 5;
 const EXPLAINED = 3;
 
 export const repertoireDetector = defineTableDetector({
   name: 'repertoire',
-  summary: 'Lineages of self-recognising cells with different receptors; what they fail to recognise is anomalous',
+  summary: 'Lineages of self-recognising cells that each see some features; what they fail to recognise is anomalous',
   citation: 'This project, after the degenerate receptors of Cohen, Tending Adam’s Garden (2000)',
   params,
   space: { scale: 'standard', nominal: 'codes' },
-  fit: (self, settings, random): Repertoire => raiseRepertoire(self, settings, random).state,
-  fitHoldingOut: raiseRepertoire,
-  scorer(state) {
-    const pools = poolsOf(state.lineages, state);
-    return (shapes) => meanOverUsual(mismatchesOf(pools, shapes, false), state.usual);
+  fit: raiseRepertoire,
+  fitHoldingOut(self, settings, random) {
+    const state = raiseRepertoire(self, settings, random);
+    const rows = rowsWithin(settings.calibrationRows, self.rows);
+    return { state, scores: meanMismatch(poolsOf(state), { ...self, rows }, true) };
   },
-  cells({ lineages, values, width }) {
+  scorer(state) {
+    const pools = poolsOf(state);
+    return (shapes) => meanMismatch(pools, shapes, false);
+  },
+  cells(state) {
     let centres: Float64Array | undefined;
     return {
-      count: sum(lineages.map(({ members }) => members.length)),
-      // Most callers want only the count, and the centres are several times the size of the training rows.
+      count: sum(state.lineages.map(({ members }) => members.length)),
+      // Most callers want only the count, and the centres are many times the size of the training rows.
       get centres() {
-        centres ??= concatenate(lineages.map(({ members }) => gather(values, members, width)));
+        centres ??= concatenate(state.lineages.map((lineage) => centresOf(lineage, state)));
         return centres;
       },
     };
   },
-  /** The nearest cell of each of the lineages that the row fits worst, with that lineage's share in the score. */
+  /** The nearest cell of each of the lineages that the row fits worst, with that lineage's mismatch. */
   explain(state, row) {
     let firstCell = 0;
-    const firings = poolsOf(state.lineages, state).map((pool, index) => {
+    const firings = poolsOf(state).map((pool, index) => {
       const { cells, mismatch } = pool.respond(row.values, 0);
       const cell = firstCell + cells[0].cell;
       firstCell += state.lineages[index].members.length;
-      return { cell, response: mismatch / state.usual[index] / state.lineages.length };
+      return { cell, response: mismatch };
     });
     return firings.sort((first, second) => second.response - first.response).slice(0, EXPLAINED);
   },
 });
 
-function raiseRepertoire(
-  self: Shapes,
-  settings: Params<typeof params>,
-  random: Random,
-): { state: Repertoire; scores: Float64Array } {
+function raiseRepertoire(self: Shapes, settings: Params<typeof params>, random: Random): Repertoire {
   const { rows, width, values, levels } = self;
+  const seen = Math.min(width, Math.max(FEWEST_FEATURES, Math.round(settings.featureShare * width)));
   const size = rowsWithin(settings.lineageSize, rows);
-  const lineages = RECEPTORS.map((receptor) => ({
-    ...receptor,
-    quorum: clamp(size >> 1, 1, Math.min(receptor.quorum, settings.quorum)),
-    members: size === rows ? range(rows) : random.sample(rows, size),
-  }));
-  const calibrated = rowsWithin(settings.calibrationRows, rows);
-  const heldOut = { ...self, rows: clamp(USUAL_ROWS, calibrated, rows) };
-  const mismatches = mismatchesOf(poolsOf(lineages, self), heldOut, true);
-  const usual = mismatches.map((each) => Math.max(LEAST_USUAL, mean(each.subarray(0, USUAL_ROWS))));
-  return {
-    state: { rows, width, values, levels, lineages, usual },
-    scores: meanOverUsual(mismatches, usual).subarray(0, calibrated),
-  };
+  const uses = new Int32Array(width);
+  const lineages = Array.from(
+    { length: settings.lineages },
+    (_, index): Lineage => ({
+      features: leastUsedFeatures(uses, seen, random),
+      members: size === rows ? range(rows) : random.sample(rows, size),
+      saturating: index % 2 === 1,
+      distance: (index >> 2) % 2 === 0 ? 'manhattan' : 'euclidean',
+      // Lone cells follow fine structure, and a quorum averages out noise and stray training rows.
+      quorum: (index >> 1) % 2 === 0 ? 1 : clamp(size >> 2, 1, settings.quorum),
+    }),
+  );
+  return { rows, width, values, levels, gains: columnGains(self), lineages };
 }
 
-function poolsOf(lineages: Lineage[], self: Points): LineagePool[] {
-  return lineages.map((lineage) => new LineagePool(lineage, self));
+/**
+ * A column that is nearly constant has a tiny standard deviation, and once standardised its rare values would drown
+ * the rest. This measures it halfway, geometrically, between that deviation and a quarter of its range.
+ */
+function columnGains(self: Shapes): Float64Array {
+  const { low, high } = new Space(self, 'manhattan');
+  return low.map((from, column) => 1 / Math.sqrt((high[column] - from) / 4 || 1));
 }
 
-function mismatchesOf(pools: LineagePool[], { rows, values }: Shapes, isTraining: boolean): Float64Array[] {
-  return pools.map((pool) => new Float64Array(rows).map((_, row) => pool.respond(values, row, isTraining).mismatch));
+/** Random features, favouring those that other receptors have seen least, so that all count about equally. */
+function leastUsedFeatures(uses: Int32Array, count: number, random: Random): Int32Array {
+  const priority = Float64Array.from(uses, (used) => used + random.between(0, 2));
+  const features = range(uses.length)
+    .sort((first, second) => priority[first] - priority[second])
+    .slice(0, count);
+  for (const feature of features) uses[feature]++;
+  return features.sort();
 }
 
-function meanOverUsual(mismatches: Float64Array[], usual: number[]): Float64Array {
-  return mismatches[0].map((_, row) => mean(mismatches.map((each, lineage) => each[row] / usual[lineage])));
+function centresOf({ members, features }: Lineage, { values, width }: Self): Float64Array {
+  const centres = new Float64Array(members.length * width).fill(Number.NaN);
+  for (const [cell, member] of members.entries()) {
+    for (const feature of features) centres[cell * width + feature] = values[member * width + feature];
+  }
+  return centres;
+}
+
+function poolsOf(repertoire: Repertoire): LineagePool[] {
+  return repertoire.lineages.map((lineage) => new LineagePool(lineage, repertoire));
+}
+
+function meanMismatch(pools: LineagePool[], { rows, values }: Shapes, isTraining: boolean): Float64Array {
+  const scores = new Float64Array(rows);
+  for (const pool of pools) {
+    for (let row = 0; row < rows; row++) scores[row] += pool.respond(values, row, isTraining).mismatch / pools.length;
+  }
+  return scores;
 }

@@ -5,11 +5,9 @@ import { rocAuc } from '../../../src/evaluation/ranking.js';
 import { isolationForest } from '../../../src/models/baseline/isolation-forest.js';
 import { knnDetector } from '../../../src/models/baseline/knn-detector.js';
 import { detectorResponse } from '../../../src/models/negative/detector-set.js';
-import { LineagePool } from '../../../src/models/negative/lineage.js';
 import { repertoireDetector } from '../../../src/models/negative/repertoire-detector.js';
 import { rnsa } from '../../../src/models/negative/rnsa.js';
 import { vDetector } from '../../../src/models/negative/v-detector.js';
-import { viewOf } from '../../../src/models/negative/views.js';
 import { column, gaussianRows, ringRows } from '../../support/plain-rows.js';
 import { pointsOf } from '../../support/points.js';
 
@@ -185,51 +183,14 @@ describe.each([
   });
 });
 
-describe('a lineage', () => {
-  // A range of 2 is seen as it is.
-  const self = pointsOf([
-    [0, 0],
-    [2, 2],
-  ]);
-  const mismatch = (match, row) => {
-    const lineage = { view: 'linear', distance: 'euclidean', quorum: 2, match, members: Int32Array.of(0, 1) };
-    return new LineagePool(lineage, self).respond(Float64Array.from(row), 0).mismatch;
-  };
-
-  test('measures to each answering cell, or to their centre', () => {
-    expect(mismatch('each', [0, 2])).toBeCloseTo(2, 5);
-    expect(mismatch('centre', [0, 2])).toBeCloseTo(Math.SQRT2, 5);
-  });
-
-  test('a blend forgives an offset along the cells, but not one across them', () => {
-    expect(mismatch('blend', [0, 2])).toBeCloseTo(Math.SQRT2, 5);
-    // The penalty is 8 and the spokes' squares sum to 4, so 8 / (8 + 4) of the squared offset is left.
-    expect(mismatch('blend', [2, 2])).toBeCloseTo(Math.sqrt((2 * 8) / 12), 3);
-  });
-});
-
-test('the ranked view spreads out crowded values, and keeps growing beyond them', () => {
-  const skewed = pointsOf(Array.from({ length: 65 }, (_, row) => [1.2 ** row]));
-  const gap = (view, low, high) => viewOf(view, skewed)([high], 0)[0] - viewOf(view, skewed)([low], 0)[0];
-  expect(gap('ranked', 1, 100)).toBeGreaterThan(100 * gap('linear', 1, 100));
-  expect(gap('ranked', 1e6, 1e7)).toBeGreaterThan(1);
-});
-
 describe('the repertoire detector', () => {
-  test('normal rows score 1 on average, held out or new', () => {
-    const { definition, params } = repertoireDetector();
-    const { state, scores } = definition.fitHoldingOut(pointsOf(gaussianRows(400, 5)), params, new Random(1));
-    expect(mean(scores)).toBeCloseTo(1, 9);
-    expect(mean(definition.scorer(state)(pointsOf(gaussianRows(400, 5, { seed: 2 }))))).toBeCloseTo(1, 1);
-  });
-
-  test('calibrationRows changes no score', () => {
-    const scores = [10, 'all'].map((calibrationRows) =>
-      repertoireDetector({ calibrationRows })
-        .fit(gaussianRows(600, 2))
-        .score([[1, 2]]),
-    );
-    expect(scores[0]).toEqual(scores[1]);
+  test('one lineage scores the mean gap to its nearest cell, and holds each row out', () => {
+    // A range of 4 leaves a column's gain at 1.
+    const { definition, params } = repertoireDetector({ lineages: 1 });
+    const self = pointsOf([0, 1, 4].map((value) => [value, value]));
+    const { state, scores } = definition.fitHoldingOut(self, params, new Random(1));
+    expect([...scores]).toEqual([1, 1, 3]);
+    expect([...definition.scorer(state)(pointsOf([[5, 7]]))]).toEqual([2]);
   });
 
   test('a quorum is not fooled by one stray training row', () => {
@@ -241,15 +202,13 @@ describe('the repertoire detector', () => {
     expect([flags(1), flags(8)]).toEqual([false, true]);
   });
 
-  test('lineageSize bounds the cells, and a row is explained by those nearest to it', () => {
-    const model = repertoireDetector({ lineageSize: 30, scale: 'none' }).fit(gaussianRows(50, 1));
+  test('cells see their share of the features, and those that explain a row see what is wrong with it', () => {
+    const model = repertoireDetector({ featureShare: 0.5, lineageSize: 30 }).fit(gaussianRows(50, 12));
     const { count, centres } = model.cells;
-    expect(count).toBe(4 * 30);
-    const firings = model.explain([50]);
+    expect(count).toBe(16 * 30);
+    expect(centres.filter(Number.isNaN)).toHaveLength(count * 6);
+    const firings = model.explain(Array.from({ length: 12 }, (_, feature) => (feature === 7 ? 50 : 0)));
     expect(firings).toHaveLength(3);
-    for (const { cell } of firings) {
-      const first = cell - (cell % 30);
-      expect(centres[cell]).toBe(Math.max(...centres.subarray(first, first + 30)));
-    }
+    for (const { cell } of firings) expect(centres[cell * 12 + 7]).not.toBeNaN();
   });
 });
