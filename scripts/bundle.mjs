@@ -1,24 +1,48 @@
-// Replaces the compiled command line with a bundle. Loading its few hundred modules one by one would take longer than
-// a small comparison does.
-import { readFileSync, rmSync } from 'node:fs';
+// Replaces the compiled command line with one script and V8's bytecode for it. Loading and compiling its few hundred
+// modules one by one would take longer than a small comparison does.
+import { execFileSync } from 'node:child_process';
+import { readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { basename } from 'node:path';
 import { build } from 'esbuild';
 
-/** Every run needs these; the other packages are loaded from node_modules when they are used. */
+/** Most runs need these; the other packages are loaded from node_modules when they are used. */
 const BUNDLED = ['commander', 'csv-parse', 'ml-confusion-matrix', 'seedrandom'];
+
+/** Chart drawing imports packages that only an ES module can load, so it stays in dist/report. */
+const chartsOutside = {
+  name: 'charts outside',
+  setup(bundler) {
+    bundler.onResolve({ filter: /\/(file-contents|clustering-files)\.js$/ }, ({ path }) => ({
+      path: `../report/${basename(path)}`,
+      external: true,
+    }));
+  },
+};
+
+/** The bytecode holds the functions that this run calls. */
+const TYPICAL_RUN = 'compare iris --folds 2 -m airs2 -m clonalg -m knn -m logistic'.split(' ');
 
 export async function bundleCommandLine() {
   const { dependencies, optionalDependencies } = JSON.parse(readFileSync('package.json', 'utf8'));
   rmSync('dist/cli', { recursive: true });
   await build({
-    entryPoints: { main: 'src/cli/main.ts', thread: 'src/experiment/worker.ts' },
+    entryPoints: { main: 'src/cli/launch.cts', program: 'src/cli/main.ts', thread: 'src/experiment/worker.ts' },
     outdir: 'dist/cli',
     bundle: true,
-    splitting: true,
-    format: 'esm',
+    format: 'cjs',
     platform: 'node',
     target: 'node20',
     external: Object.keys({ ...dependencies, ...optionalDependencies }).filter((name) => !BUNDLED.includes(name)),
-    banner: { js: "import { createRequire } from 'node:module'; const require = createRequire(import.meta.url);" },
+    plugins: [chartsOutside],
+    define: { 'import.meta.url': 'scriptUrl' },
+    banner: { js: "'use strict'; const scriptUrl = require('node:url').pathToFileURL(__filename);" },
     logLevel: 'warning',
   });
+  writeFileSync('dist/cli/package.json', '{ "type": "commonjs" }\n');
+
+  // A script that is run from bytecode cannot import by itself, so the launcher passes in a function that does.
+  const program = readFileSync('dist/cli/program.js', 'utf8').replace(/\bimport\(/g, 'importModule(');
+  writeFileSync('dist/cli/program.js', `(function (require, __filename, importModule) {${program}})`);
+  const env = { ...process.env, AISBENCH_SAVE_BYTECODE: '1' };
+  execFileSync(process.execPath, ['dist/cli/main.js', ...TYPICAL_RUN], { env, stdio: 'pipe' });
 }

@@ -1,4 +1,3 @@
-#!/usr/bin/env node
 import { Command, CommanderError } from 'commander';
 import { isUserError, messageOf } from '../core/errors.js';
 import { VERSION } from '../core/package.js';

@@ -1,4 +1,4 @@
-import { Script } from 'node:vm';
+import { runInThisContext } from 'node:vm';
 import { messageOf } from '../core/errors.js';
 import { type Job, runJob } from './job.js';
 import type { Entry } from './plan.js';
@@ -7,36 +7,38 @@ import type { Outcome } from './result.js';
 /** Starting threads costs about this much, in milliseconds, once their cold compilers are counted. */
 const WORTH_THREADS = 400;
 const SMALL_TABLE = 100_000;
-
-const CALL = new Script('globalThis[Symbol.for("aisbench.job")]()');
+const WORK = 'aisbench.inline';
 
 /**
- * Runs jobs on the main thread for as long as the whole run looks too small to be worth starting threads. A job that
- * turns out to be long is cut off, to be run again where the time limit can stop it.
+ * The outcomes of the first jobs, run on the main thread for as long as the whole run looks too small to be worth
+ * starting threads. A job that turns out to be long is cut off, to be run again where the time limit can stop it.
  */
-export class InlineRunner {
-  private spent = 0;
-  private done = 0;
-
-  constructor(private readonly timeLimitSeconds: number) {}
-
-  /** Undefined when this job and the `remaining` others should go to threads. */
-  run({ trial: { workload }, model }: Entry, job: Job, remaining: number): Outcome | undefined {
-    const isSmall =
-      (workload.kind === 'classification' || workload.kind === 'detection') &&
-      workload.table.values.length <= SMALL_TABLE;
-    const expected = (this.spent / this.done) * remaining;
-    // A user's module may exit or hang, so it always gets a thread.
-    if (!isSmall || job.model.module || (this.spent > WORTH_THREADS / 4 && expected > WORTH_THREADS)) return undefined;
-    const started = process.cpuUsage();
-    Reflect.set(globalThis, Symbol.for('aisbench.job'), () => runJob(job, workload, model));
-    try {
-      return CALL.runInThisContext({ timeout: Math.ceil(Math.min(2 * WORTH_THREADS, 1000 * this.timeLimitSeconds)) });
-    } catch (error) {
-      return (error as NodeJS.ErrnoException).code === 'ERR_SCRIPT_EXECUTION_TIMEOUT' ? undefined : messageOf(error);
-    } finally {
-      this.spent += process.cpuUsage(started).user / 1e3;
-      this.done++;
+export function runInline(tasks: readonly { entry: Entry; job: Job }[], timeLimitSeconds: number): Outcome[] {
+  const outcomes: Outcome[] = [];
+  const started = performance.now();
+  Reflect.set(globalThis, Symbol.for(WORK), () => {
+    for (const { entry, job } of tasks) {
+      const spent = performance.now() - started;
+      const expected = (spent / outcomes.length) * (tasks.length - outcomes.length);
+      if (!suitsMainThread(entry) || (spent > WORTH_THREADS / 4 && expected > WORTH_THREADS)) return;
+      try {
+        outcomes.push(runJob(job, entry.trial.workload, entry.model));
+      } catch (error) {
+        outcomes.push(messageOf(error));
+      }
     }
+  });
+  try {
+    const timeout = Math.ceil(Math.min(2 * WORTH_THREADS, 1000 * timeLimitSeconds));
+    runInThisContext(`globalThis[Symbol.for('${WORK}')]()`, { timeout });
+  } catch (error) {
+    if ((error as NodeJS.ErrnoException).code !== 'ERR_SCRIPT_EXECUTION_TIMEOUT') throw error;
   }
+  return outcomes;
+}
+
+/** A user's module may exit the process, so it always gets a thread. */
+function suitsMainThread({ trial: { workload }, reference }: Entry): boolean {
+  const isTable = workload.kind === 'classification' || workload.kind === 'detection';
+  return isTable && workload.table.values.length <= SMALL_TABLE && !reference.module;
 }

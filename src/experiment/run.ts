@@ -2,7 +2,7 @@ import { availableParallelism } from 'node:os';
 import { messageOf } from '../core/errors.js';
 import { VERSION } from '../core/package.js';
 import type { Study } from '../core/study.js';
-import { InlineRunner } from './inline.js';
+import { runInline } from './inline.js';
 import type { Job } from './job.js';
 import type { Entry } from './plan.js';
 import { bestFirst, type DetailedResult, type Outcome, resultOf } from './result.js';
@@ -100,13 +100,8 @@ async function runTasks(
   { jobs = availableParallelism(), startExecutor }: RunOptions,
   finish: (task: Task, outcome: Outcome) => void,
 ): Promise<void> {
-  const inline = startExecutor ? undefined : new InlineRunner(timeLimit);
   let next = 0;
-  for (; inline && next < tasks.length; next++) {
-    const outcome = inline.run(tasks[next].entry, tasks[next].job, tasks.length - next);
-    if (outcome === undefined) break;
-    finish(tasks[next], outcome);
-  }
+  for (const outcome of startExecutor ? [] : runInline(tasks, timeLimit)) finish(tasks[next++], outcome);
   if (next === tasks.length) return;
   const executor =
     (await startExecutor?.()) ?? (await import('./threads.js')).startThreads(Math.min(jobs, tasks.length - next));

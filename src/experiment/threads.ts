@@ -12,6 +12,7 @@ export interface Executor {
 export function startThreads(count: number): Executor {
   const pool = new Piscina({
     filename: packageUrl('dist/cli/thread.js').href,
+    name: 'work',
     minThreads: count,
     maxThreads: count,
     // A waiting thread would otherwise hold back what a user's model prints.
@@ -29,12 +30,14 @@ export function startThreads(count: number): Executor {
     concurrency: count,
     async run(job, workload, timeLimitSeconds) {
       if (startFailure) throw startFailure;
-const limit = new AbortController();
+      const limit = new AbortController();
       const timer = setTimeout(() => limit.abort(), 1000 * timeLimitSeconds);
       try {
         return await pool.run({ job, workload }, { signal: limit.signal });
       } catch (error) {
-        throw limit.signal.aborted ? new Error(`Stopped at the time limit of ${timeLimitSeconds} s.`) : (startFailure ?? error);
+        throw limit.signal.aborted
+          ? new Error(`Stopped at the time limit of ${timeLimitSeconds} s.`)
+          : (startFailure ?? error);
       } finally {
         clearTimeout(timer);
       }

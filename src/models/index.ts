@@ -1,4 +1,6 @@
 /** `aisbench/models`: the part of the library that needs no Node built-in, and so runs in a browser too. */
+
+export type { Clustering } from '../core/clustering.js';
 export type {
   Cells,
   ClassifierDefinition,
@@ -17,6 +19,7 @@ export * from './built-in.js';
 export { type Classifier, type ClassifierFactory, defineClassifier } from './classifier.js';
 export type { FittedClassifier } from './fitted-classifier.js';
 export { asMljs } from './mljs.js';
+export { type ClusterOptions, cluster } from './network/ainet-clusters.js';
 export { defineStreamLearner, type StreamLearner } from './stream-learner.js';
 export { defineTableDetector, type FittedTableDetector, type TableDetector } from './table-detector.js';
 export { defineTraceDetector, type FittedTraceDetector, type TraceDetector } from './trace-detector.js';
