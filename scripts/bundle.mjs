@@ -40,8 +40,11 @@ export async function bundleCommandLine() {
   });
   writeFileSync('dist/cli/package.json', '{ "type": "commonjs" }\n');
 
-  // A script that is run from bytecode cannot import by itself, so the launcher passes in a function that does.
-  const program = readFileSync('dist/cli/program.js', 'utf8').replace(/\bimport\(/g, 'importModule(');
+  const program = readFileSync('dist/cli/program.js', 'utf8')
+    // A script that is run from bytecode cannot import by itself, so the launcher passes in a function that does.
+    .replace(/\bimport\(/g, 'importModule(')
+    // Plain ASCII needs no decoding.
+    .replace(/[\u0080-\uffff]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`);
   writeFileSync('dist/cli/program.js', `(function (require, __filename, importModule) {${program}})`);
   const env = { ...process.env, AISBENCH_SAVE_BYTECODE: '1' };
   execFileSync(process.execPath, ['dist/cli/main.js', ...TYPICAL_RUN], { env, stdio: 'pipe' });

@@ -6,7 +6,7 @@ import vm = require('node:vm');
 const filename = `${__dirname}/program.js`;
 const bytecodeFile = `${__dirname}/program.bytecode`;
 const cachedData = fs.existsSync(bytecodeFile) ? fs.readFileSync(bytecodeFile) : undefined;
-const script = new vm.Script(fs.readFileSync(filename, 'utf8'), { filename, cachedData });
+const script = new vm.Script(fs.readFileSync(filename, 'latin1'), { filename, cachedData });
 if (process.env.AISBENCH_SAVE_BYTECODE)
   process.on('exit', () => fs.writeFileSync(bytecodeFile, script.createCachedData()));
 script.runInThisContext()(require, filename, (specifier: string) => import(specifier));
