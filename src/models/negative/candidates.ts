@@ -1,15 +1,9 @@
 import type { CellPool, Neighbour } from '../../affinity/pool.js';
 import { mean } from '../../core/arrays.js';
-import { real } from '../../core/params.js';
 import type { Random } from '../../core/random.js';
 
-export const selfRadiusParam = real({
-  summary: 'how far around a normal row everything counts as self',
-  default: 0.01,
-  min: 0,
-  max: 1e15,
-});
-
+/** Points measured to choose a radius. */
+export const PROBES = 100;
 /** How often a row with the usual room around it appears in a gene library. */
 const COPIES = 10;
 
@@ -18,6 +12,15 @@ export function uniformCandidate({ space: { low, high, levels } }: CellPool, ran
   return low.map((from, column) =>
     levels[column] > 0 ? random.integer(levels[column]) : random.between(from, high[column]),
   );
+}
+
+/** The median distance from a random point of the box to self. */
+export function usualDistanceToSelf(self: CellPool, random: Random): number {
+  return medianOf(PROBES, () => self.nearest(uniformCandidate(self, random)).distance);
+}
+
+export function medianOf(count: number, measure: (index: number) => number): number {
+  return new Float64Array(count).map((_, index) => measure(index)).sort()[count >> 1];
 }
 
 /**

@@ -79,12 +79,12 @@ const MOST_HELD_BACK = 2_000;
  * Fits a set, and scores normal rows that it has not seen. On a large table one set does both: it matures without
  * some rows, scores them, and is then censored against them too, by `recensor`. A small table is cross-fitted.
  */
-export function matureHoldingOut(
+export function matureHoldingOut<Mature extends DetectorSet>(
   self: Shapes,
   random: Random,
-  mature: (self: Shapes, random: Random) => DetectorSet,
-  recensor: (set: DetectorSet, heldBack: Shapes) => DetectorSet,
-): { state: DetectorSet; scores: Float64Array } {
+  mature: (self: Shapes, random: Random) => Mature,
+  recensor: (set: Mature, heldBack: Shapes) => Mature,
+): { state: Mature; scores: Float64Array } {
   const { rows, width, values } = self;
   const count = Math.min(rows >> 2, MOST_HELD_BACK);
   if (count < FEWEST_HELD_BACK) {

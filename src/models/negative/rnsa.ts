@@ -5,7 +5,7 @@ import { choice, integer, type Params, real } from '../../core/params.js';
 import type { Random } from '../../core/random.js';
 import type { Shapes } from '../../core/shapes.js';
 import { defineTableDetector } from '../table-detector.js';
-import { moveAway, selfRadiusParam, uniformCandidate } from './candidates.js';
+import { medianOf, moveAway, PROBES, uniformCandidate, usualDistanceToSelf } from './candidates.js';
 import { type DetectorSet, detectorResponse, detectorSet, matureHoldingOut } from './detector-set.js';
 
 const params = {
@@ -17,7 +17,12 @@ const params = {
     max: 1e15,
     words: ['auto'],
   }),
-  selfRadius: selfRadiusParam,
+  selfRadius: real({
+    summary: 'how far around a normal row everything counts as self',
+    default: 0.01,
+    min: 0,
+    max: 1e15,
+  }),
   shape: choice({ summary: "the detectors' shape", default: 'sphere', choices: ['sphere', 'cube'] }),
   selection: choice({
     summary: 'keep detectors that match no normal row (negative), or that match one (positive)',
@@ -33,8 +38,6 @@ const params = {
 };
 type Settings = Params<typeof params>;
 
-/** Points measured to choose the radius. */
-const PROBES = 100;
 /**
  * Times the usual distance from a random point to self. Smaller detectors stay inside the box around self, and in
  * many dimensions the rows nearest to those are the most central ones, not the anomalies.
@@ -72,8 +75,10 @@ function select(normal: Shapes, given: Settings, random: Random, earlier?: Detec
 
 function selectNegatively(self: CellPool, settings: Settings, random: Random, earlier?: DetectorSet): DetectorSet {
   const { detectors, selfRadius, moves } = settings;
-  const roomOfCandidate = () => Math.max(0, self.nearest(uniformCandidate(self, random)).distance - selfRadius);
-  const radius = settings.radius === 'auto' ? RADIUS_OVER_ROOM * medianOf(PROBES, roomOfCandidate) : settings.radius;
+  const radius =
+    settings.radius === 'auto'
+      ? RADIUS_OVER_ROOM * Math.max(0, usualDistanceToSelf(self, random) - selfRadius)
+      : settings.radius;
   const { width } = self.space;
   const reach = radius + selfRadius;
   const mature: Float64Array[] = [];
@@ -101,8 +106,4 @@ function selectPositively(self: CellPool, settings: Settings): DetectorSet {
     if (mature.nearest(self.values, row, radius).cell < 0) mature.add(self.values, row);
   }
   return detectorSet(self.space, mature.values, new Array(mature.size).fill(radius), true);
-}
-
-function medianOf(count: number, measure: (index: number) => number): number {
-  return Float64Array.from({ length: count }, (_, index) => measure(index)).sort()[count >> 1];
 }

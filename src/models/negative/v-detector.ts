@@ -6,7 +6,7 @@ import { integer, type Params, real } from '../../core/params.js';
 import type { Random } from '../../core/random.js';
 import type { Shapes } from '../../core/shapes.js';
 import { defineTableDetector } from '../table-detector.js';
-import { geneLibrary, moveAway, recombinedCandidate, selfRadiusParam, uniformCandidate } from './candidates.js';
+import { geneLibrary, moveAway, recombinedCandidate, uniformCandidate, usualDistanceToSelf } from './candidates.js';
 import { type DetectorSet, detectorResponse, detectorSet, matureHoldingOut } from './detector-set.js';
 
 const params = {
@@ -23,7 +23,13 @@ const params = {
     min: 0,
     max: 1,
   }),
-  selfRadius: selfRadiusParam,
+  selfRadius: real({
+    summary: 'how far around a normal row everything counts as self; auto takes it from the room around self',
+    default: 'auto',
+    min: 0,
+    max: 1e15,
+    words: ['auto'],
+  }),
   recombination: real({
     summary: "share of candidates assembled from normal rows' values, not drawn evenly",
     default: 0.8,
@@ -33,6 +39,15 @@ const params = {
   moves: integer({ summary: 'most steps that a new detector takes away from self', default: 3, min: 0, max: 10 }),
 };
 
+interface Cover extends DetectorSet {
+  selfRadius: number;
+}
+
+/**
+ * The automatic self radius, over the usual distance from a random point to self. With much less, the detectors are
+ * spent on tiny gaps where normal rows crowd, and the empty space around skewed data stays uncovered.
+ */
+const SELF_RADIUS_OVER_ROOM = 0.15;
 /** This many self candidates in a row mean that there is next to no non-self left to cover. */
 const MOST_CENSORED = 1_000;
 
@@ -48,14 +63,16 @@ export const vDetector = defineTableDetector({
       normal,
       random,
       (rows, stream) => coverNonSelf(rows, settings, stream),
-      (set, heldBack) => shrinkFrom(heldBack, set, settings.selfRadius, new Space(normal, 'euclidean')),
+      (set, heldBack) => shrinkFrom(heldBack, set, new Space(normal, 'euclidean')),
     ),
   ...detectorResponse,
 });
 
-function coverNonSelf(normal: Shapes, settings: Params<typeof params>, random: Random): DetectorSet {
-  const { detectors, coverage, depth, selfRadius, recombination, moves } = settings;
+function coverNonSelf(normal: Shapes, settings: Params<typeof params>, random: Random): Cover {
+  const { detectors, coverage, depth, recombination, moves } = settings;
   const self = CellPool.of(normal, 'euclidean');
+  const selfRadius =
+    settings.selfRadius === 'auto' ? SELF_RADIUS_OVER_ROOM * usualDistanceToSelf(self, random) : settings.selfRadius;
   const mature = new CellPool(self.space);
   const library = geneLibrary(self, 2 * detectors);
   const radii: number[] = [];
@@ -82,15 +99,16 @@ function coverNonSelf(normal: Shapes, settings: Params<typeof params>, random: R
     radii.push(radius);
     covered = censored = 0;
   }
-  return detectorSet(self.space, mature.values, radii);
+  return { ...detectorSet(self.space, mature.values, radii), selfRadius };
 }
 
 /** Shrinks each detector until it clears these normal rows too, and drops those of which nothing is left. */
-function shrinkFrom(normal: Shapes, set: DetectorSet, selfRadius: number, space: Space): DetectorSet {
+function shrinkFrom(normal: Shapes, set: Cover, space: Space): Cover {
+  const { selfRadius } = set;
   const self = CellPool.of(normal, 'euclidean');
   const radii = set.radii.map((radius, cell) => Math.min(radius, self.nearest(set.values, cell).distance - selfRadius));
   const left = range(set.rows).filter((cell) => radii[cell] > 0);
-  return detectorSet(space, gather(set.values, left, set.width), gather(radii, left));
+  return { ...detectorSet(space, gather(set.values, left, set.width), gather(radii, left)), selfRadius };
 }
 
 /**

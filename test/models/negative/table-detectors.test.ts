@@ -158,6 +158,15 @@ describe('v-detector', () => {
     expect(largest(3)).toBeGreaterThan(3 * largest(0));
   });
 
+  test('the automatic self radius keeps a few detectors from being spent where skewed rows crowd', () => {
+    const skewed = (count, options) => gaussianRows(count, 6, options).map((row) => row.map(Math.exp));
+    const rows = [...skewed(100, { seed: 2 }), ...skewed(100, { seed: 3, centre: 1 })];
+    const labels = rows.map((_, row) => Number(row >= 100));
+    const auc = (selfRadius) =>
+      rocAuc(vDetector({ selfRadius, detectors: 100 }).fit(skewed(2_000)).score(rows), labels);
+    expect(auc('auto')).toBeGreaterThan(auc(0.01));
+  });
+
   test('gives up when everything is self', () => {
     expect(vDetector({ selfRadius: 5 }).fit(ring).cellCount).toBe(0);
   });
@@ -168,7 +177,7 @@ describe.each([
   ['v-detector', vDetector],
 ])('%s on a table large enough to hold rows back', (_, factory) => {
   const rows = gaussianRows(2_400, 4);
-  const model = factory({ detectors: 300, scale: 'none' }).fit(rows);
+  const model = factory({ detectors: 300, selfRadius: 0.01, scale: 'none' }).fit(rows);
 
   test('censors its detectors against every normal row, and keeps the box around them all', () => {
     expect(model.cellCount).toBeGreaterThan(100);
