@@ -1,15 +1,16 @@
-/** The reference tables with their folds, and scikit-learn's figures on them. */
+/** The reference tables with their folds, and scikit-learn's figures on them, below AISBENCH_REFERENCE_DIR. */
 import { readFileSync } from 'node:fs';
+import { resolve } from 'node:path';
+import { readFolds } from '../src/data/tables/folds.js';
 import { loadTable } from '../src/data/tables/load.js';
 import { crossValidate } from '../src/experiment/cross-validate.js';
-import { referencePath } from '../test/support/reference.js';
 
 export type Group = 'tabular' | 'defects' | 'oneclass';
 
 /** The sets that had no part in choosing the design or defaults of the `repertoire` classifier. */
 export const HELD_OUT = ['credit-g', 'ionosphere', 'pendigits', 'soybean', 'wine', 'ant-1.7', 'jedit-4.3', 'PC1'];
 
-const linesOf = (path: string) => readFileSync(referencePath(path), 'utf8').trim().split('\n');
+const referencePath = (path: string) => resolve(process.env.AISBENCH_REFERENCE_DIR ?? '.', path);
 
 function dataPath(group: Group, name: string): string {
   if (group === 'defects') return name.includes('-') ? `defects/ck/${name}.csv` : `defects/nasa/${name}.arff`;
@@ -18,7 +19,8 @@ function dataPath(group: Group, name: string): string {
 
 /** One entry for each of a group's data sets. A figure that the peer lacks is NaN. */
 export function peerFigures(group: Group, peer: string) {
-  return linesOf('reference/baselines.tsv')
+  return readFileSync(referencePath('reference/baselines.tsv'), 'utf8')
+    .split('\n')
     .map((line) => line.split('\t'))
     .filter((row) => row[0] === group && row[2] === peer)
     .map(([, name, , ...figures]) => {
@@ -33,7 +35,7 @@ export async function onReferenceFolds(
   name: string,
   seed = 1,
 ) {
-  const folds = linesOf(`reference/folds/${group}-${name}.txt`).map(Number);
+  const folds = await readFolds(referencePath(`reference/folds/${group}-${name}.txt`));
   const table = await loadTable(referencePath(`data/${dataPath(group, name)}`));
   const { metrics } = await crossValidate(model, table, { folds, seed });
   const [accuracy, mcc, auc] = ['accuracy', 'mcc', 'auc'].map((metric) => metrics[metric]?.mean ?? Number.NaN);
