@@ -1,5 +1,6 @@
 import { unknownChoice } from '../core/errors.js';
-import { readAllLines } from '../data/input.js';
+import { checkLimit } from '../core/limits.js';
+import { inputName, readLines } from '../data/input.js';
 
 /** Letters that count as one symbol are written together. */
 const NAMED_ALPHABETS = new Map([
@@ -44,7 +45,12 @@ export class Alphabet {
 }
 
 export async function readTrimmedLines(path: string): Promise<string[]> {
-  return (await readAllLines(path)).map((line) => line.trim());
+  const lines: string[] = [];
+  for await (const batch of readLines(path)) {
+    for (const line of batch) lines.push(line.trim());
+    checkLimit('rows', lines.length, `or more lines in ${inputName(path)}`);
+  }
+  return lines;
 }
 
 /** `name` is the value of -alphabet. */

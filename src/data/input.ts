@@ -3,6 +3,7 @@ import { isUserError, messageOf, UserError } from '../core/errors.js';
 import { checkLimit } from '../core/limits.js';
 
 const CHUNK_BYTES = 1 << 16;
+const SMALL_FILE_CHARACTERS = 2_000_000;
 
 const CAUSES: Record<string, string> = {
   ENOENT: 'no such file',
@@ -34,12 +35,19 @@ export function readLines(path: string, encoding?: string): AsyncGenerator<strin
   return splitLines(readBytes(path), inputName(path), encoding);
 }
 
-/** For a small file that is needed whole. */
-export async function readAllLines(path: string): Promise<string[]> {
+/** For a small file that is needed whole. `kind` says what it should be, as in "an experiment file". */
+export async function readAllLines(path: string, kind: string): Promise<string[]> {
   const lines: string[] = [];
+  let characters = 0;
   for await (const batch of readLines(path)) {
-    for (const line of batch) lines.push(line);
-    checkLimit('rows', lines.length, `or more lines in ${inputName(path)}`);
+    for (const line of batch) {
+      lines.push(line);
+      characters += line.length + 1;
+    }
+    if (characters > SMALL_FILE_CHARACTERS) {
+      const limit = SMALL_FILE_CHARACTERS.toLocaleString('en');
+      throw new UserError(`${inputName(path)} is too long for ${kind}: the limit is ${limit} characters.`);
+    }
   }
   return lines;
 }

@@ -4,6 +4,8 @@ import * as v from 'valibot';
 import { type Document, isMap, isNode, isScalar, LineCounter, parseDocument } from 'yaml';
 import { isUserError, messageOf, UserError, unknownChoice } from '../core/errors.js';
 import { readAllLines } from '../data/input.js';
+import { isNumber } from '../data/tables/numbers.js';
+import { quote } from '../data/tables/sheet.js';
 import { type Entry, planExperiment } from './plan.js';
 import { type Comparison, type DatasetSpec, type Experiment, type KeyPath, keyPathOf } from './spec.js';
 import { keysAt, multipleSchema, singleSchema } from './spec-schema.js';
@@ -14,7 +16,8 @@ export async function planExperimentFile(
   otherSeed?: number,
 ): Promise<{ experiment: Experiment; entries: Entry[] }> {
   const lineCounter = new LineCounter();
-  const document = parseDocument((await readAllLines(path)).join('\n'), {
+  const lines = await readAllLines(path, 'an experiment file');
+  const document = parseDocument(lines.join('\n'), {
     lineCounter,
     prettyErrors: false,
     merge: true,
@@ -23,7 +26,10 @@ export async function planExperimentFile(
     new UserError(`${path}, line ${lineCounter.linePos(offset).line}: ${message}`);
   const refuseKey = (keys: KeyPath, message: string) =>
     refuse(offsetOf(document, keys), keys.length > 0 ? `${spell(keys)}: ${message}` : message);
-  if (document.errors.length > 0) throw refuse(document.errors[0].pos[0], document.errors[0].message);
+  for (const { pos, message } of document.errors) {
+    const line = lines[lineCounter.linePos(pos[0]).line - 1] ?? '';
+    throw refuse(pos[0], explainSyntax(line, message));
+  }
   if (!isMap(document.contents)) throw refuse(0, 'An experiment is a set of keys, such as "datasets: [iris]".');
 
   const isMultiple = document.has('comparisons');
@@ -37,6 +43,13 @@ export async function planExperimentFile(
   } catch (error) {
     throw isUserError(error) ? refuseKey(keyPathOf(error).slice(isMultiple ? 0 : 2), error.message) : error;
   }
+}
+
+/** The parser's words for a line that is no `key: value` would tell a user nothing. */
+function explainSyntax(line: string, message: string): string {
+  if (line.includes('\u00a0')) return 'This line holds a no-break space. Type a plain one in its place.';
+  if (!message.startsWith('Implicit ')) return message;
+  return `Expected "key: value", found ${quote(line.trim())}. A comment starts with #.`;
 }
 
 function plainValueOf(document: Document, path: string): unknown {
@@ -59,6 +72,9 @@ function explain(issues: readonly v.BaseIssue<unknown>[], above: KeyPath): [KeyP
   if (issue.type === 'picklist') {
     const choices = [...String(issue.expected).matchAll(/"(.*?)"/g)].map(([, choice]) => choice);
     return [keys, unknownChoice('value', String(issue.input), choices).message];
+  }
+  if (issue.type === 'number' && typeof issue.input === 'string' && isNumber(issue.input)) {
+    return [keys, `It ${issue.message}, with no quotes and with a point for decimals.`];
   }
   return [keys, issue.message.startsWith('Invalid') ? `${issue.message}.` : `It ${issue.message}.`];
 }

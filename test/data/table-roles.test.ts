@@ -173,6 +173,20 @@ describe('batches for a fitted model', () => {
     expect([...(await collect('5,core\n'))[0].features.values]).toEqual([5, 1]);
   });
 
+  test('take a file like a headerless training file by place, with or without the label, and no other', async () => {
+    const { columns: placed } = await loadText('a,1,5,9\nb,2,6,9\na,3,7,9\nb,4,8,9\n', { target: '1', header: false });
+    const read = async (content) => [...(await collect(content, placed))[0].features.values];
+    for (const content of ['0,3,7,9\n', '3,7,9\n', '3,7\n', 'kind,x,y,z\na,3,7,9\n']) {
+      expect(await read(content)).toEqual([3, 7]);
+    }
+    await expect(read('1,0,3,7,9\n')).rejects.toThrow(/has 5 columns, and the training file had 4/);
+  });
+
+  test('note the first category of a column that the model never saw', async () => {
+    const [{ notes }] = await collect('line count,kind\n1,core\n2,new\n3,newer\n');
+    expect(notes).toEqual([expect.stringContaining('line 3, column "kind": "new" was not in the training data')]);
+  });
+
   test('find a header of numbers by the names that the model has', async () => {
     const wavelengths = ['400', '410'].map((name) => ({ name, type: 'numeric' }));
     expect([...(await collect('410,400\n1,2\n', wavelengths))[0].features.values]).toEqual([2, 1]);
@@ -200,4 +214,32 @@ test('a folds file may have a header, a byte-order mark, quotes and empty lines,
   await expect(readFolds(fileOf('0\n1\ntwo\n'))).rejects.toThrow(/line 3: "two" is not a fold number/);
   await expect(readFolds(fileOf('0\n1.5\n'))).rejects.toThrow(/line 2/);
   await expect(readFolds(fileOf(''))).rejects.toThrow(/no fold numbers/);
+});
+
+test.each([
+  ['NumPy', '0.000000000000000000e+00\n1.000000000000000000e+00\n'],
+  ['pandas, with its index', ',fold\n5,0\n6,1\n'],
+  ['pandas, from a series without a name', ',0\n5,0\n6,1\n'],
+  ['R', '"","x"\n"1",0\n"2",1\n'],
+  ['a spreadsheet, beside other columns', 'sep=;\nid;Fold;remark\n7;0,00;checked\n8;1,00;\n'],
+  ['a spreadsheet, with decimal commas', '0,0\n1,0\n'],
+  ['a spreadsheet, with empty columns', 'fold;;\n0;;\n1;;\n'],
+])('a folds file is read as saved by %s', async (_, content) => {
+  expect([...(await readFolds(fileOf(content)))]).toEqual([0, 1]);
+});
+
+test('a folds file of several columns must name the one to read', async () => {
+  await expect(readFolds(fileOf('a,b\n0,1\n1,0\n'))).rejects.toThrow(/several columns, and none is named "fold"/);
+  await expect(readFolds(fileOf('0,1\n1,2\n'))).rejects.toThrow(/line 1: "0,1" is not a fold number/);
+});
+
+test("a spreadsheet's day numbers are left out as dates, where the column's name says so", async () => {
+  const content = generated('orderDate,created_at,salary,update,date fee,class', 6, (i) => [
+    ...[45_000 + i, 45_100.5 + i, 45_200 + i, 45_300 + i, i],
+    'ab'[i % 2],
+  ]);
+  expect((await loadText(content)).ignored).toEqual(
+    ['orderDate', 'created_at'].map((name) => ({ name, reason: 'dates' })),
+  );
+  expect((await loadText(content, { keep: ['orderDate'] })).columns[0]).toEqual({ name: 'orderDate', type: 'numeric' });
 });

@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { readLabels } from '../../src/data/traces/labels.js';
 import { loadTraceTask, looksLikeTraces, readTraces } from '../../src/data/traces/read.js';
 import { aisbenchJson, scratchFile, scratchFolder } from '../support/cli.js';
 import { readText, spelledOut } from '../support/traces.js';
@@ -129,4 +130,12 @@ test.each([
 test('standard input can still be read after a look at it', () => {
   const input = '7 read(0) = 0\n8 close(0) = 0\n'.repeat(2_000);
   expect(aisbenchJson(['inspect', '-'], { input })).toEqual({ traces: 2, calls: 4_000, symbols: 2 });
+});
+
+test('labels are read as NumPy and pandas save them, and a mistake is named where it is', async () => {
+  const read = async (content) => [...(await readLabels(scratchFile('labels.csv', content), 2))];
+  expect(await read('0.000000000000000000e+00\n1.000000000000000000e+00\n')).toEqual([0, 1]);
+  expect(await read(',trace,label\n0,a.txt,attack\n1,b.txt,normal\n')).toEqual([1, 0]);
+  await expect(read('nromal\nattack\n')).rejects.toThrow(/line 1: "nromal" is no label/);
+  await expect(read('label\n1\n')).rejects.toThrow(/has 1 labels for 2 test traces/);
 });

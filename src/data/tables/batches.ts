@@ -2,10 +2,11 @@ import { UserError } from '../../core/errors.js';
 import { type Column, type Features, UNSEEN_CATEGORY } from '../../core/table.js';
 import { MissingValues } from './cells.js';
 import { notANumber } from './column-types.js';
+import { locateColumns } from './layout.js';
 import { parseNumber } from './numbers.js';
 import { openSheet } from './open.js';
 import type { TableOptions } from './options.js';
-import { type Field, matchNames, namesOf, quote, type Sheet } from './sheet.js';
+import { type Field, namesOf, quote, type Sheet } from './sheet.js';
 import { categoryKey, isPlaceholder } from './words.js';
 
 export interface Batch {
@@ -38,7 +39,7 @@ export async function* readBatches(
 async function* batchesOf(sheet: Sheet, columns: readonly Column[], options: TableOptions): AsyncGenerator<Batch> {
   const { file, fields, notes } = sheet;
   const positions = locateColumns(sheet, columns);
-  const readers = columns.map((column, at) => cellReader(column, fields[positions[at]], file, options));
+  const readers = columns.map((column, at) => cellReader(column, fields[positions[at]], sheet, options));
   const used = new Set(positions);
   const others = [...fields.keys()].filter((position) => !used.has(position));
   const names = others.map((position) => fields[position].name);
@@ -60,25 +61,7 @@ async function* batchesOf(sheet: Sheet, columns: readonly Column[], options: Tab
   if (isEmpty) throw new UserError(`${file} has no rows of data.`);
 }
 
-function locateColumns({ file, fields, notes }: Sheet, columns: readonly Column[]): number[] {
-  const hasHeader = fields[0]?.unnamed !== 'all';
-  if (!hasHeader && fields.length === columns.length) {
-    notes.push(`The columns of ${file} are taken in the model's order.`);
-    return [...columns.keys()];
-  }
-  const positions = matchNames(namesOf(columns), namesOf(fields));
-  const lacking = columns.filter((_, at) => positions[at] < 0);
-  if (lacking.length === 0) return positions;
-  const list = (named: readonly { name: string }[]): string =>
-    namesOf(named.slice(0, 10)).map(quote).join(', ') + (named.length > 10 ? ', ...' : '');
-  throw new UserError(
-    hasHeader
-      ? `${file} has no column ${list(lacking)}, which the model needs. It has ${list(fields)}.`
-      : `${file} has ${fields.length} columns and no header, and the model takes ${columns.length}: ${list(columns)}. Add a header.`,
-  );
-}
-
-function cellReader(column: Column, field: Field, file: string, options: TableOptions): CellReader {
+function cellReader(column: Column, field: Field, { file, notes }: Sheet, options: TableOptions): CellReader {
   const missing = new MissingValues(field, options.missing);
   if (column.type === 'numeric') {
     return (cell, line) => {
@@ -93,14 +76,23 @@ function cellReader(column: Column, field: Field, file: string, options: TableOp
     new Map(column.categories.map((name, index) => [keyOf(name), index]));
   const [exact, folded, numbered] = [String, categoryKey, parseNumber].map(indexBy);
   numbered.delete(Number.NaN);
-  return (cell) => {
+  let hasMetUnseen = false;
+  const unseen = (word: string, line: number): number => {
+    if (!hasMetUnseen) {
+      const problem = `${quote(word)} was not in the training data, and counts as none of its categories`;
+      notes.push(`${file}, line ${line}, column ${quote(field.name)}: ${problem}. So does any other new value.`);
+    }
+    hasMetUnseen = true;
+    return UNSEEN_CATEGORY;
+  };
+  return (cell, line) => {
     const word = exact.has(cell) ? cell : missing.wordOf(cell);
     if (word === undefined) return Number.NaN;
     return (
       exact.get(word) ??
       folded.get(categoryKey(word)) ??
       numbered.get(parseNumber(word, field.decimal)) ??
-      UNSEEN_CATEGORY
+      unseen(word, line)
     );
   };
 }

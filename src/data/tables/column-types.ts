@@ -4,7 +4,7 @@ import { LIMITS } from '../../core/limits.js';
 import type { Cells, Word } from './cells.js';
 import { isNumber } from './numbers.js';
 import { errorAt, type Field, quote } from './sheet.js';
-import { isDate, isPlaceholder, plainName } from './words.js';
+import { isDate, isDateName, isPlaceholder, plainName } from './words.js';
 
 /** A column of codes has at most this many different numbers; one of measurements has more. */
 const FEW = 12;
@@ -30,10 +30,14 @@ export function reasonToLeaveOut(parts: readonly Cells[], isFirst: boolean): str
   return filled.some(isFreeText) ? `over ${LIMITS.categories.toLocaleString('en')} different values` : undefined;
 }
 
-export function holdsDates({ field, words, numberCount }: Cells): boolean {
+/** A spreadsheet counts days from 1900, and saves the count when a cell has lost its format. These are 1927 to 2119. */
+const isSerialDate = (value: number): boolean => Number.isNaN(value) || (value >= 10_000 && value <= 80_000);
+
+export function holdsDates({ field, words, numbers, numberCount, rows }: Cells): boolean {
   if (field.declared === 'date' || field.declared === 'nominal') return field.declared === 'date';
+  if (numberCount > 0) return isDateName(field.name) && numbers.subarray(0, rows).every(isSerialDate);
   const dates = words.slice(0, 100).filter(({ text }) => isDate(text));
-  return numberCount === 0 && dates.length > 0.9 * Math.min(100, words.length);
+  return dates.length > 0.9 * Math.min(100, words.length);
 }
 
 /** Whether most rows have a value of their own that is a name or a serial number, and not a measurement. */

@@ -5,6 +5,7 @@ import type { Table, Target } from '../../core/table.js';
 import { categorise } from './categories.js';
 import { type Cells, type RawTable, readRawTable } from './cells.js';
 import { chooseFeatures, featureMatrix, listedColumns } from './features.js';
+import { withPlaces } from './layout.js';
 import type { TableOptions } from './options.js';
 import { findField, matchNames, namesOf, quote, unknownField } from './sheet.js';
 import { checkTarget, choosePositive, findNamedTarget, readLabels } from './target.js';
@@ -123,7 +124,11 @@ function labelledTables(raws: RawTable[], targets: Cells[], options: TableOption
 /** Notes about the shared columns go with the first table. */
 function assemble(raws: RawTable[], targets: Cells[], rows: Int32Array[], options: TableOptions): FeatureTable[] {
   const { features, ignored, notes } = chooseFeatures(raws, targets, options);
-  const columns = features.map(({ column }) => column);
+  const columns = withPlaces(
+    features.map(({ column }) => column),
+    raws[0],
+    targets[0],
+  );
   return raws.map((raw, index) => {
     const [group] = listedColumns(raw, [options.group]);
     return {

@@ -36,6 +36,14 @@ export function isDate(word: string): boolean {
   return DATE.test(word);
 }
 
+/** Whether a column's name says that it holds dates, as `Date`, `orderDate` and `created_at` do. */
+export function isDateName(name: string): boolean {
+  const spaced = fold(name.replace(/(?<=\p{Ll})(?=\p{Lu})/gu, ' ').replace(/\P{L}+/gu, ' '));
+  return /\b(?:dates?|datetime|timestamp|dob|fecha)\b|datum\b|^(?:day|when|created|updated)$|ed (?:at|on)$/.test(
+    spaced,
+  );
+}
+
 /** Names under which defect data sets count a module's bugs. */
 export const COUNT_NAMES = words(
   'defective bug bugs buggy defect defects isdefective isbuggy bugcount defectcount numbugs numdefects faults faulty',

@@ -1,25 +1,28 @@
 import { UserError } from '../../core/errors.js';
-import { inputName, readAllLines } from '../input.js';
-import { contentOf } from './plain.js';
+import { inputName } from '../input.js';
+import { parseNumber } from '../tables/numbers.js';
+import { errorAt, quote } from '../tables/sheet.js';
+import { plainName } from '../tables/words.js';
 
-const NORMAL = /^(?:0(?:[.,]0*)?|normal|self|benign|false|no)$/i;
-const ANOMALOUS = /^(?:1(?:[.,]0*)?|anomal(?:y|ous)|abnormal|non-?self|attack|intrusion|malicious|true|yes)$/i;
+const NORMAL = /^(?:normal|self|benign|false|no)$/i;
+const ANOMALOUS = /^(?:anomal(?:y|ous)|abnormal|non-?self|attack|intrusion|malicious|true|yes)$/i;
+
+const LABELS = {
+  names: ['label', 'labels', 'class', 'target', 'y'],
+  read(text: string): number {
+    const label = NORMAL.test(text) ? 0 : ANOMALOUS.test(text) ? 1 : parseNumber(text);
+    return label === 0 || label === 1 ? label : Number.NaN;
+  },
+  problem: 'is no label. Write 0 or normal, 1 or anomalous.',
+};
 
 /** One label a line, for `count` traces: 1 for anomalous. A header line is allowed. */
 export async function readLabels(path: string, count: number): Promise<Int32Array> {
-  const rows = (await readAllLines(path))
-    .map((line, index) => ({ text: contentOf(line).replace(/^["']|["']?[,;]{0,99}$/g, ''), line: index + 1 }))
-    .filter(({ text }) => text !== '');
-  const isLabel = (text: string): boolean => NORMAL.test(text) || ANOMALOUS.test(text);
-  if (rows.length === count + 1 && !isLabel(rows[0].text)) rows.shift();
-  const stray = rows.find(({ text }) => !isLabel(text));
-  if (stray !== undefined) {
-    throw new UserError(
-      `${inputName(path)}, line ${stray.line}: "${stray.text.slice(0, 40)}" is no label. Write 0 or normal, 1 or anomalous.`,
-    );
+  const { readSingleColumn } = await import('../tables/single-column.js');
+  const { values, header } = await readSingleColumn(path, LABELS);
+  if (values.length === count) return values;
+  if (header && values.length + 1 === count && !LABELS.names.includes(plainName(header.cells[0]))) {
+    throw errorAt(inputName(path), header.line, `${quote(header.cells[0])} ${LABELS.problem}`);
   }
-  if (rows.length !== count) {
-    throw new UserError(`${inputName(path)} has ${rows.length} labels for ${count} test traces.`);
-  }
-  return Int32Array.from(rows, ({ text }) => (ANOMALOUS.test(text) ? 1 : 0));
+  throw new UserError(`${inputName(path)} has ${values.length} labels for ${count} test traces.`);
 }

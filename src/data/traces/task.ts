@@ -101,7 +101,7 @@ function testReader({
 
 async function readAlphabet(path: string | undefined, reader: TraceReader, calls: readonly string[]) {
   if (path === undefined) return undefined;
-  const text = linesWithContent(await readAllLines(path)).join(' ');
+  const text = linesWithContent(await readAllLines(path, 'an alphabet')).join(' ');
   const alphabet = new Set(reader.layout === 'characters' ? text.replace(/\s/g, '').normalize() : splitNames(text));
   checkLimit('alphabet', alphabet.size, `calls in ${inputName(path)}`);
   const missing = calls.find((call) => !alphabet.has(call));
