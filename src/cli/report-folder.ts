@@ -4,8 +4,8 @@ import { UserError } from '../core/errors.js';
 import type { Simulation } from '../core/simulation.js';
 import type { Study } from '../core/study.js';
 import { pack, unpack } from '../data/stored.js';
-import { checkOutput, writeOutput } from '../experiment/output-folder.js';
-import { FIXED_PATHS, simulationFiles, studyFiles } from '../report/files.js';
+import { checkOutput, removeLeftovers, writeOutput } from '../experiment/output-folder.js';
+import { FIXED_PATHS, simulationFiles, studyFiles, VARYING_PATHS } from '../report/files.js';
 import { note } from './terminal.js';
 
 /** What a report is drawn from. */
@@ -19,12 +19,13 @@ export async function openReportFolder(folder: string) {
   checkOutput(folder, [FINDINGS_PATH, ...FIXED_PATHS]);
   return {
     openStore: async () => new (await import('../experiment/store.js')).ResultStore(folder),
-    async write(findings: Findings): Promise<void> {
+    async write(found: Findings): Promise<void> {
+      const findings =
+        'study' in found ? { study: (await import('../report/charts/undrawn.js')).withoutUndrawn(found.study) } : found;
       writeOutput(folder, [{ path: FINDINGS_PATH, content: pack(FINDINGS_FORMAT, findings) }]);
-      writeOutput(
-        folder,
-        await ('study' in findings ? studyFiles(findings.study) : simulationFiles(findings.simulation)),
-      );
+      const files = await ('study' in findings ? studyFiles(findings.study) : simulationFiles(findings.simulation));
+      writeOutput(folder, files);
+      removeLeftovers(folder, VARYING_PATHS, files);
       note(`Report: ${join(folder, 'report.html')}`);
     },
   };

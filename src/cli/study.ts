@@ -26,7 +26,8 @@ export async function runStudy(experiment: Experiment, flags: RunFlags, planned?
   for (const [index, { name, notes }] of study.datasets.entries()) {
     for (const late of notes.slice(summaries[index].notes.length)) note(`${name}: ${late}`);
   }
-  await print(await formatStudy(study, flags.format));
+  const isDescribed = flags.format === 'table' && process.stdout.isTTY && process.stderr.isTTY;
+  await print(await formatStudy(study, flags.format, isDescribed));
   noteFailures(study);
   await folder?.write({ study });
 }

@@ -1,4 +1,4 @@
-import { existsSync, mkdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { messageOf, UserError } from '../core/errors.js';
 import { sha256 } from '../data/stored.js';
@@ -18,6 +18,15 @@ function receiptPath(folder: string, path: string, content: string | Uint8Array)
   return join(folder, 'store', 'written', sha256(path, '\0', content));
 }
 
+/** Another run may remove its own file at any moment, so this reads without asking first. */
+function ownerOf(folder: string, path: string): 'aisbench' | 'user' | 'nobody' {
+  try {
+    return existsSync(receiptPath(folder, path, readFileSync(join(folder, path)))) ? 'aisbench' : 'user';
+  } catch (error) {
+    return (error as NodeJS.ErrnoException).code === 'ENOENT' ? 'nobody' : 'user';
+  }
+}
+
 /** Makes the folder, and refuses it if writing any of `paths` would replace something of the user's. */
 export function checkOutput(folder: string, paths: readonly string[]): void {
   try {
@@ -26,9 +35,8 @@ export function checkOutput(folder: string, paths: readonly string[]): void {
     throw new UserError(`Cannot use ${folder} as the output folder: ${messageOf(error)}`);
   }
   for (const path of paths) {
+    if (ownerOf(folder, path) !== 'user') continue;
     const file = join(folder, path);
-    if (!existsSync(file) || (statSync(file).isFile() && existsSync(receiptPath(folder, path, readFileSync(file)))))
-      continue;
     throw new UserError(`${file} was not written by aisbench, or was edited since. Move it, or choose another folder.`);
   }
 }
@@ -43,5 +51,18 @@ export function writeOutput(folder: string, files: readonly OutputFile[]): void 
     writeFileSync(receiptPath(folder, path, content), '');
     mkdirSync(dirname(join(folder, path)), { recursive: true });
     writeWhole(join(folder, path), content);
+  }
+}
+
+/** Removes what an earlier run wrote at or in `places` and this one did not, since it would pass for a new result. */
+export function removeLeftovers(folder: string, places: readonly string[], current: readonly OutputFile[]): void {
+  const kept = new Set(current.map(({ path }) => path));
+  const paths = places.flatMap((place) =>
+    statSync(join(folder, place), { throwIfNoEntry: false })?.isDirectory()
+      ? readdirSync(join(folder, place)).map((name) => `${place}/${name}`)
+      : place,
+  );
+  for (const path of paths) {
+    if (!kept.has(path) && ownerOf(folder, path) === 'aisbench') rmSync(join(folder, path), { force: true });
   }
 }

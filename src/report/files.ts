@@ -11,6 +11,9 @@ export const FIXED_PATHS = [
   'tables/results.tex',
 ] as const;
 
+/** Files and folders whose presence or contents depend on what ran. */
+export const VARYING_PATHS = ['charts', 'tables', 'series.csv', 'series.json'] as const;
+
 /** The report of a study, with its tables and charts as files. The same study gives the same bytes. */
 export async function studyFiles(study: Study): Promise<OutputFile[]> {
   return (await import('./file-contents.js')).filesOfStudy(study);

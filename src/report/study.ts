@@ -15,7 +15,8 @@ import {
 /** Up to this many results, each gets its confusion matrix; beyond it, the best of each data set does. */
 const FEW_RESULTS = 4;
 
-export async function formatStudy(study: Study, format: OutputFormat): Promise<string> {
+/** `isDescribed` says that the reader has just seen each data set's description. */
+export async function formatStudy(study: Study, format: OutputFormat, isDescribed = false): Promise<string> {
   if (format === 'csv') return (await import('./tables/records.js')).resultsCsv(study.results);
   const comparisons = await comparisonsOf(study);
   if (format === 'json') return studyJson(study, comparisons);
@@ -25,7 +26,7 @@ export async function formatStudy(study: Study, format: OutputFormat): Promise<s
     const verdict = comparisons.withinDatasets.find((within) => within.dataset === dataset.name)?.verdict;
     return [
       { heading: `${dataset.name}: ${dataset.protocol}` },
-      aboutDataset(dataset),
+      ...(isDescribed ? [] : [aboutDataset(dataset)]),
       leaderboard(dataset, results),
       ...(verdict ? [verdict] : []),
       ...detailBlocks(dataset, detailed),

@@ -62,6 +62,9 @@ test.each([
     `{ k: [${Array(200).fill(1)}], tuneFolds: [${Array(200).fill(2)}] }`,
     '40,000 parameter combinations',
   ],
+  ['folds: 3', 'folds: "3"', 'with no quotes'],
+  ['title:', '// draft\ntitle:', 'line 1: Expected "key: value", found "// draft"'],
+  ['title: ', 'title:\u00a0', 'line 1: This line holds a no-break space'],
   [GRID, '', 'line 1: An experiment is a set of keys'],
 ])('changing %j is refused by key and line before any work', (right, wrong, message) => {
   const out = join(scratchFolder(), 'out');
@@ -150,4 +153,19 @@ test('Ctrl-C stops a job that would never end, and a time limit stops a built-in
     status: 1,
     stderr: expect.stringContaining('time limit of 0.5 s'),
   });
+});
+
+test("a run removes the earlier run's tables and charts from its folder, and leaves the user's", () => {
+  const out = scratchFolder();
+  aisbench(['simulate', 'whd-ode', '--out', out]);
+  const [chart] = readdirSync(join(out, 'charts'));
+  const page = readFileSync(join(out, 'report.html'), 'utf8');
+  rmSync(join(out, 'report.html'));
+  expect(aisbench(['report', out]).status).toBe(0);
+  expect(readFileSync(join(out, 'report.html'), 'utf8')).toBe(page);
+
+  writeFileSync(join(out, 'charts', 'mine.svg'), '<svg/>');
+  aisbench(['compare', 'iris', '-m', 'majority', '--folds', '2', '--out', out]);
+  const paths = ['series.csv', `charts/${chart}`, 'charts/mine.svg', 'charts/iris-confusion.svg'];
+  expect(paths.map((path) => existsSync(join(out, path)))).toEqual([false, false, true, true]);
 });

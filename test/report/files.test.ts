@@ -1,6 +1,8 @@
 import { parse } from 'csv-parse/sync';
 import { expect, test } from 'vitest';
 import { thinned } from '../../src/report/charts/thinning.js';
+import { withoutUndrawn } from '../../src/report/charts/undrawn.js';
+import { scaleOfLines } from '../../src/report/charts/vega.js';
 import { FIXED_PATHS, simulationFiles, studyFiles } from '../../src/report/files.js';
 import {
   around,
@@ -115,4 +117,28 @@ test('thinning a long line keeps its ends and its spikes', () => {
   const kept = thinned(points, ([, y]) => y).map(([x]) => x);
   expect(kept.length).toBeLessThan(510);
   expect(kept).toEqual(expect.arrayContaining([0, 777, 54321, 99_999]));
+});
+
+test('dropping what no chart has room for leaves the report as it was', async () => {
+  const results = [...'abcdefghij'].map((label, place) =>
+    result('d', label, around(0.9 - place / 50, label), drawable()),
+  );
+  const study = studyOf([dataset('d')], results);
+  const lighter = withoutUndrawn(study);
+  const count = (has) => lighter.results.filter(({ details }) => has(details)).length;
+  expect([count((one) => one.cellMap), count((one) => one.scoreHistogram), count((one) => one.roc.length > 1)]).toEqual(
+    [4, 4, 8],
+  );
+  expect(await studyFiles(lighter)).toEqual(await studyFiles(study));
+});
+
+test('an axis includes zero unless that would flatten the lines', () => {
+  const heights = [
+    [840, 930],
+    [-930, -840],
+    [10, 80],
+    [-1, 1],
+    [80, 80],
+  ];
+  expect(heights.map((line) => scaleOfLines(line).zero)).toEqual([false, false, true, true, true]);
 });

@@ -3,9 +3,9 @@ import { metricHeading, metricInfo } from '../words.js';
 import type { Chart } from './chart.js';
 import { plotted, type Subject, selectionNote } from './subject.js';
 import { thinned } from './thinning.js';
-import { codeColour, drawVega, PLOT, quantity } from './vega.js';
+import { codeColour, drawVega, PLOT, quantity, scaleOfLines } from './vega.js';
 
-const MOST_LINES = 8;
+export const MOST_LINES = 8;
 const MOST_TIMELINES = 6;
 const UNIT = { domain: [0, 1] };
 
@@ -16,7 +16,8 @@ const CURVES = [
 
 interface Lines extends Omit<Chart, 'draw'> {
   x: ReturnType<typeof quantity>;
-  y: ReturnType<typeof quantity>;
+  y(heights: number[]): ReturnType<typeof quantity>;
+  isStepped?: boolean;
   curveOf(result: Study['results'][number]): Curve | undefined;
 }
 
@@ -27,7 +28,9 @@ export function curveCharts(subject: Subject): Chart[] {
       title,
       caption: 'From the predictions of all splits together.',
       x: quantity('x', x, UNIT),
-      y: quantity('y', y, UNIT),
+      y: () => quantity('y', y, UNIT),
+      // Precision does not run straight between two thresholds, and the area reported is that under the steps.
+      isStepped: key === 'precisionRecall',
       curveOf: ({ details }) => details[key],
     }),
   );
@@ -39,27 +42,31 @@ export function timelineCharts(subject: Subject): Chart[] {
     lineCharts(subject, {
       name: `timeline-${metric}`,
       title: `${metricInfo(metric).heading} over time`,
-      caption: 'For each window of events, as a mean over runs. Windows where it is undefined are skipped.',
+      caption: `For each window of events, as a mean over runs. Windows ${metric === 'precision' ? 'with no alarm or nothing to find' : 'where it is undefined'} are skipped.`,
       x: quantity('x', 'Events seen', { nice: false }),
-      y: quantity('y', metricHeading(metric), { zero: true }),
+      y: (heights) => quantity('y', metricHeading(metric), scaleOfLines(heights)),
       curveOf: ({ timeline }) =>
         timeline?.events.flatMap((events, window): Curve => {
           const value = timeline.metrics[metric]?.[window] ?? null;
-          return value === null ? [] : [[events, plotted(metric, value)]];
+          // With nothing to find, one false alarm would drop precision to 0.
+          const isIdle = metric === 'precision' && timeline.metrics.recall?.[window] === null;
+          return value === null || isIdle ? [] : [[events, plotted(metric, value)]];
         }),
     }),
   );
 }
 
-function lineCharts({ results, coloursOf }: Subject, { x, y, curveOf, ...chart }: Lines): Chart[] {
+function lineCharts({ results, coloursOf }: Subject, { x, y: axisOf, isStepped, curveOf, ...chart }: Lines): Chart[] {
   const drawable = results.filter((result) => curveOf(result)?.length);
   if (drawable.length === 0) return [];
   const shown = drawable.slice(0, MOST_LINES);
   const draw = () => {
     const curves = shown.map((result) => thinned(curveOf(result) ?? [], ([, height]) => height));
     const values = curves.flatMap((curve, model) => curve.map(([x, y], step) => ({ model, step, x, y })));
+    const y = axisOf(values.map(({ y }) => y));
     const color = codeColour('model', shown.length, coloursOf(shown));
-    const mark = { type: 'line', point: curves.some(({ length }) => length === 1) } as const;
+    const interpolate = isStepped ? 'step-before' : 'linear';
+    const mark = { type: 'line', interpolate, point: curves.some(({ length }) => length === 1) } as const;
     return drawVega(
       { ...PLOT, data: { values }, mark, encoding: { x, y, color, order: { field: 'step', type: 'quantitative' } } },
       { model: shown.map(({ label }) => label) },

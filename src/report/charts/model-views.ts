@@ -5,10 +5,10 @@ import { ACCENT, type Chart, INK, PALETTE } from './chart.js';
 import type { Subject } from './subject.js';
 import { codeColour, drawVega, label, PLOT, quantity } from './vega.js';
 
-const MOST_VIEWS = 4;
+export const MOST_VIEWS = 4;
 
 /** The best setting of each algorithm before any second one, and baselines last. */
-function mostTelling(results: Subject['results']): Subject['results'] {
+export function mostTelling(results: Subject['results']): Subject['results'] {
   const firsts = new Set([...groupBy(results, ({ model }) => model).values()].map(([best]) => best));
   const lateness = (result: Subject['results'][number]) => 2 * Number(!firsts.has(result)) + Number(result.baseline);
   return results.toSorted((a, b) => lateness(a) - lateness(b));
@@ -22,7 +22,7 @@ export function cellMapCharts({ results }: Subject): Chart[] {
     return {
       name: `map-${model}`,
       title: `Cells of ${model} over the data`,
-      caption: `Dots are training rows, as the model scaled them; outlined marks are the cells fitted on one split. Both are sampled when there are many.${colours}`,
+      caption: `Dots are rows of the data, as the model scaled them; outlined marks are the cells fitted on one split. Both are sampled when there are many.${colours}`,
       draw: () => drawCellMap(cellMap, confusion.labels),
     };
   });

@@ -4,7 +4,7 @@ import { groupBy } from '../group.js';
 import { counted, humanised } from '../words.js';
 import type { Chart } from './chart.js';
 import { thinned } from './thinning.js';
-import { codeColour, drawVega, quantity } from './vega.js';
+import { codeColour, drawVega, quantity, scaleOfLines } from './vega.js';
 
 const MOST_SEPARATE_RUNS = 10;
 /** More bands would hide each other. */
@@ -83,7 +83,7 @@ function drawBundles(chart: SeriesChart, bundles: readonly Bundle[], isAveraged:
       thinned(line, ({ y }) => y).map((point, step) => ({ ...point, series, run, step })),
     ),
   );
-  const y = quantity('y', chart.y.length === 1 ? humanised(chart.y[0]) : null, { zero: true });
+  const y = quantity('y', chart.y.length === 1 ? humanised(chart.y[0]) : null, scaleOfLines(values.map(({ y }) => y)));
   // Earlier lines are wider, so that one which another follows exactly still shows.
   const strokeWidth = {
     field: 'series',

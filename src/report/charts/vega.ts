@@ -36,6 +36,13 @@ const THEME: Config = {
 (vega as unknown as { textMetrics: { width: unknown } }).textMetrics.width = (item: { fontSize?: number }, text = '') =>
   textWidth(String(text), item.fontSize ?? FONT_SIZE);
 
+/** A line chart's axis includes zero only if the lines then still take up half of it, or are level anyway. */
+export function scaleOfLines(heights: readonly number[]): { zero: boolean } {
+  const least = heights.reduce((a, b) => Math.min(a, b), Number.POSITIVE_INFINITY);
+  const most = heights.reduce((a, b) => Math.max(a, b), Number.NEGATIVE_INFINITY);
+  return { zero: least === most || 2 * (most - least) >= Math.max(most, -least) };
+}
+
 /** Lists of names, which a spec's data refers to by position: see `codeAxis`. */
 type Names = Record<string, readonly string[]>;
 
