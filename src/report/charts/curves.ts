@@ -1,11 +1,10 @@
 import type { Curve, Study } from '../../core/study.js';
 import { metricHeading, metricInfo } from '../words.js';
 import type { Chart } from './chart.js';
-import { plotted, type Subject, selectionNote } from './subject.js';
+import { MOST_LINES, plotted, type Subject, selectionNote } from './subject.js';
 import { thinned } from './thinning.js';
 import { codeColour, drawVega, PLOT, quantity, scaleOfLines } from './vega.js';
 
-export const MOST_LINES = 8;
 const MOST_TIMELINES = 6;
 const UNIT = { domain: [0, 1] };
 

@@ -1,18 +1,8 @@
 import { sum } from '../../core/arrays.js';
 import type { CellMap, ResultDetails } from '../../core/study.js';
-import { groupBy } from '../group.js';
 import { ACCENT, type Chart, INK, PALETTE } from './chart.js';
-import type { Subject } from './subject.js';
+import { MOST_VIEWS, mostTelling, type Subject } from './subject.js';
 import { codeColour, drawVega, label, PLOT, quantity } from './vega.js';
-
-export const MOST_VIEWS = 4;
-
-/** The best setting of each algorithm before any second one, and baselines last. */
-export function mostTelling(results: Subject['results']): Subject['results'] {
-  const firsts = new Set([...groupBy(results, ({ model }) => model).values()].map(([best]) => best));
-  const lateness = (result: Subject['results'][number]) => 2 * Number(!firsts.has(result)) + Number(result.baseline);
-  return results.toSorted((a, b) => lateness(a) - lateness(b));
-}
 
 export function cellMapCharts({ results }: Subject): Chart[] {
   const mapped = mostTelling(results).flatMap(({ label: model, confusion, details: { cellMap } }) => {

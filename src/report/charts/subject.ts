@@ -1,4 +1,5 @@
 import type { DatasetSummary, Study } from '../../core/study.js';
+import { groupBy } from '../group.js';
 import { counted, metricInfo } from '../words.js';
 
 /** What one data set's charts are drawn from. */
@@ -18,4 +19,14 @@ export function plotted(metric: string, value: number): number {
 /** The end of a caption that owns up to leaving models out. */
 export function selectionNote(shown: number, total: number): string {
   return shown < total ? ` The best ${shown} of ${counted(total, 'model')} are shown.` : '';
+}
+
+export const MOST_LINES = 8;
+export const MOST_VIEWS = 4;
+
+/** The best setting of each algorithm before any second one, and baselines last. */
+export function mostTelling(results: Subject['results']): Subject['results'] {
+  const firsts = new Set([...groupBy(results, ({ model }) => model).values()].map(([best]) => best));
+  const lateness = (result: Subject['results'][number]) => 2 * Number(!firsts.has(result)) + Number(result.baseline);
+  return results.toSorted((a, b) => lateness(a) - lateness(b));
 }

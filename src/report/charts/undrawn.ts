@@ -1,7 +1,6 @@
 import type { ResultDetails, Study } from '../../core/study.js';
 import { hasFigures, resultsOf } from '../tables/results.js';
-import { MOST_LINES } from './curves.js';
-import { MOST_VIEWS, mostTelling } from './model-views.js';
+import { MOST_LINES, MOST_VIEWS, mostTelling } from './subject.js';
 
 /**
  * The study without the cell maps, histograms and curves that its report has no room for. The report stays the same.

@@ -20,6 +20,7 @@ nav a { padding: .15rem .7rem; border-radius: 1rem; background: var(--wash); fon
   background: var(--wash); }
 .warning { border-color: #c83e4d; background: #fdf3f4; }
 .scroll { overflow-x: auto; }
+@media screen { .scroll { max-height: 46rem; } thead th { position: sticky; top: 0; background: white; } }
 table { width: 100%; border-collapse: collapse; border-block: 1.5px solid ${INK}; font-size: .87rem;
   font-variant-numeric: tabular-nums; overflow-wrap: normal; }
 th, td { padding: .25rem .6rem; text-align: right; }
