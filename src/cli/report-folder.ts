@@ -5,6 +5,7 @@ import type { Simulation } from '../core/simulation.js';
 import type { Study } from '../core/study.js';
 import { pack, unpack } from '../data/stored.js';
 import { checkOutput, removeLeftovers, writeOutput } from '../experiment/output-folder.js';
+import { withoutUndrawn } from '../report/charts/undrawn.js';
 import { FIXED_PATHS, simulationFiles, studyFiles, VARYING_PATHS } from '../report/files.js';
 import { note } from './terminal.js';
 
@@ -19,16 +20,20 @@ export async function openReportFolder(folder: string) {
   checkOutput(folder, [FINDINGS_PATH, ...FIXED_PATHS]);
   return {
     openStore: async () => new (await import('../experiment/store.js')).ResultStore(folder),
-    async write(found: Findings): Promise<void> {
-      const findings =
-        'study' in found ? { study: (await import('../report/charts/undrawn.js')).withoutUndrawn(found.study) } : found;
-      writeOutput(folder, [{ path: FINDINGS_PATH, content: pack(FINDINGS_FORMAT, findings) }]);
-      const files = await ('study' in findings ? studyFiles(findings.study) : simulationFiles(findings.simulation));
-      writeOutput(folder, files);
-      removeLeftovers(folder, VARYING_PATHS, files);
+    /** Writes before it shows, because a reader such as `head` ends the process; and shows even if writing fails. */
+    async write(findings: Findings, show: () => Promise<void>): Promise<void> {
+      await writeReport(folder, findings).finally(show);
       note(`Report: ${join(folder, 'report.html')}`);
     },
   };
+}
+
+async function writeReport(folder: string, found: Findings): Promise<void> {
+  const findings = 'study' in found ? { study: withoutUndrawn(found.study) } : found;
+  writeOutput(folder, [{ path: FINDINGS_PATH, content: pack(FINDINGS_FORMAT, findings) }]);
+  const files = await ('study' in findings ? studyFiles(findings.study) : simulationFiles(findings.simulation));
+  writeOutput(folder, files);
+  removeLeftovers(folder, VARYING_PATHS, files);
 }
 
 export function readFindings(folder: string): Findings {

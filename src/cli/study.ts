@@ -27,9 +27,11 @@ export async function runStudy(experiment: Experiment, flags: RunFlags, planned?
     for (const late of notes.slice(summaries[index].notes.length)) note(`${name}: ${late}`);
   }
   const isDescribed = flags.format === 'table' && process.stdout.isTTY && process.stderr.isTTY;
-  await print(await formatStudy(study, flags.format, isDescribed));
-  noteFailures(study);
-  await folder?.write({ study });
+  const show = async () => {
+    await print(await formatStudy(study, flags.format, isDescribed));
+    noteFailures(study);
+  };
+  await (folder ? folder.write({ study }, show) : show());
 }
 
 function noteFailures({ results, jobs }: Study): void {

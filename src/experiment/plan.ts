@@ -65,6 +65,8 @@ async function referencesOf(
 ): Promise<ModelReference[]> {
   const { name: typed, params: set = {}, grid = {} }: ModelSpec = typeof spec === 'string' ? { name: spec } : spec;
   const { name, params } = parseNamedParams(typed);
+  if (/^[\w-]+(?:, ?[\w-]+)+$/.test(name))
+    throw new UserError(`"${name}" names several models. Give each on its own, as in -m knn -m airs2.`);
   const twice = [params, set, grid].flatMap(Object.keys).find((key, place, keys) => keys.indexOf(key) !== place);
   if (twice !== undefined) throw new UserError(`${name}: ${twice} is given twice.`);
   const path = resolve(name);

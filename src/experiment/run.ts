@@ -70,6 +70,7 @@ export async function runPlan(experiment: Experiment, entries: readonly Entry[],
     if (stored) tally.add(task, stored, 'reused');
     return !stored;
   });
+  if (missing.length > 0) onProgress?.(tally.done, tasks.length);
   await runTasks(missing, timeLimit, options, (task, outcome) => {
     if (typeof outcome !== 'string') store?.write(task.entry, task.job, outcome);
     tally.add(task, outcome, 'run');

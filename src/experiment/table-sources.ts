@@ -1,5 +1,5 @@
 import { concatenate } from '../core/arrays.js';
-import { UserError } from '../core/errors.js';
+import { isUserError, UserError } from '../core/errors.js';
 import type { Table } from '../core/table.js';
 import { describeTable, loadAlignedTables, loadTable, readFolds, type TableOptions } from '../data/tables/load.js';
 import { TRAINING_ONLY } from '../evaluation/protocols.js';
@@ -33,12 +33,19 @@ export async function loadDescribedTable(spec: DatasetSpec): Promise<DescribedTa
     const [training, testing] = await loadAlignedTables([source, test], options);
     return joinForTesting([training], testing, name ?? `${training.name} → ${testing.name}`);
   }
-  const table = await loadTable(source, options);
+  const table = await loadTable(source, options).catch((error: unknown) => refuseTable(source, error));
   const folds = foldsFile === undefined ? undefined : await readFolds(foldsFile);
   if (folds && folds.length !== table.rows) {
     throw new UserError(`${foldsFile} has ${folds.length} fold numbers, but ${table.name} has ${table.rows} rows.`);
   }
   return { ...table, name: name ?? table.name, description: describeTable(table), folds };
+}
+
+/** Traces that are read as a table fail in ways that do not name the cause. */
+async function refuseTable(source: string, error: unknown): Promise<never> {
+  const { looksLikeTraces } = await import('../data/traces/read.js');
+  if (!isUserError(error) || source === '-' || !(await looksLikeTraces(source).catch(() => false))) throw error;
+  throw new UserError(`${error.message} If it holds traces, use: aisbench detect --self PATH --anomalous PATH`);
 }
 
 /** Each version tested after training on the one before it, or each project after training on all the others. */

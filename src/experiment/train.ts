@@ -2,7 +2,7 @@ import { range } from '../core/arrays.js';
 import { UserError } from '../core/errors.js';
 import { parseNamedParams } from '../core/params.js';
 import { type Features, selectFeatures } from '../core/table.js';
-import { locateTraceSet } from '../data/catalog/locate.js';
+import { isCataloguedTable, locateTraceSet } from '../data/catalog/locate.js';
 import { describeTable, type FeatureTable, loadFeatures, loadTable, type TableOptions } from '../data/tables/load.js';
 import { loadSelfTraces, looksLikeTraces } from '../data/traces/read.js';
 import type { FittedModel } from '../model-file.js';
@@ -36,12 +36,19 @@ export async function trainModel(request: TrainingRequest, note: (text: string) 
     onlyReadsTraces ||
     (kinds.includes('trace-detector') && (await looksLikeTraces(sources[0])))
   ) {
+    if (isCataloguedTable(sources[0])) throw new UserError(`${sources[0]} is a table, where traces are needed.`);
     const detector = findModel(['trace-detector'], name)(params);
     const { self, alphabet } = await loadSelfTraces({
       self: catalogued?.self ?? sources,
       alphabet: request.alphabet ?? catalogued?.alphabet,
     });
     note(`Normal traces: ${self.traces.length}. Different calls: ${self.symbols.length}.`);
+    const wanted = Math.ceil(1 / Number(detector.params.falseAlarmRate));
+    if (self.traces.length < wanted && Number.isFinite(wanted)) {
+      note(
+        `With so few, the alarm threshold is only a rough guess: this falseAlarmRate takes ${wanted} traces or more.`,
+      );
+    }
     return detector.fit(self, { seed, alphabet });
   }
   if (sources.length > 1) throw new UserError(`${name} trains on one table, not on ${sources.length} files.`);

@@ -115,6 +115,8 @@ test.each([
   [['compare', 'tar-traces'], 'aisbench detect'],
   [['detect', 'iris'], '--positive'],
   [['detect'], '--self'],
+  [['detect', 'datasets/traces/self.txt'], 'If it holds traces'],
+  [['compare', 'iris', '-m', 'knn,airs2'], '-m knn -m airs2'],
   [['stream', 'whd-humoral', '-m', 'aisec'], 'aisec cannot read whd-humoral'],
 ])('%j is refused in one message, with status 2', (args, message) => {
   const { status, stdout, stderr } = aisbench(args);

@@ -1,3 +1,4 @@
+import { execFileSync } from 'node:child_process';
 import { existsSync, readdirSync, readFileSync, rmSync, truncateSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expect, test, vi } from 'vitest';
@@ -168,4 +169,11 @@ test("a run removes the earlier run's tables and charts from its folder, and lea
   aisbench(['compare', 'iris', '-m', 'majority', '--folds', '2', '--out', out]);
   const paths = ['series.csv', `charts/${chart}`, 'charts/mine.svg', 'charts/iris-confusion.svg'];
   expect(paths.map((path) => existsSync(join(out, path)))).toEqual([false, false, true, true]);
+});
+
+test('the report is written although the reader of the output leaves early', () => {
+  const out = scratchFolder();
+  const command = [process.execPath, CLI, 'simulate', 'whd-control', '--runs', '5', '--format', 'csv', '--out', out];
+  execFileSync('sh', ['-c', '"$@" | true', 'sh', ...command]);
+  expect(existsSync(join(out, 'report.html'))).toBe(true);
 });

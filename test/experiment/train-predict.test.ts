@@ -71,3 +71,21 @@ test('a column that the model needs is asked for by name', () => {
   const run = aisbench(['predict', train(modules(), '-m', 'knn')], { input: 'loc,kind\n1,model\n' });
   expect(run).toMatchObject({ status: 2, stderr: expect.stringContaining('"depth"') });
 });
+
+test('the default model trains on a table of the catalog', () => {
+  expect(aisbenchJson(['predict', train('iris'), 'iris'])[0].prediction).toBe('setosa');
+});
+
+test('a table is not taken for traces, and a few traces get a note', () => {
+  const model = join(scratchFolder(), 'model.json');
+  const traces = scratchFile('few.txt', 'open read read close\nopen write close\n');
+  expect(aisbench(['train', traces, '-m', 'stide:n=2', '-o', model]).stderr).toContain('only a rough guess');
+  for (const args of [
+    ['train', 'datasets/iris.csv', '-m', 'stide', '-o', model],
+    ['train', 'iris', '-m', 'stide', '-o', model],
+    ['predict', model, 'datasets/iris.csv'],
+    ['monitor', model, 'datasets/iris.csv'],
+  ]) {
+    expect(aisbench(args)).toMatchObject({ status: 2, stderr: expect.stringContaining('a table, where traces are') });
+  }
+});

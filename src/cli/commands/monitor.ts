@@ -6,7 +6,7 @@ import { openCallStream } from '../../data/traces/follow.js';
 import { unitOf } from '../../data/traces/formats.js';
 import { load } from '../../model-file.js';
 import { type Alert, Monitor } from '../../models/monitor.js';
-import { note, print } from '../terminal.js';
+import { inputOrPipe, note, print } from '../terminal.js';
 
 /** An alert with its place in the input. */
 type Located = Omit<Alert, 'process'> & { pid: number | null; file: string; line: number };
@@ -26,15 +26,15 @@ export function register(program: Command): void {
     .command('monitor')
     .description('raise alerts on foreign call sequences as they arrive')
     .argument('<model>', 'a trace detector from aisbench train')
-    .argument('[trace]', 'a trace file or folder; - is standard input', '-')
+    .argument('[trace]', 'a trace file or folder; standard input if left out or -')
     .addOption(
       new Option('--format <format>', 'one alert a line, as text (or table) or as JSON Lines (jsonl or json)')
         .choices(Object.keys(WRITERS))
         .default('text'),
     )
     .addHelpText('after', '\nExample:\n  strace -f tar -cf a.tar docs 2>&1 | aisbench monitor tar.json')
-    .action((path: string, source: string, { format }: { format: keyof typeof WRITERS }) =>
-      monitorInput(path, source, WRITERS[format]),
+    .action((path: string, source: string | undefined, { format }: { format: keyof typeof WRITERS }) =>
+      monitorInput(path, inputOrPipe(source), WRITERS[format]),
     );
 }
 

@@ -3,20 +3,20 @@ import { predictFile } from '../../experiment/prediction.js';
 import { load } from '../../model-file.js';
 import { PREDICTION_FORMATS, type PredictionFormat, predictionWriter } from '../prediction-output.js';
 import { addTableOptions, tableOptionsOf } from '../table-options.js';
-import { note, print } from '../terminal.js';
+import { inputOrPipe, note, print } from '../terminal.js';
 
 export function register(program: Command): void {
   const command = program
     .command('predict')
     .description('answer for each row or trace with a saved model')
     .argument('<model>', 'a file from aisbench train')
-    .argument('[data]', 'a table or traces; - is standard input', '-')
+    .argument('[data]', 'a table or traces; standard input if left out or -')
     .option('--explain', 'add the memory cells or detectors that fired')
     .addOption(new Option('--format <format>', 'output format').choices(PREDICTION_FORMATS).default('csv'));
   addTableOptions(command).action(
-    async (path: string, source: string, flags: { explain?: boolean; format: PredictionFormat }) => {
+    async (path: string, source: string | undefined, flags: { explain?: boolean; format: PredictionFormat }) => {
       const writer = await predictionWriter(flags.format);
-      for await (const batch of predictFile(await load(path), source, {
+      for await (const batch of predictFile(await load(path), inputOrPipe(source), {
         ...tableOptionsOf(flags),
         explain: flags.explain,
       })) {

@@ -11,10 +11,10 @@ export function register(program: Command): void {
     .action(async (folder: string, { format }: { format: Format }) => {
       const { openReportFolder, readFindings } = await import('../report-folder.js');
       const findings = readFindings(folder);
-      await (await openReportFolder(folder)).write(findings);
-      if ('study' in findings)
-        await print(await (await import('../../report/study.js')).formatStudy(findings.study, format));
-      else
-        await print(await (await import('../../report/simulation.js')).formatSimulation(findings.simulation, format));
+      const text =
+        'study' in findings
+          ? await (await import('../../report/study.js')).formatStudy(findings.study, format)
+          : await (await import('../../report/simulation.js')).formatSimulation(findings.simulation, format);
+      await (await openReportFolder(folder)).write(findings, () => print(text));
     });
 }

@@ -26,8 +26,8 @@ async function exportEvents(scenario: string, path: string, seed: number): Promi
 async function runScenario(scenario: string, { runs, seed, model, format, out }: Options): Promise<void> {
   const folder = out === undefined ? undefined : await (await import('../report-folder.js')).openReportFolder(out);
   const simulation = simulate(scenario, { runs, seed, models: model });
-  await print(await formatSimulation(simulation, format));
-  await folder?.write({ simulation });
+  const show = async () => print(await formatSimulation(simulation, format));
+  await (folder ? folder.write({ simulation }, show) : show());
 }
 
 export function register(program: Command): void {

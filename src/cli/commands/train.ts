@@ -52,6 +52,7 @@ export function register(program: Command): void {
 
 /** A slip such as `-o data.csv` must not cost the data. */
 async function checkTarget({ output, force }: Flags): Promise<void> {
+  if (output === '-') throw new UserError('A model is written to a file, not to standard output. Give -o a file name.');
   if (!existsSync(dirname(output)))
     throw new UserError(`Cannot write ${output}: there is no folder ${dirname(output)}.`);
   if (force || !existsSync(output)) return;

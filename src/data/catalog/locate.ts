@@ -26,6 +26,8 @@ export function locateTable(source: string): string {
   throw new UserError(`${source}: no such file. ${unknownChoice('data set', source, names).message}`);
 }
 
+export const isCataloguedTable = (source: string): boolean => findEntry(source)?.kind === 'table';
+
 /** The files of the trace set of that name, or undefined if the catalog has none. */
 export function locateTraceSet(name: string): TracePaths | undefined {
   const entry = findEntry(name);

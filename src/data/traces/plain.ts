@@ -11,6 +11,7 @@ const PID_CALL = /^(\d{1,9})[\s,;]+([\w-]+)[\s,;]*$/;
 const PID_HEADER = /^"?(?:pid|process\w*)\b/i;
 const SEPARATORS = /[\s,;"']+/;
 const NAME = /^[\p{L}\p{M}\p{N}_.:$@/+=<>#?-]{1,200}$/u;
+const FRACTION = /^-?\d*\.0*[1-9]\d*$/;
 const LIST = /^"?\w+"?(?:[,;]"?\w+"?)+[,;]*$/;
 const COMMON_CALL =
   /^(?:read|write|open|openat|close|mmap2?|munmap|mprotect|brk|execve|exit|exit_group|ioctl|futex|poll|\w*stat\w*)$/i;
@@ -55,8 +56,10 @@ export function plainParser(format: PlainFormat, source: string, sink: CallSink)
   const refuse = (lineNumber: number, text: string, problem: string): never => {
     throw new UserError(`${source}, line ${lineNumber}: "${text.slice(0, 40)}" ${problem}.`);
   };
-  const checked = (name: string, lineNumber: number): string =>
-    NAME.test(name) ? name : refuse(lineNumber, name, 'is not the name or number of a call');
+  const checked = (name: string, lineNumber: number): string => {
+    if (FRACTION.test(name)) refuse(lineNumber, name, 'is no call. This looks like a table, where traces are needed');
+    return NAME.test(name) ? name : refuse(lineNumber, name, 'is not the name or number of a call');
+  };
 
   const readers: Record<PlainFormat, (content: string, lineNumber: number) => void> = {
     'pid-call'(content, lineNumber) {

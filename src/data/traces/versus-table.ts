@@ -1,3 +1,4 @@
+import { isCataloguedTable } from '../catalog/locate.js';
 import { closeFile, isFolder, openFile } from './files.js';
 import { linesWithContent, recogniseAlone } from './formats.js';
 import { recognisePlain, splitNames } from './plain.js';
@@ -8,6 +9,7 @@ const PEEKED_BYTES = 16_384;
 
 /** Whether a path holds traces and not a table. Standard input is left as it was found. */
 export async function looksLikeTraces(path: string): Promise<boolean> {
+  if (isCataloguedTable(path)) return false;
   if (await isFolder(path)) return true;
   const head = path === '-' ? await headOfStandardInput() : await headOfFile(path);
   const format = recogniseAlone(head);

@@ -8,14 +8,13 @@ export type CsvRecord = Record<string, Field>;
 /** Figures are written in full. Text that a spreadsheet would run gets a leading quote. */
 export function renderCsv(columns: readonly string[], rows: readonly Field[][]): string {
   const plain = (field: Field) => (typeof field === 'object' ? field?.value : field);
-  return stringify([columns, ...rows.map((row) => row.map(plain))], {
-    escape_formulas: true,
-    // A label such as -1 is no formula.
-    cast: {
-      string: (text) => ({ value: printable(text), escape_formulas: !/^[+-]?\d*\.?\d+$/.test(text) }),
-      boolean: String,
-    },
-  });
+  return stringify([columns, ...rows.map((row) => row.map(plain))], { cast: { string: inert, boolean: String } });
+}
+
+/** csv-stringify's own escaping takes a label such as -1 for a formula, and lifting it cell by cell is slow. */
+function inert(given: string): string {
+  const text = printable(given);
+  return /^[=+\-@\t\r＝＋－＠]/.test(text) && !/^[+-]\d*\.?\d+$/.test(text) ? `'${text}` : text;
 }
 
 /** One column for each key of any record. */
