@@ -48,7 +48,11 @@ async function runTrials(
     const self = rowsWhere(train, (row) => train.target.labels[row] === normal);
     return () => learner.fit(self).detect(test);
   };
-  await warmUp(workOf({ train: sample, test: sample }), least?.warmUp);
+  // Each pass gets a copy, as each fold is a new object. V8 would specialise on a single one, and then compile again.
+  await warmUp(() => {
+    const copy = rowsWhere(sample, () => true);
+    return workOf({ train: copy, test: copy })();
+  }, least?.warmUp);
   const works = trials.map(workOf);
   const { seconds, value: answers } = await timed(() => works.map((work) => work()), least?.reading);
 

@@ -9,6 +9,7 @@ interface PoolKernel extends SpaceKernel {
   measureAll(point: number, blocks: number, size: number, out: number): void;
   measureTotal(point: number, blocks: number, size: number, out: number): number;
   totalToEarlier(point: number, blocks: number, size: number, block: number, lengths: number, out: number): number;
+  addDoubledRanks(distances: number, cells: number, counts: number, steps: number, totals: number): void;
   treeBytes(size: number): number;
   buildTree(blocks: number, size: number, tree: number, scratch: number): void;
   search(
@@ -23,6 +24,8 @@ interface PoolKernel extends SpaceKernel {
     surface: boolean,
   ): number;
   searchCost(): number;
+  widenExtremes(values: number, groups: number, rows: number, width: number, figures: number): void;
+  addUp(values: number, groups: number, rows: number, width: number, figures: number, most: number): void;
   drawUniform(seed: number, count: number, out: number): void;
 }
 

@@ -18,6 +18,8 @@ const TREE_COST = 2.5;
 /** What each plain search earns an idle tree, so that it is tried again now and then. */
 const TREE_RETRIAL = 0.03;
 
+const rankSteps = (cells: number): number => 2 * cells + 64;
+
 /**
  * Cells in shape space, numbered from 0, each with an optional radius.
  *
@@ -28,7 +30,8 @@ const TREE_RETRIAL = 0.03;
 export class CellPool {
   private count = 0;
   private capacity: number;
-  private centres: Float64Array;
+  private centres: Float64Array = new Float64Array();
+  private ownsCentres = false;
   private radii: Float64Array;
   private readonly arena = sharedArena();
   /** The kernel's copy: a query, room for an answer, the cells in blocks, and room for a tree. */
@@ -48,14 +51,13 @@ export class CellPool {
     expectedSize = LANES,
   ) {
     this.capacity = Math.max(1, Math.ceil(expectedSize / LANES)) * LANES;
-    this.centres = new Float64Array(this.capacity * space.width);
     this.radii = new Float64Array(this.capacity);
   }
 
-  /** A pool with a cell at each point, in the space around them. */
+  /** A pool with a cell at each point, in the space around them. It copies the points only if it is changed. */
   static of(points: Points, distance: Distance, radii?: ArrayLike<number>): CellPool {
     const pool = new CellPool(new Space(points, distance), points.rows);
-    pool.centres.set(points.values.subarray(0, points.rows * points.width));
+    pool.centres = points.values;
     if (radii !== undefined) pool.radii.set(radii);
     pool.count = points.rows;
     return pool;
@@ -82,17 +84,13 @@ export class CellPool {
   }
 
   replace(cell: number, points: ArrayLike<number>, row = 0, radius = 0): void {
+    if (!this.ownsCentres) this.copyCentres();
+    const { centres } = this;
     const { width } = this.space;
-    for (let column = 0; column < width; column++) this.centres[cell * width + column] = points[row * width + column];
+    for (let column = 0; column < width; column++) centres[cell * width + column] = points[row * width + column];
     this.radii[cell] = radius;
     if (this.lease?.epoch === this.arena.epoch) this.upload(cell);
     this.dropTree();
-  }
-
-  /** The last cell takes the number of the removed one. */
-  remove(cell: number): void {
-    this.count--;
-    this.replace(cell, this.centres, this.count, this.radii[this.count]);
   }
 
   /** Keeps only these cells, given in rising order, and numbers them from 0. `keep([])` empties the pool. */
@@ -124,6 +122,23 @@ export class CellPool {
   totalDistance(points: ArrayLike<number>, row = 0): number {
     this.ask(points, row);
     return this.space.widen(this.arena.kernel.measureTotal(this.query, this.blocks, this.count, this.answer));
+  }
+
+  /**
+   * Each cell's ranks by distance from these points, added up. The furthest cell has rank 1, and cells at nearly the
+   * same distance share their ranks.
+   */
+  totalRanks({ rows, values }: Pick<Points, 'rows' | 'values'>): Float64Array {
+    this.ask(values, 0);
+    const { kernel, floats } = this.arena;
+    const totals = new BigInt64Array(floats.buffer, this.answer + 4 * this.capacity, this.count).fill(0n);
+    const counts = totals.byteOffset + totals.byteLength;
+    for (let row = 0; row < rows; row++) {
+      this.ask(values, row);
+      kernel.measureAll(this.query, this.blocks, this.count, this.answer);
+      kernel.addDoubledRanks(this.answer, this.count, counts, rankSteps(this.count), totals.byteOffset);
+    }
+    return Float64Array.from(totals, (doubled) => Number(doubled) / 2);
   }
 
   /** The mean distance over all pairs of cells, to about four digits; 0 if there is no pair. */
@@ -235,7 +250,8 @@ export class CellPool {
   private moveIn(): void {
     const { width } = this.space;
     const queryBytes = Math.ceil(width / LANES) * LANES * 4;
-    const answerBytes = this.capacity * 8;
+    // Ranking needs the most: for each cell a distance and a total, and a count for each step.
+    const answerBytes = this.capacity * 12 + rankSteps(this.capacity) * 4;
     const blockBytes = this.capacity * (width + 1) * 4;
     const treeBytes = this.capacity < SMALLEST_TREE ? 0 : this.arena.kernel.treeBytes(this.capacity) >>> 0;
     this.lease = this.arena.lease(queryBytes + answerBytes + blockBytes + treeBytes, this.lease);
@@ -262,11 +278,17 @@ export class CellPool {
     this.searches = 0;
   }
 
+  private copyCentres(): void {
+    const { values } = this;
+    this.centres = new Float64Array(this.capacity * this.space.width);
+    this.centres.set(values);
+    this.ownsCentres = true;
+  }
+
   private grow(): void {
-    const { centres, radii } = this;
+    const { radii } = this;
     this.capacity *= 2;
-    this.centres = new Float64Array(2 * centres.length);
-    this.centres.set(centres);
+    this.copyCentres();
     this.radii = new Float64Array(this.capacity);
     this.radii.set(radii);
     this.lease = undefined;

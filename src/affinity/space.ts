@@ -2,6 +2,7 @@ import { clamp } from '../core/arrays.js';
 import { choice } from '../core/params.js';
 import type { Random } from '../core/random.js';
 import type { Shapes } from '../core/shapes.js';
+import { summariseColumns } from './columns.js';
 
 const DISTANCES = ['euclidean', 'manhattan', 'hamming', 'chebyshev'] as const;
 
@@ -54,7 +55,7 @@ export class Space {
     this.width = width;
     this.levels = levels;
     this.norm = KERNEL_NORMS[distance];
-    [this.low, this.high] = extremes(points);
+    [{ low: this.low, high: this.high }] = summariseColumns(points);
     const columns = Array.from(levels.keys());
     const numeric = columns.filter((column) => levels[column] === 0);
     this.order = Int32Array.from([...numeric, ...columns.filter((column) => levels[column] > 0)]);
@@ -109,19 +110,6 @@ export class Space {
   widen(length: number): number {
     return Math.min(length * this.unit, Number.MAX_VALUE);
   }
-}
-
-function extremes({ rows, width, values }: Points): [Float64Array, Float64Array] {
-  const low = new Float64Array(width);
-  low.set(values.subarray(0, width));
-  const high = low.slice();
-  for (let row = 1, at = width; row < rows; row++) {
-    for (let column = 0; column < width; column++, at++) {
-      if (values[at] < low[column]) low[column] = values[at];
-      if (values[at] > high[column]) high[column] = values[at];
-    }
-  }
-  return [low, high];
 }
 
 /** The median of a few rows: unlike the mean or the midrange, an outlier cannot drag it from the bulk. */

@@ -27,12 +27,18 @@ export interface ClassifierFitOptions<L extends Label> extends FitOptions {
   positive?: L;
 }
 
+interface Algorithm<Schema extends ParamSchema = ParamSchema, State = unknown>
+  extends ClassifierDefinition<Schema, State> {
+  /** `fit` learns exactly the same from rows in any order, so they may arrive in the user's. */
+  ignoresRowOrder?: boolean;
+}
+
 /** A classifier with its parameters checked, ready to fit. */
 export class Classifier {
   readonly kind = 'classifier';
 
   constructor(
-    readonly definition: ClassifierDefinition,
+    readonly definition: Algorithm,
     private readonly setup: ClassifierSetup,
   ) {}
 
@@ -59,18 +65,29 @@ export class Classifier {
   }
 
   fitFeatures(data: LabelledFeatures, random: Random): FittedClassifier<string> {
-    const training = selectRows(data, neutralOrder(data, random.fork('order'), data.target.labels));
-    return fitWith(this.definition, this.chooseParams(training, random.fork('tune')), training, random);
+    const { definition } = this;
+    const tuning = random.fork('tune');
+    const candidates = searchCandidates(definition, this.setup, tuning);
+    const order = () => neutralOrder(data, random.fork('order'), data.target.labels);
+    if (candidates.length === 1 && !wrapperNeedsOrder(candidates[0])) {
+      return fitWith(definition, candidates[0], data, random, definition.ignoresRowOrder ? undefined : order());
+    }
+    const training = selectRows(data, order());
+    return fitWith(definition, this.chooseParams(candidates, training, tuning), training, random);
   }
 
-  private chooseParams(training: LabelledFeatures, random: Random): ClassifierParams {
+  private chooseParams(candidates: ClassifierParams[], training: LabelledFeatures, random: Random): ClassifierParams {
     const { definition, params } = this;
-    const candidates = searchCandidates(definition, this.setup, random);
     if (candidates.length === 1 || training.rows < 2) return candidates[0];
     const isThresholded = params.threshold === 'mcc' && training.target.classes.length === 2;
     const fits = candidates.map((candidate) => innerFit(definition, candidate));
     return candidates[bestCandidate(training, fits, params, isThresholded, random)];
   }
+}
+
+/** Resampling and inner folds pick rows by their place, and the standard scaling rounds as it adds them up. */
+function wrapperNeedsOrder({ resample, threshold, scale }: ClassifierParams): boolean {
+  return resample !== 'none' || threshold === 'mcc' || scale === 'standard';
 }
 
 /** Fits on an inner fold, where no threshold is tuned. */
@@ -79,16 +96,18 @@ function innerFit(definition: ClassifierDefinition, params: ClassifierParams): F
   return (training, random) => fitWith(definition, { ...params, threshold }, training, random);
 }
 
+/** `order`, if the rows are not yet in it, is the one in which the algorithm gets them. */
 function fitWith(
   definition: ClassifierDefinition,
   params: ClassifierParams,
   training: LabelledFeatures,
   random: Random,
+  order = range(training.rows),
 ): FittedClassifier<string> {
   const { classes } = training.target;
-  const { trained, labels, positive } = numberByFrequency(training);
+  const { trained, labels, positive } = numberByFrequency(training, order);
   const preprocessing = fitPreprocessing(training, { ...definition.space, scale: params.scale });
-  const shapes = { ...toShapes(preprocessing, training), labels, classCount: trained.length, positive };
+  const shapes = { ...toShapes(preprocessing, training, order), labels, classCount: trained.length, positive };
 
   const isBinary = classes.length === 2 && trained.length === 2;
   const tunesThreshold = isBinary && params.threshold === 'mcc';
@@ -118,7 +137,7 @@ function fitWith(
 }
 
 /** Numbers the classes that occur from the most frequent, so that the first of equal scores is the likelier. */
-function numberByFrequency({ target }: LabelledFeatures) {
+function numberByFrequency({ target }: LabelledFeatures, order: Int32Array) {
   const counts = countEach(target.labels, target.classes.length);
   const trained = range(counts.length)
     .filter((label) => counts[label] > 0)
@@ -126,7 +145,9 @@ function numberByFrequency({ target }: LabelledFeatures) {
   const numbers = new Int32Array(counts.length).fill(trained.length - 1);
   for (const [number, label] of trained.entries()) numbers[label] = number;
   const positive = target.positive === undefined ? trained.length - 1 : numbers[target.positive];
-  return { trained, labels: target.labels.map((label) => numbers[label]), positive };
+  const labels = new Int32Array(order.length);
+  for (let row = 0; row < order.length; row++) labels[row] = numbers[target.labels[order[row]]];
+  return { trained, labels, positive };
 }
 
 /** Each parameter takes one value, or a list of values to search. */
@@ -142,7 +163,7 @@ export interface ClassifierFactory<Given = Record<string, unknown>> {
 
 /** Wraps an algorithm in parameter checks, preprocessing, resampling, tuning and a decision threshold. */
 export function defineClassifier<Schema extends ParamSchema, State>(
-  algorithm: ClassifierDefinition<Schema, State>,
+  algorithm: Algorithm<Schema, State>,
 ): ClassifierFactory<OneOrMany<Params<Schema> & CommonClassifierParams>> {
   const params = { ...algorithm.params, ...commonClassifierParams(algorithm.space) };
   const definition = { ...algorithm, params } as ClassifierDefinition;

@@ -72,8 +72,10 @@ export abstract class FittedTableModel<Snapshot extends TableSnapshot> {
     if (features.rows === 0) return new Float64Array();
     this.scorer ??= this.algorithm.scorer(this.snapshot.state);
     const scores = this.scorer(this.shapesOf(features));
-    if (!scores.every(Number.isFinite))
-      throw new Error(`${this.algorithm.name} gave a score that is not a finite number.`);
+    for (let at = 0; at < scores.length; at++) {
+      if (!Number.isFinite(scores[at]))
+        throw new Error(`${this.algorithm.name} gave a score that is not a finite number.`);
+    }
     return scores;
   }
 }

@@ -1,9 +1,10 @@
-import { mean } from '../core/arrays.js';
+import { summariseColumns } from '../affinity/columns.js';
+import { range } from '../core/arrays.js';
 import { UserError } from '../core/errors.js';
 import { checkLimit } from '../core/limits.js';
 import type { ShapeSpace, Shapes } from '../core/shapes.js';
 import type { Features } from '../core/table.js';
-import { applyScale, fitScale, type Scale } from './scale.js';
+import { applyScale, fitScaleBetween, type Scale } from './scale.js';
 
 /** A missing number takes the training mean. */
 interface NumericStep {
@@ -29,15 +30,17 @@ export interface Preprocessing {
 /** Keeps squared distances finite in 32 bits. */
 const FARTHEST = 1e15;
 
+/** Exactly the same in any order of the rows, but for the last digits of the standard scaling. */
 export function fitPreprocessing(training: Features, space: ShapeSpace): Preprocessing {
   const oneHot = space.nominal === 'one-hot';
   const buffer = new Float64Array(training.rows);
+  const [{ low, high, means }] = summariseColumns({ ...training, width: training.columns.length });
   const levels: number[] = [];
   const names: string[] = [];
   const steps = training.columns.map((column, index) => {
-    const known = knownValues(training, index, buffer);
+    const readKnown = () => knownValues(training, index, buffer);
     if (column.type === 'numeric') {
-      const step = { fill: known.length > 0 ? mean(known) : 0, scale: fitScale(known, space.scale) };
+      const step = { fill: means[index], scale: fitScaleBetween(low[index], high[index], readKnown, space.scale) };
       if (!Number.isFinite(step.fill + step.scale.spread)) {
         throw new UserError(`Column "${column.name}" holds numbers too large to add up.`);
       }
@@ -45,6 +48,7 @@ export function fitPreprocessing(training: Features, space: ShapeSpace): Preproc
       names.push(column.name);
       return step;
     }
+    const known = readKnown();
     const seen = [...new Set(known)].filter((category) => category >= 0).sort((a, b) => a - b);
     const codes = new Int32Array(column.categories.length).fill(seen.length + 1);
     for (const [code, category] of seen.entries()) codes[category] = code;
@@ -68,36 +72,70 @@ function knownValues({ columns, values }: Features, column: number, buffer: Floa
 }
 
 /** Rows are taken in blocks that stay in the cache while each column's loop runs over them. */
-const BLOCK_ROWS = 128;
+const BLOCK_ROWS = 64;
 
-export function toShapes({ steps, oneHot, levels, names }: Preprocessing, { rows, values: raw }: Features): Shapes {
+/** One column of a block of rows, read from `raw` and written to `values` from `to` on, `width` apart. */
+interface Strip {
+  raw: Float64Array;
+  rowStarts: Int32Array;
+  column: number;
+  values: Float64Array;
+  to: number;
+  width: number;
+}
+
+/** The rows as shapes, in the given order or else their own. */
+export function toShapes(
+  { steps, oneHot, levels, names }: Preprocessing,
+  features: Features,
+  order = range(features.rows),
+): Shapes {
+  const rows = order.length;
   const width = levels.length;
   checkLimit('values', rows * width, 'values once nominal columns are encoded');
   const values = new Float64Array(rows * width);
-  const stride = steps.length;
+  const strip = {
+    raw: features.values,
+    rowStarts: new Int32Array(Math.min(rows, BLOCK_ROWS)),
+    column: 0,
+    values,
+    to: 0,
+    width,
+  };
   for (let first = 0; first < rows; first += BLOCK_ROWS) {
-    const end = Math.min(rows, first + BLOCK_ROWS) * stride;
-    for (let column = 0, place = first * width; column < stride; column++) {
-      const step = steps[column];
-      if ('scale' in step) {
-        const { scale, fill } = step;
-        const { offset, spread } = scale;
-        const isLinear = scale.ranks === undefined && scale.logFrom === undefined;
-        for (let from = first * stride + column, to = place++; from < end; from += stride, to += width) {
-          const value = Number.isNaN(raw[from]) ? fill : raw[from];
-          const scaled = isLinear ? (value - offset) / spread : applyScale(scale, value);
-          values[to] = Math.abs(scaled) < FARTHEST ? scaled : Math.sign(scaled) * FARTHEST;
-        }
-        continue;
-      }
-      for (let from = first * stride + column, to = place; from < end; from += stride, to += width) {
-        const value = raw[from];
-        const code = Number.isNaN(value) ? step.missingCode : value < 0 ? step.missingCode + 1 : step.codes[value];
-        if (!oneHot) values[to] = code;
-        else if (code < step.levels) values[to + code] = 1;
-      }
-      place += oneHot ? step.levels : 1;
+    if (rows - first < strip.rowStarts.length) strip.rowStarts = new Int32Array(rows - first);
+    for (let row = 0; row < strip.rowStarts.length; row++) strip.rowStarts[row] = order[first + row] * steps.length;
+    strip.to = first * width;
+    for (strip.column = 0; strip.column < steps.length; strip.column++) {
+      const step = steps[strip.column];
+      if ('scale' in step) scaleNumbers(strip, step);
+      else encodeCategories(strip, step, oneHot);
+      strip.to += oneHot && 'levels' in step ? step.levels : 1;
     }
   }
   return { rows, width, values, levels, names };
+}
+
+function scaleNumbers({ raw, rowStarts, column, values, to, width }: Strip, { scale, fill }: NumericStep): void {
+  const { offset, spread } = scale;
+  const isLinear = scale.ranks === undefined && scale.logFrom === undefined;
+  for (let row = 0; row < rowStarts.length; row++, to += width) {
+    const given = raw[rowStarts[row] + column];
+    const value = Number.isNaN(given) ? fill : given;
+    const scaled = isLinear ? (value - offset) / spread : applyScale(scale, value);
+    values[to] = Math.abs(scaled) < FARTHEST ? scaled : Math.sign(scaled) * FARTHEST;
+  }
+}
+
+function encodeCategories(
+  { raw, rowStarts, column, values, to, width }: Strip,
+  step: NominalStep,
+  oneHot: boolean,
+): void {
+  for (let row = 0; row < rowStarts.length; row++, to += width) {
+    const value = raw[rowStarts[row] + column];
+    const code = Number.isNaN(value) ? step.missingCode : value < 0 ? step.missingCode + 1 : step.codes[value];
+    if (!oneHot) values[to] = code;
+    else if (code < step.levels) values[to + code] = 1;
+  }
 }

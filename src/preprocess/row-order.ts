@@ -18,17 +18,39 @@ function sortRows({ columns, rows, values }: Features, labels: Int32Array | unde
   const width = columns.length;
   const order = range(rows);
   const keys = new Float64Array(rows);
+  const lastColumn = labels ? width : width - 1;
+
+  function keyOf(row: number, column: number): number {
+    const value = labels && column === width ? labels[row] : values[row * width + column];
+    return Number.isNaN(value) ? Number.POSITIVE_INFINITY : value;
+  }
+
+  function sortFew(start: number, end: number, firstColumn: number): void {
+    for (let next = start + 1; next < end; next++) {
+      const row = order[next];
+      let at = next;
+      for (; at > start; at--) {
+        let column = firstColumn;
+        while (column < lastColumn && keyOf(order[at - 1], column) === keyOf(row, column)) column++;
+        if (keyOf(order[at - 1], column) <= keyOf(row, column)) break;
+        order[at] = order[at - 1];
+      }
+      order[at] = row;
+    }
+  }
+
   // Each entry is a stretch of rows that are tied in every column before the given one.
   const tied = [0, rows, 0];
   while (tied.length > 0) {
     const column = tied.pop() as number;
     const end = tied.pop() as number;
     const start = tied.pop() as number;
-    if (column >= width + (labels ? 1 : 0)) continue;
-    for (let at = start; at < end; at++) {
-      const value = labels && column === width ? labels[order[at]] : values[order[at] * width + column];
-      keys[at] = Number.isNaN(value) ? Number.POSITIVE_INFINITY : value;
+    if (column > lastColumn) continue;
+    if (end - start <= FEW) {
+      sortFew(start, end, column);
+      continue;
     }
+    for (let at = start; at < end; at++) keys[at] = keyOf(order[at], column);
     sortByKey(keys, order, start, end, random);
     for (let from = start, to = start + 1; from < end; from = to++) {
       while (to < end && keys[to] === keys[from]) to++;
@@ -38,6 +60,7 @@ function sortRows({ columns, rows, values }: Features, labels: Int32Array | unde
   return order;
 }
 
+const FEW = 4;
 const SHORT = 12;
 
 /** Sorts a stretch of `keys`, moving `order` along with it. */

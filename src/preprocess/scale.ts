@@ -19,13 +19,18 @@ const RANK_POINTS = 512;
 
 /** Fits a scaling to a column's known values, which it may reorder. */
 export function fitScale(known: Float64Array, scaling: Scaling): Scale {
-  if (scaling === 'none' || known.length === 0) return { offset: 0, spread: 1 };
-  let low = known[0];
+  let low = known[0] ?? 0;
   let high = low;
   for (let row = 1; row < known.length; row++) {
     if (known[row] < low) low = known[row];
     else if (known[row] > high) high = known[row];
   }
+  return fitScaleBetween(low, high, () => known, scaling);
+}
+
+/** The same, given the column's extremes. Only the rank and standard scalings ask for its values. */
+export function fitScaleBetween(low: number, high: number, readKnown: () => Float64Array, scaling: Scaling): Scale {
+  if (scaling === 'none') return { offset: 0, spread: 1 };
   // A spread that is only rounding error would blow new values up.
   if (high - low <= 4 * Number.EPSILON * Math.abs(high)) return { offset: low, spread: 1 };
   switch (scaling) {
@@ -34,8 +39,9 @@ export function fitScale(known: Float64Array, scaling: Scaling): Scale {
     case 'log':
       return { offset: 0, spread: Math.log1p(high - low), logFrom: low };
     case 'rank':
-      return { offset: 0, spread: 1, ranks: fitRanks(known.sort()) };
+      return { offset: 0, spread: 1, ranks: fitRanks(readKnown().sort()) };
     case 'standard': {
+      const known = readKnown();
       const offset = mean(known);
       let squares = 0;
       for (let row = 0; row < known.length; row++) squares += ((known[row] - offset) / (high - low)) ** 2;

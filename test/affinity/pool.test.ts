@@ -86,8 +86,8 @@ test('a pool follows additions, replacements and removals', () => {
       pool.replace(cell, row);
       rows[cell] = row;
     } else {
-      pool.remove(cell);
-      rows = rows.with(cell, rows.at(-1)).slice(0, -1);
+      pool.keep([...rows.keys()].filter((other) => other !== cell));
+      rows = rows.toSpliced(cell, 1);
     }
     if (step % 50 === 0) pool.nearestToEach(pointsOf(rows, levels));
     expect(pool.kNearest(2, query)).toEqual(naiveRanking('manhattan', levels, rows, query).slice(0, 2));
@@ -141,4 +141,23 @@ test('pools that come and go neither disturb a live one nor grow the memory', ()
   }
   expect(sharedArena().epoch).toBeGreaterThan(3);
   expect(sizes.at(-1)).toBe(sizes[0]);
+});
+
+test('a point gives 4, 3, 2 and 1 by rank, and tied cells share theirs', () => {
+  const pool = CellPool.of(pointsOf([[0], [2], [4], [10]]), 'euclidean');
+  const ranksFrom = (points) => [...pool.totalRanks(pointsOf(points))];
+  expect(ranksFrom([[9]])).toEqual([1, 2, 3, 4]);
+  expect(ranksFrom([[2]])).toEqual([2.5, 4, 2.5, 1]);
+  expect(ranksFrom([[9], [2]])).toEqual([3.5, 6, 5.5, 5]);
+});
+
+test('changing a pool leaves the points that it was made of untouched', () => {
+  const points = pointsOf([[0], [2], [4]]);
+  const pool = CellPool.of(points, 'euclidean');
+  pool.keep([1, 2]);
+  pool.add([7]);
+  expect([[...pool.values], [...points.values]]).toEqual([
+    [2, 4, 7],
+    [0, 2, 4],
+  ]);
 });

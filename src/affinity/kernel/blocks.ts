@@ -96,3 +96,8 @@ export function measureBoxes(query: usize, lows: usize, highs: usize, out: usize
 export function finished(measured: v128): v128 {
   return norm === EUCLIDEAN ? f32x4.sqrt(measured) : measured;
 }
+
+export function sumOfLanes(values: v128): f32 {
+  const pairs = f32x4.add(values, v128.shuffle<f32>(values, values, 2, 3, 0, 1));
+  return f32x4.extract_lane(pairs, 0) + f32x4.extract_lane(pairs, 1);
+}

@@ -25,6 +25,8 @@ import {
 } from './members';
 import { counterStep, startStream, uniform } from './mutation';
 
+const DRAWN = memory.data(16, 16);
+
 let counters = i32x4.splat(0);
 
 export function seed(value: i32): void {
@@ -121,16 +123,21 @@ export function addBoxMutants(parent: i32, size: i32, count: i32, rate: f32): vo
   cloneAsPlanned(memberAt(parent), memberAt(size), count, false);
 }
 
+/** Draws for four members at a time. Each member takes a whole step of the stream. */
 function redrawLabels(first: i32, end: i32, chance: f32, classCount: i32): void {
-  const perChance = <f32>classCount / chance;
-  let next = counters;
-  for (let member = first; member < end; member++) {
-    const draw = f32x4.extract_lane(inline.always(uniform(next)), 0);
-    const drawn = min(i32x4.extract_lane(i32x4.trunc_sat_f32x4_s(f32x4.splat(draw * perChance)), 0), classCount - 1);
-    store<i32>(factsOf(member), select<i32>(drawn, load<i32>(factsOf(member), LABEL), draw < chance), LABEL);
-    next = i32x4.add(next, counterStep);
+  const perChance = f32x4.splat(<f32>classCount / chance);
+  let next = i32x4.add(i32x4.splat(i32x4.extract_lane(counters, 0)), i32x4(0, 4, 8, 12));
+  for (let member = first; member < end; member += 4) {
+    const draws = inline.always(uniform(next));
+    v128.store(DRAWN, f32x4.mul(draws, perChance));
+    const members = (1 << min(4, end - member)) - 1;
+    for (let lanes = i32x4.bitmask(f32x4.lt(draws, f32x4.splat(chance))) & members; lanes !== 0; lanes &= lanes - 1) {
+      const drawn = <i32>load<f32>(DRAWN + ((<usize>ctz(lanes)) << 2));
+      store<i32>(factsOf(member + ctz(lanes)), min(drawn, classCount - 1), LABEL);
+    }
+    next = i32x4.add(next, i32x4.splat(16));
   }
-  counters = next;
+  counters = i32x4.add(counters, i32x4.splat(4 * (end - first)));
 }
 
 /** Some column must vary, or nothing could ever be redrawn. */

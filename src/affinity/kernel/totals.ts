@@ -9,14 +9,18 @@ import {
   measureCells,
   norm,
   subtracted,
+  sumOfLanes,
   width,
 } from './blocks';
 
 /** Writes the distance to each cell, in whole blocks. */
 export function measureAll(point: usize, blocks: usize, cells: i32, out: usize): void {
   for (let first = 0; first < cells; first += LANES, blocks += blockBytes, out += COLUMN_BYTES) {
-    measureCells(point, blocks, out);
-    for (let at = out; at < out + COLUMN_BYTES; at += 16) v128.store(at, finished(v128.load(at)));
+    inline.always(measureCells(point, blocks, out));
+    v128.store(out, finished(v128.load(out)));
+    v128.store(out, finished(v128.load(out, 16)), 16);
+    v128.store(out, finished(v128.load(out, 32)), 32);
+    v128.store(out, finished(v128.load(out, 48)), 48);
   }
 }
 
@@ -40,39 +44,56 @@ function rootOf(lengths: v128, product: v128): v128 {
   return f32x4.sqrt(f32x4.abs(f32x4.sub(lengths, f32x4.add(product, product))));
 }
 
+/** Four sums of the distances from a cell to a block's 16, given its squared length, theirs, and the products. */
+function rootsOf(length: usize, lengths: usize, a: v128, b: v128, c: v128, d: v128): v128 {
+  const own = v128.load32_splat(length);
+  a = inline.always(rootOf(f32x4.add(own, v128.load(lengths)), a));
+  b = inline.always(rootOf(f32x4.add(own, v128.load(lengths, 16)), b));
+  c = inline.always(rootOf(f32x4.add(own, v128.load(lengths, 32)), c));
+  d = inline.always(rootOf(f32x4.add(own, v128.load(lengths, 48)), d));
+  return f32x4.add(f32x4.add(a, b), f32x4.add(c, d));
+}
+
 /**
  * The sum of the 256 Euclidean distances between two full blocks, as |a|² + |b|² - 2ab. That takes half the additions
- * of a difference; the digits it loses on near pairs do not show in a sum.
+ * of a difference; the digits it loses on near pairs do not show in a sum. Two cells of the first block share each load.
  */
 function totalBetween(first: usize, firstLengths: usize, second: usize, secondLengths: usize): f32 {
   let total = f32x4.splat(0);
-  const bytes = <usize>width * COLUMN_BYTES;
-  for (let lane: usize = 0; lane < COLUMN_BYTES; lane += 4) {
+  const end = second + <usize>width * COLUMN_BYTES;
+  for (let lane: usize = 0; lane < COLUMN_BYTES; lane += 8) {
     let a = f32x4.splat(0);
     let b = a;
     let c = a;
     let d = a;
+    let e = a;
+    let f = a;
+    let g = a;
+    let h = a;
     let from = first + lane;
     let at = second;
-    const end = second + bytes;
     do {
-      const value = v128.load32_splat(from);
-      a = f32x4.add(a, f32x4.mul(value, v128.load(at)));
-      b = f32x4.add(b, f32x4.mul(value, v128.load(at, 16)));
-      c = f32x4.add(c, f32x4.mul(value, v128.load(at, 32)));
-      d = f32x4.add(d, f32x4.mul(value, v128.load(at, 48)));
+      const one = v128.load32_splat(from);
+      const other = v128.load32_splat(from, 4);
+      let cells = v128.load(at);
+      a = f32x4.add(a, f32x4.mul(one, cells));
+      e = f32x4.add(e, f32x4.mul(other, cells));
+      cells = v128.load(at, 16);
+      b = f32x4.add(b, f32x4.mul(one, cells));
+      f = f32x4.add(f, f32x4.mul(other, cells));
+      cells = v128.load(at, 32);
+      c = f32x4.add(c, f32x4.mul(one, cells));
+      g = f32x4.add(g, f32x4.mul(other, cells));
+      cells = v128.load(at, 48);
+      d = f32x4.add(d, f32x4.mul(one, cells));
+      h = f32x4.add(h, f32x4.mul(other, cells));
       from += COLUMN_BYTES;
       at += COLUMN_BYTES;
     } while (at < end);
-    const length = v128.load32_splat(firstLengths + lane);
-    a = inline.always(rootOf(f32x4.add(length, v128.load(secondLengths)), a));
-    b = inline.always(rootOf(f32x4.add(length, v128.load(secondLengths, 16)), b));
-    c = inline.always(rootOf(f32x4.add(length, v128.load(secondLengths, 32)), c));
-    d = inline.always(rootOf(f32x4.add(length, v128.load(secondLengths, 48)), d));
-    total = f32x4.add(total, f32x4.add(f32x4.add(a, b), f32x4.add(c, d)));
+    total = f32x4.add(total, inline.always(rootsOf(firstLengths + lane, secondLengths, a, b, c, d)));
+    total = f32x4.add(total, inline.always(rootsOf(firstLengths + lane + 4, secondLengths, e, f, g, h)));
   }
-  total = f32x4.add(total, v128.shuffle<f32>(total, total, 2, 3, 0, 1));
-  return f32x4.extract_lane(total, 0) + f32x4.extract_lane(total, 1);
+  return sumOfLanes(total);
 }
 
 /**

@@ -1,8 +1,10 @@
 // An index over a pool: a copy of its cells, ordered as in a k-d tree so that each block is compact, under levels of
 // bounding boxes. A box of level 1 encloses one block, a box of level 2 encloses 16 boxes of level 1, and so on.
-import { blockBytes, COLUMN_BYTES, cellAt, LANES, mismatch, subtracted, width } from './blocks';
+import { blockBytes, COLUMN_BYTES, cellAt, differs, LANES, mismatch, subtracted, sumOfLanes, width } from './blocks';
 
 const SPREAD_SAMPLE: i32 = 16;
+/** The address of each sampled cell. */
+const SAMPLE = memory.data(4 * SPREAD_SAMPLE, 16);
 
 /** How many cells (level 0) or boxes a level holds. */
 export function countAt(size: i32, level: i32): i32 {
@@ -34,25 +36,30 @@ function entryAt(entries: usize, index: i32): usize {
 }
 
 /** The column in which a sample of the cells varies most. */
-function widestColumn(blocks: usize, entries: usize, start: i32, end: i32, totals: usize): i32 {
-  const squares = totals + ((<usize>width) << 2);
-  memory.fill(totals, 0, (<usize>width) << 3);
+function widestColumn(blocks: usize, entries: usize, start: i32, end: i32): i32 {
   const step = (end - start) / SPREAD_SAMPLE;
-  const first = cellAt(blocks, load<i32>(entryAt(entries, start), 4));
-  for (let drawn = 1; drawn < SPREAD_SAMPLE; drawn++) {
-    const cell = cellAt(blocks, load<i32>(entryAt(entries, start + drawn * step), 4));
-    for (let at: usize = 0; at < (<usize>width) << 2; at += 4) {
-      let offset = load<f32>(cell + (at << 4)) - load<f32>(first + (at << 4));
-      if (at >= (<usize>subtracted) << 2 && offset !== 0) offset = mismatch;
-      store<f32>(totals + at, load<f32>(totals + at) + offset);
-      store<f32>(squares + at, load<f32>(squares + at) + offset * offset);
-    }
+  for (let drawn = 0; drawn < SPREAD_SAMPLE; drawn++) {
+    store<usize>(SAMPLE + ((<usize>drawn) << 2), cellAt(blocks, load<i32>(entryAt(entries, start + drawn * step), 4)));
   }
   let widest = 0;
   let widestSpread: f32 = 0;
   for (let column = 0; column < width; column++) {
-    const total = load<f32>(totals + ((<usize>column) << 2));
-    const spread = load<f32>(squares + ((<usize>column) << 2)) - (total * total) / <f32>SPREAD_SAMPLE;
+    const at = <usize>column * COLUMN_BYTES;
+    const first = v128.load32_splat(load<usize>(SAMPLE) + at);
+    let totals = f32x4.splat(0);
+    let squares = totals;
+    for (let four = SAMPLE; four < SAMPLE + 4 * SPREAD_SAMPLE; four += 16) {
+      let values = v128.load32_zero(load<usize>(four) + at);
+      values = v128.load32_lane(load<usize>(four, 4) + at, values, 1);
+      values = v128.load32_lane(load<usize>(four, 8) + at, values, 2);
+      values = v128.load32_lane(load<usize>(four, 12) + at, values, 3);
+      let offsets = f32x4.sub(values, first);
+      if (column >= subtracted) offsets = differs(offsets, f32x4.splat(mismatch));
+      totals = f32x4.add(totals, offsets);
+      squares = f32x4.add(squares, f32x4.mul(offsets, offsets));
+    }
+    const total = inline.always(sumOfLanes(totals));
+    const spread = inline.always(sumOfLanes(squares)) - (total * total) / <f32>SPREAD_SAMPLE;
     if (spread > widestSpread) {
       widest = column;
       widestSpread = spread;
@@ -84,9 +91,9 @@ function splitAt(entries: usize, start: i32, end: i32, middle: i32): void {
   }
 }
 
-function arrange(blocks: usize, entries: usize, start: i32, end: i32, scratch: usize): void {
+function arrange(blocks: usize, entries: usize, start: i32, end: i32): void {
   if (end - start <= LANES) return;
-  const column = blocks + <usize>widestColumn(blocks, entries, start, end, scratch) * COLUMN_BYTES;
+  const column = blocks + <usize>widestColumn(blocks, entries, start, end) * COLUMN_BYTES;
   for (let at = entryAt(entries, start), last = entryAt(entries, end); at < last; at += 8) {
     store<f32>(at, load<f32>(cellAt(column, load<i32>(at, 4))));
   }
@@ -94,21 +101,29 @@ function arrange(blocks: usize, entries: usize, start: i32, end: i32, scratch: u
   const shift = topLevel(end - start) << 2;
   const middle = start + (((((end - start - 1) >> shift) + 1) >> 1) << shift);
   splitAt(entries, start, end, middle);
-  arrange(blocks, entries, start, middle, scratch);
-  arrange(blocks, entries, middle, end, scratch);
+  arrange(blocks, entries, start, middle);
+  arrange(blocks, entries, middle, end);
 }
 
 /** Writes one lane of boxes: the extremes of the first `count` lanes of `lows` and `highs`. */
 function enclose(lows: usize, highs: usize, count: i32, box: usize): void {
   for (let column: usize = 0; column < blockBytes; column += COLUMN_BYTES) {
-    let low = load<f32>(lows + column);
-    let high = load<f32>(highs + column);
-    for (let at = column + 4, end = column + ((<usize>count) << 2); at < end; at += 4) {
-      low = f32x4.extract_lane(f32x4.pmin(f32x4.splat(low), v128.load32_splat(lows + at)), 0);
-      high = f32x4.extract_lane(f32x4.pmax(f32x4.splat(high), v128.load32_splat(highs + at)), 0);
+    let low = v128.load32_splat(lows + column);
+    let high = v128.load32_splat(highs + column);
+    let at = column;
+    const end = column + ((<usize>count) << 2);
+    for (; at + 16 <= end; at += 16) {
+      low = f32x4.pmin(low, v128.load(lows + at));
+      high = f32x4.pmax(high, v128.load(highs + at));
     }
-    store<f32>(box + column, low);
-    store<f32>(box + blockBytes + column, high);
+    for (; at < end; at += 4) {
+      low = f32x4.pmin(low, v128.load32_splat(lows + at));
+      high = f32x4.pmax(high, v128.load32_splat(highs + at));
+    }
+    low = f32x4.pmin(low, v128.shuffle<f32>(low, low, 2, 3, 0, 1));
+    high = f32x4.pmax(high, v128.shuffle<f32>(high, high, 2, 3, 0, 1));
+    v128.store32_lane(box + column, f32x4.pmin(low, v128.shuffle<f32>(low, low, 1, 0, 3, 2)), 0);
+    v128.store32_lane(box + blockBytes + column, f32x4.pmax(high, v128.shuffle<f32>(high, high, 1, 0, 3, 2)), 0);
   }
 }
 
@@ -116,7 +131,7 @@ function enclose(lows: usize, highs: usize, count: i32, box: usize): void {
 export function buildTree(blocks: usize, size: i32, tree: usize, entries: usize): void {
   const copies = tree + levelOffset(size, 0);
   for (let cell = 0; cell < size; cell++) store<i32>(entryAt(entries, cell), cell, 4);
-  arrange(blocks, entries, 0, size, copies);
+  arrange(blocks, entries, 0, size);
   memory.fill(tree, 0, treeBytes(size));
   for (let place = 0; place < size; place++) {
     const cell = load<i32>(entryAt(entries, place), 4);

@@ -8,6 +8,7 @@ export const majority = defineClassifier({
   baseline: true,
   params: {},
   space: { scale: 'none', nominal: 'codes' },
+  ignoresRowOrder: true,
   fit: (training) => ({ priors: classPriors(training) }),
   scorer:
     ({ priors }) =>

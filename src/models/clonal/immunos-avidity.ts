@@ -34,16 +34,36 @@ export function cellGroups(
 }
 
 /** A group's avidity for a row is 1 over the mean distance of its cells. The scores are the shares of avidity. */
-function scorer({ groups, distance, weights }: CellGroups): (rows: Shapes) => Float64Array {
+function scorer(state: CellGroups): (rows: Shapes) => Float64Array {
+  const measure = state.groups.every(({ rows }) => rows === 1) ? distancesToSoleCells(state) : meanDistances(state);
+  return (shapes) => {
+    const scores = new Float64Array(shapes.rows * state.groups.length);
+    measure(shapes, scores);
+    for (let at = 0; at < scores.length; at += state.groups.length) shareAvidity(scores, at, state.weights);
+    return scores;
+  };
+}
+
+/** Writes each row's mean distance from each group. */
+type Measure = (rows: Shapes, out: Float64Array) => void;
+
+function meanDistances({ groups, distance }: CellGroups): Measure {
   const pools = groups.map((group) => CellPool.of(group, distance));
-  return ({ rows, values }) => {
-    const scores = new Float64Array(rows * pools.length);
+  return ({ rows, values }, out) => {
     for (const [label, pool] of pools.entries()) {
       for (let row = 0; row < rows; row++)
-        scores[row * pools.length + label] = pool.totalDistance(values, row) / pool.size;
+        out[row * pools.length + label] = pool.totalDistance(values, row) / pool.size;
     }
-    for (let at = 0; at < scores.length; at += pools.length) shareAvidity(scores, at, weights);
-    return scores;
+  };
+}
+
+/** Groups of one cell share a pool, which measures many cells as quickly as one. */
+function distancesToSoleCells({ groups, distance }: CellGroups): Measure {
+  const centres = concatenate(groups.map(({ values }) => values));
+  const pool = CellPool.of({ ...groups[0], rows: groups.length, values: centres }, distance);
+  const distances = new Float64Array(pool.size);
+  return ({ rows, values }, out) => {
+    for (let row = 0; row < rows; row++) out.set(pool.distances(values, row, distances), row * pool.size);
   };
 }
 

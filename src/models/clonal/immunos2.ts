@@ -1,18 +1,9 @@
+import { summariseColumns } from '../../affinity/columns.js';
 import { searchedDistanceParam } from '../../affinity/space.js';
-import { positionsOfEach } from '../../core/arrays.js';
+import { countEach } from '../../core/arrays.js';
 import { real } from '../../core/params.js';
-import type { Shapes } from '../../core/shapes.js';
 import { defineClassifier } from '../classifier.js';
 import { cellGroups, groupAvidity, IMMUNOS_CITATION } from './immunos-avidity.js';
-
-/** The mean of these rows. For a nominal column, which is one-hot, that is the share of each category. */
-function exemplar({ width, values }: Shapes, rows: Int32Array): Float64Array {
-  const centre = new Float64Array(width);
-  for (let place = 0; place < rows.length; place++) {
-    for (let column = 0, at = rows[place] * width; column < width; column++) centre[column] += values[at++];
-  }
-  return centre.map((total) => total / rows.length);
-}
 
 export const immunos2 = defineClassifier({
   name: 'immunos2',
@@ -29,10 +20,11 @@ export const immunos2 = defineClassifier({
     distance: searchedDistanceParam,
   },
   space: { scale: 'minmax', nominal: 'one-hot' },
+  ignoresRowOrder: true,
   fit(training, { sizeExponent, distance }) {
-    const classes = positionsOfEach(training.labels, training.classCount);
-    const centres = classes.map((rows) => exemplar(training, rows));
-    const weights = classes.map((rows) => rows.length ** sizeExponent);
+    // In a nominal column, which is one-hot, the mean is the share of each category.
+    const centres = summariseColumns(training, training.labels, training.classCount).map(({ means }) => means);
+    const weights = Array.from(countEach(training.labels, training.classCount), (rows) => rows ** sizeExponent);
     return cellGroups(training, centres, distance, weights);
   },
   ...groupAvidity,

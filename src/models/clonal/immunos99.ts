@@ -78,35 +78,10 @@ function fitnessOf(group: CellPool, own: Shapes, classes: Shapes[], score: Scori
   return fromOwn.map((points, cell) => points / Math.max(1, fromOthers[cell]));
 }
 
-/**
- * Each antigen gives the furthest antibody one point, the next two, and so on. To rank without sorting, distances are
- * counted into more steps than there are antibodies, finer near the antigen; those on one step share their points.
- */
-export function scoreByRank(group: CellPool, { rows, values }: Shapes, points: Float64Array): void {
-  const distances = new Float64Array(group.size);
-  const steps = new Int32Array(group.size);
-  const halfPoints = new Int32Array(2 * group.size + 64);
-  for (let row = 0; row < rows; row++) awardByRank(group.distances(values, row, distances), steps, halfPoints, points);
-}
-
-function awardByRank(distances: Float64Array, steps: Int32Array, halfPoints: Int32Array, points: Float64Array): void {
-  const size = distances.length;
-  const lastStep = halfPoints.length - 1;
-  let furthest = 1e-300;
-  for (let cell = 0; cell < size; cell++) if (distances[cell] > furthest) furthest = distances[cell];
-  const scale = lastStep / Math.sqrt(furthest);
-  halfPoints.fill(0);
-  for (let cell = 0; cell < size; cell++) {
-    const step = (Math.sqrt(distances[cell]) * scale) | 0;
-    steps[cell] = step;
-    halfPoints[step]++;
-  }
-  for (let step = lastStep, further = 0; step >= 0; step--) {
-    const count = halfPoints[step];
-    halfPoints[step] = 2 * further + count + 1;
-    further += count;
-  }
-  for (let cell = 0; cell < size; cell++) points[cell] += halfPoints[steps[cell]] * 0.5;
+/** Each antigen gives the furthest antibody one point, the next two, and so on. */
+function scoreByRank(group: CellPool, antigens: Shapes, points: Float64Array): void {
+  const ranks = group.totalRanks(antigens);
+  for (let cell = 0; cell < ranks.length; cell++) points[cell] += ranks[cell];
 }
 
 function scoreNearest(group: CellPool, antigens: Shapes, points: Float64Array): void {

@@ -2,7 +2,7 @@ import { expect, test } from 'vitest';
 import { CellPool } from '../../../src/affinity/pool.js';
 import { immunos1 } from '../../../src/models/clonal/immunos1.js';
 import { immunos2 } from '../../../src/models/clonal/immunos2.js';
-import { immunos99, scoreByRank } from '../../../src/models/clonal/immunos99.js';
+import { immunos99 } from '../../../src/models/clonal/immunos99.js';
 import { overlappingClasses, pointsOf } from '../../support/points.js';
 
 const rows = [[0], [2], [4], [10]];
@@ -26,18 +26,6 @@ test('immunos2 lets a class three times the size win at 5 against 3 only with si
 test('immunos2 does not take the mean of two categories for the one between them', () => {
   const model = immunos2().fit([['a'], ['c'], ['a'], ['c'], ['b']], ['ends', 'ends', 'ends', 'ends', 'middle']);
   expect(model.predict([['a'], ['b'], ['c']])).toEqual(['ends', 'middle', 'ends']);
-});
-
-test('an antigen gives 4, 3, 2 and 1 points by rank, and tied antibodies share theirs', () => {
-  const group = CellPool.of(pointsOf(rows), 'euclidean');
-  const pointsFrom = (antigens) => {
-    const points = new Float64Array(4);
-    scoreByRank(group, pointsOf(antigens), points);
-    return [...points];
-  };
-  expect(pointsFrom([[9]])).toEqual([1, 2, 3, 4]);
-  expect(pointsFrom([[2]])).toEqual([2.5, 4, 2.5, 1]);
-  expect(pointsFrom([[9], [2]])).toEqual([3.5, 6, 5.5, 5]);
 });
 
 test('immunos99 prunes an antibody that lies among the other class', () => {
