@@ -184,3 +184,10 @@ test('a scenario and the file exported from it give the same stream results', ()
   expect(generated.timeline.events.length).toBeGreaterThan(1);
   expect(read.confusion).toEqual(generated.confusion);
 });
+
+test('a class that a training fold lacks is never predicted there, and still has its row and column', () => {
+  const file = scratchFile('few.csv', 'x,label\n1.1,a\n1.2,a\n5.1,b\n5.2,b\n9.5,c\n');
+  const [{ confusion }] = aisbenchJson(['compare', file, '-m', 'knn:k=1', '--folds', '2']).results;
+  expect(confusion.labels).toEqual(['a', 'b', 'c']);
+  expect(confusion.counts[2]).toEqual([0, 1, 0]);
+});

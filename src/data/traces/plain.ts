@@ -11,7 +11,7 @@ const PID_CALL = /^(\d{1,9})[\s,;]+([\w-]+)[\s,;]*$/;
 const PID_HEADER = /^"?(?:pid|process\w*)\b/i;
 const SEPARATORS = /[\s,;"']+/;
 const NAME = /^[\p{L}\p{M}\p{N}_.:$@/+=<>#?-]{1,200}$/u;
-const FRACTION = /^-?\d*\.0*[1-9]\d*$/;
+const FRACTION = /^-?\d+\.0*[1-9]\d*$/;
 const LIST = /^"?\w+"?(?:[,;]"?\w+"?)+[,;]*$/;
 const COMMON_CALL =
   /^(?:read|write|open|openat|close|mmap2?|munmap|mprotect|brk|execve|exit|exit_group|ioctl|futex|poll|\w*stat\w*)$/i;
@@ -35,10 +35,15 @@ export function isPidCall(lines: readonly string[]): boolean {
 export const areCharacters = (symbols: readonly string[]): boolean =>
   symbols.every((symbol) => [...symbol].length === 1);
 
+/** A row of a table, which as characters would pass for a trace. */
+const holdsFraction = (line: string): boolean =>
+  /[,;]/.test(line) && line.split(/[,;]/).some((cell) => FRACTION.test(cell));
+
 /** The layout of lines that have content. `known` are the calls of the model that will score them. */
 export function recognisePlain(lines: readonly string[], known: readonly string[] = []): PlainFormat {
   if (isPidCall(lines)) return 'pid-call';
-  const isList = (line: string): boolean => /\s/.test(line) || (line.includes(',') && LIST.test(line));
+  const isList = (line: string): boolean =>
+    /\s/.test(line) || (line.includes(',') && LIST.test(line)) || holdsFraction(line);
   const lists = lines.filter(isList);
   const words = lines.filter((line) => !isList(line));
   // Traces of a single call are words too, so the two kinds are weighed by their length.
