@@ -90,10 +90,6 @@ export class Brood {
     return this.floats[this.firstDistance + member * this.stride] * this.perDiameter;
   }
 
-  label(member: number): number {
-    return this.integers[this.firstDistance + member * this.stride + 1];
-  }
-
   /**
    * Adds clones whose numeric values are redrawn within `rate` / 2 of the column's range on either side. A nominal
    * value is redrawn with probability `rate` squared / 2, since a Euclidean affinity squared is the share that differ.

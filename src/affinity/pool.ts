@@ -162,9 +162,10 @@ export class CellPool {
     return this.first(this.search(points, row, 1, reach, 0, true));
   }
 
-  /** Fewer than `k` only if the pool is smaller. */
-  kNearest(k: number, points: ArrayLike<number>, row = 0): Neighbour[] {
-    return this.all(this.search(points, row, k, Infinity, 0, false));
+  /** Fewer than `k` only if the pool is smaller. A `likelyReach` that holds them makes the search faster. */
+  kNearest(k: number, points: ArrayLike<number>, row = 0, likelyReach = Infinity): Neighbour[] {
+    const found = this.search(points, row, k, likelyReach, 0, false);
+    return found < k && likelyReach < Infinity ? this.kNearest(k, points, row) : this.all(found);
   }
 
   /** The `k` nearest cells, and every other cell that is tied with the last of them. */

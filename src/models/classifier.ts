@@ -145,9 +145,13 @@ function numberByFrequency({ target }: LabelledFeatures, order: Int32Array) {
   const numbers = new Int32Array(counts.length).fill(trained.length - 1);
   for (const [number, label] of trained.entries()) numbers[label] = number;
   const positive = target.positive === undefined ? trained.length - 1 : numbers[target.positive];
-  const labels = new Int32Array(order.length);
-  for (let row = 0; row < order.length; row++) labels[row] = numbers[target.labels[order[row]]];
-  return { trained, labels, positive };
+  return { trained, labels: renumber(target.labels, numbers, order), positive };
+}
+
+function renumber(labels: Int32Array, numbers: Int32Array, order: Int32Array): Int32Array {
+  const renumbered = new Int32Array(order.length);
+  for (let row = 0; row < order.length; row++) renumbered[row] = numbers[labels[order[row]]];
+  return renumbered;
 }
 
 /** Each parameter takes one value, or a list of values to search. */

@@ -89,13 +89,9 @@ test('a point mutant redraws a few values from their whole range, and at least o
   expect(clones.every((clone) => clone.some((value, column) => value !== PARENT[column]))).toBe(true);
   expect(1 - shareOf(columnOf(clones, 2), 11)).toBeCloseTo(0.1 / (1 - 0.9 ** 5), 1);
   expect(Math.max(...columnOf(clones, 2))).toBeGreaterThan(19.9);
-  expect(
-    1 -
-      shareOf(
-        clones.map((_, clone) => brood.label(clone + 1)),
-        7,
-      ),
-  ).toBeCloseTo((0.1 * 7) / 8, 1.5);
+  // With no resources for the other classes, the parent and the clones that kept its class are left.
+  brood.compete(7, 1e6, 0);
+  expect(1 - (brood.size - 1) / 4000).toBeCloseTo((0.1 * 7) / 8, 1.5);
 });
 
 test('resources are taken from the poorest of each class, and the survivors breed by their stimulation', () => {
@@ -105,12 +101,9 @@ test('resources are taken from the poorest of each class, and the survivors bree
   for (const value of [6, 2, 8, 0, 4]) brood.add([value], 0, 1);
   for (const value of [1, 7, 4]) brood.add([value], 0, 0);
   brood.compete(1, 2, 1);
-  const survivors = Array.from(
-    { length: brood.size },
-    (_, member) => `${brood.label(member)}:${8 * brood.affinity(member)}`,
-  );
-  expect(survivors[0]).toBe('1:0');
-  expect(survivors.sort()).toEqual(['0:4', '0:7', '1:0', '1:2', '1:4']);
+  const survivors = Array.from({ length: brood.size }, (_, member) => 8 * brood.affinity(member));
+  expect(survivors[0]).toBe(0);
+  expect(survivors.sort()).toEqual([0, 2, 4, 4, 7]);
   expect([brood.lowestMeanStimulation, brood.meanSurvivorAffinity]).toEqual([0.6875, expect.closeTo(17 / 40, 6)]);
   brood.breedByBox(4);
   expect(brood.size).toBe(5 + (4 + 3 + 2) + (4 + 2));

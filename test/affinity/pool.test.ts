@@ -161,3 +161,8 @@ test('changing a pool leaves the points that it was made of untouched', () => {
     [0, 2, 4],
   ]);
 });
+
+test.each([0, 2, 3, 100])('a likely reach of %d does not change the nearest cells', (reach) => {
+  const pool = CellPool.of(pointsOf([[0], [2], [4], [10]]), 'euclidean');
+  expect(pool.kNearest(2, [5], 0, reach).map(({ cell }) => cell)).toEqual([2, 1]);
+});

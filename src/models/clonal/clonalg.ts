@@ -51,6 +51,9 @@ const clonalgParams = {
 
 type ClonalgParams = Params<typeof clonalgParams>;
 
+/** Antibodies move little in a generation, so a selection seldom reaches this many times further than the last. */
+const REACH_MARGIN = 1.1;
+
 /** The memory antibodies come first, then the remainder. */
 interface Antibodies {
   pool: CellPool;
@@ -69,6 +72,8 @@ function trainClonalg(training: LabelledShapes, params: ClonalgParams, random: R
   // No clone can beat an antigen's own copy, and when the pool is as large as the data most antigens have one.
   const hasCopy = new Uint8Array(rows);
   for (const row of copied.subarray(0, memorySize)) hasCopy[row] = 1;
+  // How far each antigen's last selection reached.
+  const reaches = new Float64Array(rows).fill(Infinity);
 
   /** Only a clone of the antigen's class can enter its memory, so the others are not made. */
   function cloneAndMutate(selected: Neighbour[], label: number, champion: number): void {
@@ -83,7 +88,8 @@ function trainClonalg(training: LabelledShapes, params: ClonalgParams, random: R
   }
 
   function expose(antigen: number, label: number): void {
-    const selected = pool.kNearest(params.selectionSize, values, antigen);
+    const selected = pool.kNearest(params.selectionSize, values, antigen, REACH_MARGIN * reaches[antigen]);
+    reaches[antigen] = selected[selected.length - 1].distance;
     const memory = selected.find(({ cell }) => cell < memorySize && labels[cell] === label);
     if (memory === undefined || memory.distance === 0) return;
     clones.clear();

@@ -38,6 +38,19 @@ describe('naive-bayes', () => {
     expect(model.predict([3, 40].map((value) => [value, 'rare']))).toEqual(['a', 'b']);
   });
 
+  test('a nominal column counts as one Gaussian for each category, and an unseen category lacks them all', () => {
+    const model = naiveBayes({ varianceFloor: 1e-12 }).fit(column(...'xxyzxyyy'), [...'aaaabbbb']);
+    const density = (has, shares) =>
+      shares.reduce((product, share, category) => {
+        const variance = share * (1 - share) + 0.01;
+        return (product * Math.exp(-((has[category] - share) ** 2) / variance / 2)) / Math.sqrt(variance);
+      }, 1);
+    for (const [value, has] of Object.entries({ x: [1, 0, 0], y: [0, 1, 0], new: [0, 0, 0] })) {
+      const [a, b] = [density(has, [0.5, 0.25, 0.25]), density(has, [0.25, 0.75, 0])];
+      expect(chanceOf(model, [value], 'a')).toBeCloseTo(a / (a + b), 8);
+    }
+  });
+
   test('stays finite far from every class', () => {
     const model = naiveBayes({ scale: 'none' }).fit(column(0, 0, 1e-160, 1e-160), [...'aabb']);
     expect(chanceOf(model, [1e300], 'a') + chanceOf(model, [1e300], 'b')).toBeCloseTo(1);
