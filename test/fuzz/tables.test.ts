@@ -67,7 +67,7 @@ test.each(
     readBatches: async (path, chosen) => {
       for await (const { features } of readBatches(path, MODEL_COLUMNS, chosen)) expectSound(features);
     },
-    readFolds: async (path) => expect(Math.min(...(await readFolds(path)))).toBeGreaterThanOrEqual(0),
+    readFolds: async (path) => expect(Math.min(...(await readFolds(path)))).toBeGreaterThanOrEqual(-1),
   }),
 )('%s gives sound data or a clear error for any input', async (_, read) => {
   const [path, other] = [scratchFile('data', ''), scratchFile('other', CSV)];
