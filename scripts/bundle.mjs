@@ -19,8 +19,11 @@ const chartsOutside = {
   },
 };
 
-/** The bytecode holds the functions that this run calls. */
-const TYPICAL_RUN = 'compare iris --folds 2 -m airs2 -m clonalg -m knn -m logistic'.split(' ');
+/** The bytecode holds the functions that these runs call. Any text will do for self strings. */
+const TYPICAL_RUNS = [
+  'compare iris --folds 2 -m airs2 -m clonalg -m knn -m logistic',
+  'negsel -self LICENSE -n 10 -r 4 -c -l',
+];
 
 export async function bundleCommandLine() {
   const { dependencies, optionalDependencies } = JSON.parse(readFileSync('package.json', 'utf8'));
@@ -47,5 +50,11 @@ export async function bundleCommandLine() {
     .replace(/[\u0080-\uffff]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`);
   writeFileSync('dist/cli/program.js', `(function (require, __filename, importModule) {${program}})`);
   const env = { ...process.env, AISBENCH_SAVE_BYTECODE: '1' };
-  execFileSync(process.execPath, ['dist/cli/main.js', ...TYPICAL_RUN], { env, stdio: 'pipe' });
+  for (const run of TYPICAL_RUNS) {
+    execFileSync(process.execPath, ['dist/cli/main.js', ...run.split(' ')], {
+      env,
+      input: 'not a licence\n',
+      stdio: 'pipe',
+    });
+  }
 }
