@@ -3,7 +3,7 @@ import type { Random } from '../core/random.js';
 // A bit string of up to 32 bits is one integer, and a longer one is an array of such words.
 
 /** A word whose lowest `length` bits are set. */
-export function allBits(length: number): number {
+function allBits(length: number): number {
   return length === 0 ? 0 : (-1 >>> (32 - length)) | 0;
 }
 

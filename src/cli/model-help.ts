@@ -2,10 +2,11 @@
 import type { ModelDefinition, ModelKind } from '../core/definitions.js';
 import { describeLegalValues, type Param } from '../core/params.js';
 
-type Described = ModelDefinition & { kind: ModelKind | 'stream' | 'scenario' };
+type Described = ModelDefinition & { kind: ModelKind | 'clusterer' | 'stream' | 'scenario' };
 
 const HEADINGS: Record<Described['kind'], string> = {
   classifier: 'Classifiers',
+  clusterer: 'Clusterers',
   'table-detector': 'Table detectors',
   'trace-detector': 'Trace detectors',
   'stream-learner': 'Stream learners',

@@ -1,7 +1,9 @@
 import { Option } from 'commander';
-import { integer, type Param, readParam, real } from '../core/params.js';
+import { integer, type Param, readParam } from '../core/params.js';
 
-export const FORMATS = ['table', 'json', 'csv', 'md', 'latex'] as const;
+import { seedParam } from '../core/random.js';
+
+const FORMATS = ['table', 'json', 'csv', 'md', 'latex'] as const;
 export type Format = (typeof FORMATS)[number];
 
 export function paramOption(flags: string, param: Param): Option {
@@ -13,17 +15,12 @@ export function integerOption(flags: string, summary: string, min: number, max: 
   return paramOption(flags, integer({ summary, default: min, min, max }));
 }
 
-export function realOption(flags: string, summary: string, min: number, max: number): Option {
-  return paramOption(flags, real({ summary, default: min, min, max }));
-}
-
 /** An option that may be given several times; its value is the list, or undefined. */
 export function repeatableOption(flags: string, summary: string): Option {
   return new Option(flags, summary).argParser((text, earlier: string[] = []) => [...earlier, text]);
 }
 
-export const seedOption = (): Option =>
-  integerOption('--seed <n>', 'seed of every random draw', 0, Number.MAX_SAFE_INTEGER).default(1);
+export const seedOption = (): Option => paramOption('--seed <n>', seedParam).default(seedParam.default);
 
 export const formatOption = (): Option =>
   new Option('--format <format>', 'output format').choices(FORMATS).default('table');

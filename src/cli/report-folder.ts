@@ -1,16 +1,17 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import type { Clustering } from '../core/clustering.js';
 import { UserError } from '../core/errors.js';
 import type { Simulation } from '../core/simulation.js';
 import type { Study } from '../core/study.js';
 import { pack, unpack } from '../data/stored.js';
-import { checkOutput, removeLeftovers, writeOutput } from '../experiment/output-folder.js';
+import { checkOutput, type OutputFile, removeLeftovers, writeOutput } from '../experiment/output-folder.js';
 import { withoutUndrawn } from '../report/charts/undrawn.js';
 import { FIXED_PATHS, simulationFiles, studyFiles, VARYING_PATHS } from '../report/files.js';
 import { note } from './terminal.js';
 
 /** What a report is drawn from. */
-export type Findings = { study: Study } | { simulation: Simulation };
+export type Findings = { study: Study } | { simulation: Simulation } | { clustering: Clustering };
 
 const FINDINGS_FORMAT = { format: 'aisbench study', version: 1 };
 const FINDINGS_PATH = 'study.json';
@@ -31,9 +32,15 @@ export async function openReportFolder(folder: string) {
 async function writeReport(folder: string, found: Findings): Promise<void> {
   const findings = 'study' in found ? { study: withoutUndrawn(found.study) } : found;
   writeOutput(folder, [{ path: FINDINGS_PATH, content: pack(FINDINGS_FORMAT, findings) }]);
-  const files = await ('study' in findings ? studyFiles(findings.study) : simulationFiles(findings.simulation));
+  const files = await filesOf(findings);
   writeOutput(folder, files);
   removeLeftovers(folder, VARYING_PATHS, files);
+}
+
+async function filesOf(findings: Findings): Promise<OutputFile[]> {
+  if ('study' in findings) return studyFiles(findings.study);
+  if ('simulation' in findings) return simulationFiles(findings.simulation);
+  return (await import('../report/clustering-files.js')).clusteringFiles(findings.clustering);
 }
 
 export function readFindings(folder: string): Findings {

@@ -1,5 +1,13 @@
 import alea from 'seedrandom/lib/alea.js';
 import { range } from './arrays.js';
+import { integer } from './params.js';
+
+export const seedParam = integer({
+  summary: 'seed of every random draw',
+  default: 1,
+  min: 0,
+  max: Number.MAX_SAFE_INTEGER,
+});
 
 /** A reproducible random stream, named by its keys: the same keys always give the same draws. */
 export class Random {

@@ -1,6 +1,7 @@
 import { isUserError } from '../core/errors.js';
 import { LIMITS } from '../core/limits.js';
 import { integer, real } from '../core/params.js';
+import { seedParam } from '../core/random.js';
 import type { TaskKind } from '../core/study.js';
 import type { TableOptions } from '../data/tables/load.js';
 import type { Protocol } from '../evaluation/protocols.js';
@@ -61,7 +62,7 @@ export interface Experiment {
 }
 
 export const EXPERIMENT_PARAMS = {
-  seed: integer({ summary: 'seed of every random draw', default: 1, min: 0, max: Number.MAX_SAFE_INTEGER }),
+  seed: seedParam,
   timeLimit: real({ summary: 'seconds that one job may take', default: 3_600, min: 0.001, max: 2_000_000 }),
   runs: integer({ summary: 'seeded runs of each stream', default: 1, min: 1, max: LIMITS.jobs }),
   labelDelay: labelDelayParam,

@@ -5,8 +5,8 @@ import { type Features, selectFeatures } from '../core/table.js';
 import { isCataloguedTable, locateTraceSet } from '../data/catalog/locate.js';
 import { describeTable, type FeatureTable, loadFeatures, loadTable, type TableOptions } from '../data/tables/load.js';
 import { loadSelfTraces, looksLikeTraces } from '../data/traces/read.js';
-import type { FittedModel } from '../model-file.js';
 import { findModel, MODELS } from '../models/registry.js';
+import type { FittedModel } from './model-file.js';
 
 export interface TrainingRequest {
   sources: string[];

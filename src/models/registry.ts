@@ -13,7 +13,7 @@ export const MODELS = (Object.values(builtIn) as ModelFactory[]).sort(
   (a, b) => Number(a.definition.baseline ?? false) - Number(b.definition.baseline ?? false),
 );
 
-export const describeKind = (kind: ModelKind): string => kind.replace('-', ' ');
+const describeKind = (kind: ModelKind): string => kind.replace('-', ' ');
 
 /** The model of that name in the first of `kinds` that has one. */
 export function findModel<Kind extends ModelKind>(

@@ -2,7 +2,7 @@ import { sum } from '../core/arrays.js';
 import { UserError } from '../core/errors.js';
 import { LIMITS } from '../core/limits.js';
 import { integer, type ParamValues, parseNamedParams, readParam, resolveParams } from '../core/params.js';
-import { Random } from '../core/random.js';
+import { Random, seedParam } from '../core/random.js';
 import type { Simulation, SimulationRun } from '../core/simulation.js';
 import { findScenario } from './catalog.js';
 import type { Scenario } from './scenario.js';
@@ -17,7 +17,6 @@ export interface SimulateOptions {
 }
 
 const RUNS = integer({ summary: 'runs', default: 1, min: 1, max: LIMITS.jobs });
-const SEED = integer({ summary: 'seed', default: 1, min: 0, max: Number.MAX_SAFE_INTEGER });
 
 /** More would not fit in the longest string that the result can be printed to. */
 const MOST_SERIES_VALUES = 15_000_000;
@@ -37,7 +36,7 @@ export function simulate(scenario: string | Scenario, options: SimulateOptions =
   const { name, summary, citation, charts, defaultModels } = scenario;
   const params = resolveParams(scenario, options.params);
   const count = Number(readParam('runs', RUNS, options.runs ?? RUNS.default));
-  const firstSeed = Number(readParam('seed', SEED, options.seed ?? SEED.default));
+  const firstSeed = Number(readParam('seed', seedParam, options.seed ?? seedParam.default));
   if (options.models?.length && !defaultModels) throw new UserError(`${name} takes no models.`);
   const models = options.models?.length ? [...new Set(options.models)] : (defaultModels ?? []);
 

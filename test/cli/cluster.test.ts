@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { Command } from 'commander';
 import { expect, test, vi } from 'vitest';
 import { register } from '../../src/cli/commands/cluster.js';
-import { scratchFile, scratchFolder } from '../support/cli.js';
+import { aisbenchJson, scratchFile, scratchFolder } from '../support/cli.js';
 
 /** Runs the command in this process, and returns what it printed. */
 async function cluster(...args) {
@@ -39,6 +39,12 @@ test('without a label column every column is a feature', async () => {
   expect(found.features).toEqual(['x', 'y']);
   expect(found.clusters.map(({ rows }) => rows)).toEqual([20, 10]);
   expect(found.agreement).toBeUndefined();
+});
+
+test('report rebuilds the folder of a clustering', () => {
+  const out = scratchFolder();
+  const found = aisbenchJson(['cluster', 'iris', '--out', out]);
+  expect(aisbenchJson(['report', out])).toEqual(found);
 });
 
 test('a row without a label keeps its place', async () => {

@@ -3,7 +3,7 @@ import { once } from 'node:events';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { readTraces } from '../../src/data/traces/read.js';
-import { save } from '../../src/model-file.js';
+import { save } from '../../src/experiment/model-file.js';
 import { length } from '../../src/models/baseline/length.js';
 import { ngram } from '../../src/models/baseline/ngram.js';
 import { stide } from '../../src/models/baseline/stide.js';

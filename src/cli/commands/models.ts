@@ -1,6 +1,7 @@
 import type { Command } from 'commander';
 import { Option } from 'commander';
 import { unknownChoice } from '../../core/errors.js';
+import { ainetClusterer } from '../../models/network/ainet-clusters.js';
 import { MODELS } from '../../models/registry.js';
 import { SCENARIOS } from '../../simulation/catalog.js';
 import { STREAM_SCENARIOS } from '../../simulation/within-host/event-streams.js';
@@ -16,6 +17,7 @@ export function register(program: Command): void {
     .action((name: string | undefined, { format }: { format: string }) => {
       const all = [
         ...MODELS.map(({ kind, definition }) => ({ ...definition, kind })),
+        { ...ainetClusterer, kind: 'clusterer' as const },
         ...STREAM_SCENARIOS.map((stream) => ({ ...stream, kind: 'stream' as const })),
         ...SCENARIOS.map((scenario) => ({ ...scenario, kind: 'scenario' as const })),
       ];

@@ -4,7 +4,7 @@ import { inputName } from '../../data/input.js';
 import { filesAt } from '../../data/traces/files.js';
 import { openCallStream } from '../../data/traces/follow.js';
 import { unitOf } from '../../data/traces/formats.js';
-import { load } from '../../model-file.js';
+import { load } from '../../experiment/model-file.js';
 import { type Alert, Monitor } from '../../models/monitor.js';
 import { inputOrPipe, note, print } from '../terminal.js';
 

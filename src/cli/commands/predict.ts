@@ -1,6 +1,6 @@
 import { type Command, Option } from 'commander';
+import { load } from '../../experiment/model-file.js';
 import { predictFile } from '../../experiment/prediction.js';
-import { load } from '../../model-file.js';
 import { PREDICTION_FORMATS, type PredictionFormat, predictionWriter } from '../prediction-output.js';
 import { addTableOptions, tableOptionsOf } from '../table-options.js';
 import { inputOrPipe, note, print } from '../terminal.js';

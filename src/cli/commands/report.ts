@@ -1,6 +1,17 @@
 import type { Command } from 'commander';
+import { formatClustering } from '../../report/clustering.js';
+import { formatSimulation } from '../../report/simulation.js';
+import { formatStudy } from '../../report/study.js';
 import { type Format, formatOption } from '../options.js';
+import { type Findings, openReportFolder, readFindings } from '../report-folder.js';
 import { print } from '../terminal.js';
+
+function formatFindings(findings: Findings, format: Format): Promise<string> {
+  if ('study' in findings) return formatStudy(findings.study, format);
+  return 'simulation' in findings
+    ? formatSimulation(findings.simulation, format)
+    : formatClustering(findings.clustering, format);
+}
 
 export function register(program: Command): void {
   program
@@ -9,12 +20,7 @@ export function register(program: Command): void {
     .argument('<dir>', 'the folder')
     .addOption(formatOption())
     .action(async (folder: string, { format }: { format: Format }) => {
-      const { openReportFolder, readFindings } = await import('../report-folder.js');
       const findings = readFindings(folder);
-      const text =
-        'study' in findings
-          ? await (await import('../../report/study.js')).formatStudy(findings.study, format)
-          : await (await import('../../report/simulation.js')).formatSimulation(findings.simulation, format);
-      await (await openReportFolder(folder)).write(findings, () => print(text));
+      await (await openReportFolder(folder)).write(findings, async () => print(await formatFindings(findings, format)));
     });
 }

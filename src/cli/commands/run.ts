@@ -1,5 +1,6 @@
 import type { Command } from 'commander';
-import { integerOption } from '../options.js';
+import { seedParam } from '../../core/random.js';
+import { paramOption } from '../options.js';
 import { runStudy } from '../study.js';
 import { addRunOptions, type RunFlags } from '../study-options.js';
 
@@ -8,7 +9,7 @@ export function register(program: Command): void {
     .command('run')
     .description('run the study that an experiment file describes')
     .argument('<experiment>', 'a YAML or JSON file')
-    .addOption(integerOption('--seed <n>', "a seed in place of the file's", 0, Number.MAX_SAFE_INTEGER));
+    .addOption(paramOption('--seed <n>', { ...seedParam, summary: "a seed in place of the file's" }));
   addRunOptions(command).action(async (path: string, flags: RunFlags & { seed?: number }) => {
     const { planExperimentFile } = await import('../../experiment/spec-file.js');
     const { experiment, entries } = await planExperimentFile(path, flags.seed);

@@ -42,11 +42,29 @@ export async function loadAlignedTables(sources: readonly string[], options: Tab
   return tables;
 }
 
-/** Reads a table whose label column is optional: it counts only if named or of a usual name, and may have one class. */
-export async function loadFeatures(source: string, options: TableOptions = {}): Promise<FeatureTable> {
+/**
+ * Reads a table whose label column is optional: it counts only if named or of a usual name, and may have one class.
+ * With `keepsEveryRow`, a gap in the labels costs the labels and not the row.
+ */
+export async function loadFeatures(
+  source: string,
+  options: TableOptions = {},
+  keepsEveryRow = false,
+): Promise<FeatureTable> {
   const raws = await readRawTables([source], options);
   const target = findNamedTarget(raws[0], targetCandidates(raws[0], options), options.target);
-  return target ? labelledTables(raws, [target], options)[0] : assemble(raws, [], [range(raws[0].rows)], options)[0];
+  const everyRow = (targets: Cells[]) => assemble(raws, targets, [range(raws[0].rows)], options)[0];
+  if (!target) return everyRow([]);
+  const [labelled] = labelledTables(raws, [target], options);
+  if (!keepsEveryRow || labelled.rows === raws[0].rows) return labelled;
+  const table = everyRow([target]);
+  return {
+    ...table,
+    notes: [
+      ...table.notes,
+      `Some rows have no label in ${quote(target.field.name)}, so agreement with it is not measured.`,
+    ],
+  };
 }
 
 /** One line that says what the reader chose. */

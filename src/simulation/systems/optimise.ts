@@ -2,7 +2,7 @@ import { clamp } from '../../core/arrays.js';
 import { UserError } from '../../core/errors.js';
 import { checkLimit } from '../../core/limits.js';
 import { choice, integer, resolveParams } from '../../core/params.js';
-import { Random } from '../../core/random.js';
+import { Random, seedParam } from '../../core/random.js';
 import {
   ALGORITHMS,
   type Algorithm,
@@ -42,7 +42,7 @@ const OPTIONS = {
   goal: choice({ summary: 'goal', choices: ['minimise', 'maximise'], default: 'minimise' }),
   algorithm: choice({ summary: 'algorithm', choices: ALGORITHMS, default: 'clonalg' }),
   evaluations: EVALUATIONS,
-  seed: integer({ summary: 'seed', default: 1, min: 0, max: Number.MAX_SAFE_INTEGER }),
+  seed: seedParam,
   ...SEARCH_PARAMS,
 };
 

@@ -1,6 +1,7 @@
 /** Turns the lineages' votes into class probabilities, by what each achieved on the rows it had left out. */
 import { clamp, gather } from '../../../core/arrays.js';
 import type { Random } from '../../../core/random.js';
+import { softmax } from '../../baseline/class-scores.js';
 import { classShares } from './targets.js';
 
 export interface Consensus {
@@ -94,7 +95,7 @@ function calibrate(votes: Float64Array, labels: Int32Array, softness: number) {
   let sharpness = 1;
   let loss = 0;
   for (let step = 0; step < NEWTON_STEPS; step++) {
-    const chances = softmax(evidences, classCount, sharpness);
+    const chances = chancesOf(evidences, classCount, sharpness);
     let slope = sharpness - 1;
     let curvature = 1;
     loss = slope ** 2 / 2;
@@ -114,23 +115,15 @@ function calibrate(votes: Float64Array, labels: Int32Array, softness: number) {
   return { softness, sharpness, loss };
 }
 
-function softmax(evidences: Float64Array, classCount: number, sharpness: number): Float64Array {
+function chancesOf(evidences: Float64Array, classCount: number, sharpness: number): Float64Array {
   const chances = new Float64Array(evidences.length);
-  for (let start = 0, end = classCount; start < chances.length; start = end, end += classCount) {
-    let most = evidences[start];
-    for (let at = start; at < end; at++) most = Math.max(most, evidences[at]);
-    let total = 0;
-    for (let at = start; at < end; at++) {
-      chances[at] = Math.exp(sharpness * (evidences[at] - most));
-      total += chances[at];
-    }
-    for (let at = start; at < end; at++) chances[at] /= total;
-  }
+  for (let at = 0; at < chances.length; at++) chances[at] = sharpness * evidences[at];
+  for (let start = 0; start < chances.length; start += classCount) softmax(chances, start, start + classCount);
   return chances;
 }
 
 /** Rows x classes, from each lineage's votes. */
 export function probabilities(consensus: Consensus, votes: readonly Float32Array[]): Float64Array {
   const evidences = pool(votes, consensus).map((vote) => evidence(vote, consensus.softness));
-  return softmax(evidences, consensus.shares.length, consensus.sharpness);
+  return chancesOf(evidences, consensus.shares.length, consensus.sharpness);
 }

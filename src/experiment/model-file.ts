@@ -1,11 +1,11 @@
 import { readFile } from 'node:fs/promises';
-import { isUserError, messageOf, UserError } from './core/errors.js';
-import { pack, unpack } from './data/stored.js';
-import { writeWhole } from './data/write-whole.js';
-import type { FittedClassifier } from './models/fitted-classifier.js';
-import { findModel } from './models/registry.js';
-import type { FittedTableDetector } from './models/table-detector.js';
-import type { FittedTraceDetector } from './models/trace-detector.js';
+import { isUserError, messageOf, UserError } from '../core/errors.js';
+import { pack, unpack } from '../data/stored.js';
+import { writeWhole } from '../data/write-whole.js';
+import type { FittedClassifier } from '../models/fitted-classifier.js';
+import { findModel } from '../models/registry.js';
+import type { FittedTableDetector } from '../models/table-detector.js';
+import type { FittedTraceDetector } from '../models/trace-detector.js';
 
 export type FittedModel = FittedClassifier | FittedTableDetector | FittedTraceDetector;
 
