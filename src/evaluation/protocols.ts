@@ -3,7 +3,7 @@ import { UserError } from '../core/errors.js';
 import { checkLimit, LIMITS } from '../core/limits.js';
 import { integer, real } from '../core/params.js';
 import { Random } from '../core/random.js';
-import type { LabelledFeatures } from '../core/table.js';
+import type { LabelledFeatures, Target } from '../core/table.js';
 import {
   bootstrapSplit,
   foldSplit,
@@ -78,8 +78,19 @@ export interface SplitPlan {
 
 const MOST_LEAVE_OUT_SPLITS = 100_000;
 
+/** Classes are sorted by name, and a split should not change when one is renamed or translated. */
+function numberByAppearance({ labels, classes }: Target): Int32Array {
+  const numbers = new Int32Array(classes.length).fill(-1);
+  let seen = 0;
+  return labels.map((label) => {
+    if (numbers[label] < 0) numbers[label] = seen++;
+    return numbers[label];
+  });
+}
+
 export function makeSplit(table: SplittableTable, recipe: SplitRecipe, seed: number): Split {
-  const { labels, classes } = table.target;
+  const { classes } = table.target;
+  const labels = numberByAppearance(table.target);
   const random = new Random(seed, 'split', recipe.repeat);
   switch (recipe.type) {
     case 'folds': {

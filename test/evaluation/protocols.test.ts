@@ -57,6 +57,11 @@ test('a seed fixes the splits, and each repeat and seed draws new ones', async (
   expect((await splitsOf(tenPercent, { folds: 2 }, 2))[0]).not.toEqual(splits[0]);
 });
 
+test('renaming the classes changes no split', async () => {
+  const renamed = tableOf(Array.from(tenPercent.target.labels, (label) => 1 - label));
+  expect(await splitsOf(renamed, {})).toEqual(await splitsOf(tenPercent, {}));
+});
+
 test('a holdout takes the same share of each class', async () => {
   const [{ test: rows }] = await splitsOf(tenPercent, { holdout: 0.3 });
   expect([...countEach(gather(tenPercent.target.labels, rows), 2)]).toEqual([27, 3]);
