@@ -1,5 +1,6 @@
 import { UserError } from '../core/errors.js';
 import { resolveParams } from '../core/params.js';
+import { seedParam } from '../core/random.js';
 import type { Result } from '../core/study.js';
 import type { LabelledFeatures, Table } from '../core/table.js';
 import { PROTOCOL_PARAMS, type Protocol } from '../evaluation/protocols.js';
@@ -42,7 +43,7 @@ export async function crossValidate(
   if (folds && folds.length !== table.rows)
     throw new UserError(`There are ${table.rows} rows but ${folds.length} fold numbers.`);
   const protocol = { ...rest, folds: folds ? undefined : rest.folds } as Protocol;
-  resolveParams({ name: 'crossValidate', params: PROTOCOL_PARAMS }, { ...protocol });
+  resolveParams({ name: 'crossValidate', params: { ...PROTOCOL_PARAMS, seed: seedParam } }, { ...protocol, seed });
   const makeTrial = model.kind === 'classifier' ? classificationTrial : tableDetectionTrial;
   const trial = await makeTrial({ name: 'data', description: '', notes: [], ...table, folds }, protocol, seed);
   const reference = { name: model.definition.name, params: {}, kinds: trial.kinds };

@@ -54,9 +54,21 @@ export async function load(path: string, own?: Restorer): Promise<FittedModel> {
     );
   });
   const snapshot = unpack(MODEL_FORMAT, text, path) as Snapshot;
+  if (typeof snapshot?.name !== 'string') throw new UserError(`${path} holds no model.`);
   if (own && (own.kind !== snapshot.kind || own.definition.name !== snapshot.name)) {
     throw new UserError(`${path} holds the ${snapshot.kind} ${snapshot.name}, not ${own.definition.name}.`);
   }
   const restorer: Restorer = own ?? findModel([snapshot.kind], snapshot.name);
-  return restorer.restore(snapshot as never);
+  try {
+    return tried(restorer.restore(snapshot as never));
+  } catch (error) {
+    throw new UserError(`${path} does not hold a whole ${snapshot.name} model: ${messageOf(error)}`);
+  }
+}
+
+/** Scores one input, so that a file with a right checksum and wrong contents fails here and not in use. */
+function tried(model: FittedModel): FittedModel {
+  if (model.kind === 'trace-detector') model.score([model.symbols.slice(0, 1)]);
+  else model.score([model.columns.map(() => null)]);
+  return model;
 }

@@ -4,6 +4,8 @@ import { kFold, leaveOneOut } from 'ml-cross-validation';
 import { expect, test } from 'vitest';
 import { Random } from '../../src/core/random.js';
 import { selectFeatures, selectRows } from '../../src/core/table.js';
+import { pack } from '../../src/data/stored.js';
+import { MODEL_FORMAT } from '../../src/experiment/model-file.js';
 import {
   airs2,
   asMljs,
@@ -136,6 +138,9 @@ test('a model file that is cut, edited, foreign or from the future is refused by
   };
   await expect(loadAs(text.slice(0, 500))).rejects.toThrow('cut short');
   await expect(loadAs(text.replace('"k":5', '"k":6'))).rejects.toThrow('checksum does not match');
+  await expect(loadAs(pack(MODEL_FORMAT, { ...knn().fit(iris).snapshot, state: {} }))).rejects.toThrow(
+    'does not hold a whole knn model',
+  );
   await expect(loadAs('{"name":"a package"}')).rejects.toThrow('is not an aisbench model file');
   await expect(loadAs(text.replace('"version":1', '"version":99'))).rejects.toThrow('format version 99');
   expect((await loadAs(`\uFEFF${JSON.stringify(JSON.parse(text), null, 2)}`)).params.k).toBe(5);
