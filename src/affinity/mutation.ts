@@ -18,22 +18,24 @@ export function mutatedClones(
   random: Random,
 ): Float64Array {
   const { width, levels, low, high } = space;
-  const clones = new Float64Array(count * width);
+  const length = count * width;
+  const clones = new Float64Array(length);
   const arena = sharedArena();
-  const { address } = arena.lease(4 * clones.length);
-  arena.kernel.drawUniform(random.integer(2 ** 32), clones.length, address);
-  const { floats } = arena;
-  const draws = address >> 2;
+  const { address } = arena.lease(4 * length);
+  arena.kernel.drawUniform(random.integer(2 ** 32), length, address);
+  const draws = new Float32Array(arena.floats.buffer, address, length);
   const redraw = rate * NOMINAL_REDRAW;
   for (let column = 0; column < width; column++) {
     const value = parents[row * width + column];
     const reach = rate * (high[column] / 2 - low[column] / 2);
     const from = Math.min(value, Math.max(low[column], value - reach));
     const span = Math.max(value, Math.min(high[column], value + reach)) - from;
-    for (let at = column; at < clones.length; at += width) {
-      const draw = floats[draws + at];
-      if (levels[column] === 0) clones[at] = from + draw * span;
-      else clones[at] = draw < redraw ? Math.floor((draw / redraw) * levels[column]) : value;
+    const codes = levels[column];
+    if (codes === 0) {
+      for (let at = column; at < length; at += width) clones[at] = from + draws[at] * span;
+    } else {
+      for (let at = column; at < length; at += width)
+        clones[at] = draws[at] < redraw ? Math.floor((draws[at] / redraw) * codes) : value;
     }
   }
   return clones;

@@ -80,7 +80,14 @@ export class CellPool {
   }
 
   addAll(points: ArrayLike<number>): void {
-    for (let row = 0, rows = points.length / this.space.width; row < rows; row++) this.add(points, row);
+    const size = this.count + points.length / this.space.width;
+    while (size > this.capacity) this.grow();
+    if (!this.ownsCentres) this.copyCentres();
+    this.centres.set(points, this.count * this.space.width);
+    this.radii.fill(0, this.count, size);
+    if (this.lease?.epoch === this.arena.epoch) for (let cell = this.count; cell < size; cell++) this.upload(cell);
+    this.count = size;
+    this.dropTree();
   }
 
   replace(cell: number, points: ArrayLike<number>, row = 0, radius = 0): void {

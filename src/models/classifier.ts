@@ -107,7 +107,9 @@ function fitWith(
   const { classes } = training.target;
   const { trained, labels, positive } = numberByFrequency(training, order);
   const preprocessing = fitPreprocessing(training, { ...definition.space, scale: params.scale });
-  const shapes = { ...toShapes(preprocessing, training, order), labels, classCount: trained.length, positive };
+  // Spelled out: V8 gives each object that extends a spread a class of its own, and compiles the algorithm again for it.
+  const { rows, width, values, levels, names } = toShapes(preprocessing, training, order);
+  const shapes = { rows, width, values, levels, names, labels, classCount: trained.length, positive };
 
   const isBinary = classes.length === 2 && trained.length === 2;
   const tunesThreshold = isBinary && params.threshold === 'mcc';

@@ -33,11 +33,12 @@ const FARTHEST = 1e15;
 /** Exactly the same in any order of the rows, but for the last digits of the standard scaling. */
 export function fitPreprocessing(training: Features, space: ShapeSpace): Preprocessing {
   const oneHot = space.nominal === 'one-hot';
-  const buffer = new Float64Array(training.rows);
-  const [{ low, high, means }] = summariseColumns({ ...training, width: training.columns.length });
+  const { rows, columns, values } = training;
+  const [{ low, high, means }] = summariseColumns({ rows, width: columns.length, values });
+  const buffer = new Float64Array(rows);
   const levels: number[] = [];
   const names: string[] = [];
-  const steps = training.columns.map((column, index) => {
+  const steps = columns.map((column, index) => {
     const readKnown = () => knownValues(training, index, buffer);
     if (column.type === 'numeric') {
       const step = { fill: means[index], scale: fitScaleBetween(low[index], high[index], readKnown, space.scale) };
@@ -53,7 +54,7 @@ export function fitPreprocessing(training: Features, space: ShapeSpace): Preproc
     const codes = new Int32Array(column.categories.length).fill(seen.length + 1);
     for (const [code, category] of seen.entries()) codes[category] = code;
     const levelNames = seen.map((category) => column.categories[category]);
-    if (known.length < training.rows || seen.length === 0) levelNames.push('?');
+    if (known.length < rows || seen.length === 0) levelNames.push('?');
     for (const level of oneHot ? levelNames : [undefined]) {
       levels.push(oneHot ? 0 : levelNames.length);
       names.push(oneHot ? `${column.name}=${level}` : column.name);

@@ -55,7 +55,11 @@ interface Tally {
 
 function trainCsca(training: LabelledShapes, params: CscaParams, random: Random): LabelledCells {
   const { rows, width } = training;
-  const antibodies: Antibodies = { pool: new CellPool(new Space(training, params.distance), rows), labels: [] };
+  // Room for a generation's clones, about one for each row, beside the survivors.
+  const antibodies: Antibodies = {
+    pool: new CellPool(new Space(training, params.distance), 1.5 * Math.min(rows, PARTITION_ROWS)),
+    labels: [],
+  };
   insertAntigens(antibodies, training, range(Math.min(rows, params.initialSize)));
   restoreLostClasses(antibodies, training);
 
