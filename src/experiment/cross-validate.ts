@@ -37,6 +37,8 @@ export async function crossValidate(
 ): Promise<Result> {
   if (typeof model?.fitFeatures !== 'function')
     throw new UserError('crossValidate needs a model such as airs2() or rnsa().');
+  if (!(data as Table)?.rows)
+    throw new UserError("crossValidate needs { rows, labels } or a table, as from await loadTable('iris').");
   const table = 'target' in data ? data : fromPlain(data);
   const { seed = 1, ...rest } = options;
   const folds = typeof rest.folds === 'object' ? Int32Array.from(rest.folds) : undefined;

@@ -12,7 +12,7 @@ import type { Classified } from '../evaluation/out-of-fold.js';
 import { makeSplit, type SplitRecipe, type SplittableTable } from '../evaluation/protocols.js';
 import type { StreamOutcome } from '../evaluation/stream.js';
 import type { StreamLearner } from '../models/stream-learner.js';
-import type { TableDetector } from '../models/table-detector.js';
+import { normalRows, type TableDetector } from '../models/table-detector.js';
 import type { FittedTableModel, TableSnapshot } from '../models/table-model.js';
 import type { TraceDetector } from '../models/trace-detector.js';
 
@@ -116,11 +116,7 @@ function classifyRows(job: Job, table: SplittableTable, model: JobClassifier, ra
 
 function detectRows(job: Job, table: SplittableTable, model: TableDetector, random: Random): JobResult {
   const { train, test } = makeSplit(table, job.split, job.seed);
-  const normal = selectFeatures(
-    table,
-    train.filter((row) => table.target.labels[row] === 0),
-  );
-  if (normal.rows === 0) throw new UserError('The training rows hold no normal one.');
+  const normal = normalRows(selectRows(table, train));
   const testing = selectFeatures(table, test);
   const [fitted, result] = fitThenPredict(
     () => model.fitFeatures(normal, random),

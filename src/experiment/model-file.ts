@@ -26,7 +26,13 @@ export const MODEL_FORMAT = { format: 'aisbench model', version: 1 };
  */
 export async function save(model: FittedModel, path: string): Promise<void> {
   if (!model?.snapshot) throw new UserError('Only a fitted model can be saved: call fit first.');
-  writeWhole(path, packModel(model), true);
+  const text = packModel(model);
+  try {
+    writeWhole(path, text, true);
+  } catch (error) {
+    // The system's message names the draft, not the user's file.
+    throw new UserError(`Cannot write ${path}: ${messageOf(error).replace(/, \w+ '.*/, '')}.`, { cause: error });
+  }
 }
 
 function packModel({ snapshot }: FittedModel): string {

@@ -1,11 +1,10 @@
-import { range } from '../core/arrays.js';
 import { UserError } from '../core/errors.js';
 import { parseNamedParams } from '../core/params.js';
-import { type Features, selectFeatures } from '../core/table.js';
 import { isCataloguedTable, locateTraceSet } from '../data/catalog/locate.js';
-import { describeTable, type FeatureTable, loadFeatures, loadTable, type TableOptions } from '../data/tables/load.js';
+import { describeTable, loadFeatures, loadTable, type TableOptions } from '../data/tables/load.js';
 import { loadSelfTraces, looksLikeTraces } from '../data/traces/read.js';
 import { findModel, MODELS } from '../models/registry.js';
+import { normalRows } from '../models/table-detector.js';
 import type { FittedModel } from './model-file.js';
 
 export interface TrainingRequest {
@@ -62,18 +61,4 @@ export async function trainModel(request: TrainingRequest, note: (text: string) 
   const normal = normalRows(table);
   note([describeTable(table), ...table.notes, `Training on ${normal.rows} rows as normal.`].join('\n  '));
   return model.fit(normal, { seed });
-}
-
-function normalRows(table: FeatureTable): Features {
-  const { target } = table;
-  if (!target || target.classes.length === 1) return table;
-  if (target.positive === undefined) {
-    throw new UserError(
-      `Name the anomalous class with --positive, or take every row for normal with --ignore ${target.name}.`,
-    );
-  }
-  return selectFeatures(
-    table,
-    range(table.rows).filter((row) => target.labels[row] !== target.positive),
-  );
 }

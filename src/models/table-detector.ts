@@ -1,8 +1,10 @@
+import { range } from '../core/arrays.js';
 import type { ModelDefinition, TableDetectorDefinition } from '../core/definitions.js';
+import { UserError } from '../core/errors.js';
 import { type ParamSchema, type Params, type ParamValues, resolveParams } from '../core/params.js';
 import { Random } from '../core/random.js';
 import { type Scaling, type Shapes, selectShapes } from '../core/shapes.js';
-import { type Features, selectFeatures } from '../core/table.js';
+import { type Features, selectFeatures, type Target } from '../core/table.js';
 import type { Classified } from '../evaluation/out-of-fold.js';
 import { crossFitNormalScores, falseAlarmRateParam, falseAlarmThreshold } from '../evaluation/thresholds.js';
 import { fitPreprocessing, toShapes } from '../preprocess/preprocessing.js';
@@ -42,6 +44,19 @@ export class FittedTableDetector extends FittedTableModel<TableDetectorSnapshot>
   }
 }
 
+export function normalRows(table: Features & { target?: Target }): Features {
+  const { target } = table;
+  if (!target || target.classes.length === 1) return table;
+  if (target.positive === undefined) {
+    throw new UserError(
+      `Name the anomalous class with --positive, or take every row for normal with --ignore ${target.name}.`,
+    );
+  }
+  const normal = range(table.rows).filter((row) => target.labels[row] !== target.positive);
+  if (normal.length === 0) throw new UserError('The training rows hold no normal one.');
+  return selectFeatures(table, normal);
+}
+
 export interface CommonParams {
   scale: Scaling;
   falseAlarmRate: number;
@@ -57,11 +72,11 @@ export class TableDetector {
   ) {}
 
   /**
-   * Fits on normal rows alone.
+   * Fits on normal rows alone. Of a labelled table, it takes those outside the positive class.
    * @example vDetector({ falseAlarmRate: 0.01 }).fit(normalRows).predict([[9, 9]]); // [true]
    */
-  fit(normalRows: Rows, { seed = 1 }: FitOptions = {}): FittedTableDetector {
-    return this.fitFeatures(toTrainingFeatures(normalRows), new Random(seed, this.definition.name));
+  fit(rows: Rows, { seed = 1 }: FitOptions = {}): FittedTableDetector {
+    return this.fitFeatures(normalRows(toTrainingFeatures(rows)), new Random(seed, this.definition.name));
   }
 
   fitFeatures(normal: Features, random: Random): FittedTableDetector {

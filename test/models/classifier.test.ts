@@ -128,6 +128,11 @@ test('classifiers run inside ml-cross-validation, whose leave-one-out agrees wit
   expect(metrics.accuracy).toEqual({ mean: leaveOneOut(asMljs(knn), rows, labels, {}).getAccuracy(), sd: null, n: 1 });
 });
 
+test("a detector given a labelled table learns only the table's normal rows", async () => {
+  expect(knnDetector().fit(await loadTable('breast-cancer')).cellCount).toBe(357);
+  expect(() => knnDetector().fit(iris)).toThrow('Name the anomalous class');
+});
+
 test('a model file that is cut, edited, foreign or from the future is refused by cause', async () => {
   const path = join(scratchFolder(), 'model.json');
   await save(knn().fit(iris), path);

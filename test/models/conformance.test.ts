@@ -137,6 +137,14 @@ describe.each(named('table-detector'))('the table detector %s', (_name, factory)
     expect(model.score([[9]])[0]).toBeGreaterThan(model.score([[2]])[0]);
   });
 
+  test('flags no copy of rows that are all alike', () => {
+    expect(
+      factory()
+        .fit(Array(60).fill([1, 1]))
+        .predict([[1, 1]]),
+    ).toEqual([false]);
+  });
+
   test('flags about the chosen share of new normal rows', () => {
     const random = new Random(3);
     const draw = (count) => Array.from({ length: count }, () => [random.gaussian(), random.gaussian(), random.next()]);

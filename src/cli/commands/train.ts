@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { type Command, Option } from 'commander';
-import { messageOf, UserError } from '../../core/errors.js';
+import { UserError } from '../../core/errors.js';
 import { readBytes } from '../../data/input.js';
 import { MODEL_FORMAT, save } from '../../experiment/model-file.js';
 import { trainModel } from '../../experiment/train.js';
@@ -43,9 +43,7 @@ export function register(program: Command): void {
       table: tableOptionsOf(flags),
     };
     const model = await trainModel(request, note);
-    await save(model, flags.output).catch((error: unknown) => {
-      throw new UserError(`Cannot write ${flags.output}: ${messageOf(error)}`);
-    });
+    await save(model, flags.output);
     note(`Saved ${model.snapshot.name} to ${flags.output}.`);
   });
 }

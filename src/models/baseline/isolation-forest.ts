@@ -69,7 +69,8 @@ function totalPathLengths({ trees }: IsolationForest, shapes: Shapes): Float64Ar
 
 /** The paper's s: towards 1 for an anomaly, and 0.5 or less for an ordinary row. */
 function scoreOf(meanLength: number, { usualLength }: IsolationForest): number {
-  return 2 ** (-meanLength / usualLength);
+  // Rounded, or equal rows could fall on both sides of a threshold that was averaged over other trees.
+  return Math.fround(2 ** (-meanLength / usualLength));
 }
 
 function anomalyScores(forest: IsolationForest, shapes: Shapes): Float64Array {
