@@ -43,7 +43,8 @@ export function selectFeatures({ columns, values }: Features, rows: ArrayLike<nu
 }
 
 export function selectRows(data: LabelledFeatures, rows: ArrayLike<number>): LabelledFeatures {
-  return { ...selectFeatures(data, rows), target: { ...data.target, labels: gather(data.target.labels, rows) } };
+  const { columns, values } = selectFeatures(data, rows);
+  return { columns, rows: rows.length, values, target: { ...data.target, labels: gather(data.target.labels, rows) } };
 }
 
 const SIZE_NAMES = ['loc', 'loctotal', 'totalloc', 'sloc', 'nloc', 'linesofcode', 'countlinecode', 'lines', 'size'];

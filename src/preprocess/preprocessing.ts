@@ -10,6 +10,8 @@ import { applyScale, fitScaleBetween, type Scale } from './scale.js';
 interface NumericStep {
   fill: number;
   scale: Scale;
+  /** Scaled values are held within this, far past every training value. */
+  farthest: number;
 }
 
 /** The training categories get codes from 0. Missing takes the next code, and an unseen category the one after. */
@@ -27,7 +29,7 @@ export interface Preprocessing {
   names: string[];
 }
 
-/** Keeps squared distances finite in 32 bits. */
+/** Keeps the squares of scaled values finite in 32 bits. */
 const FARTHEST = 1e15;
 
 /** Exactly the same in any order of the rows, but for the last digits of the standard scaling. */
@@ -41,7 +43,9 @@ export function fitPreprocessing(training: Features, space: ShapeSpace): Preproc
   const steps = columns.map((column, index) => {
     const readKnown = () => knownValues(training, index, buffer);
     if (column.type === 'numeric') {
-      const step = { fill: means[index], scale: fitScaleBetween(low[index], high[index], readKnown, space.scale) };
+      const scale = fitScaleBetween(low[index], high[index], readKnown, space.scale);
+      const largest = space.scale === 'none' ? Math.max(1, -low[index], high[index]) || 1 : 1;
+      const step = { fill: means[index], scale, farthest: Math.min(FARTHEST * largest, Number.MAX_VALUE) };
       if (!Number.isFinite(step.fill + step.scale.spread)) {
         throw new UserError(`Column "${column.name}" holds numbers too large to add up.`);
       }
@@ -117,14 +121,17 @@ export function toShapes(
   return { rows, width, values, levels, names };
 }
 
-function scaleNumbers({ raw, rowStarts, column, values, to, width }: Strip, { scale, fill }: NumericStep): void {
+function scaleNumbers(
+  { raw, rowStarts, column, values, to, width }: Strip,
+  { scale, fill, farthest }: NumericStep,
+): void {
   const { offset, spread } = scale;
   const isLinear = scale.ranks === undefined && scale.logFrom === undefined;
   for (let row = 0; row < rowStarts.length; row++, to += width) {
     const given = raw[rowStarts[row] + column];
     const value = Number.isNaN(given) ? fill : given;
     const scaled = isLinear ? (value - offset) / spread : applyScale(scale, value);
-    values[to] = Math.abs(scaled) < FARTHEST ? scaled : Math.sign(scaled) * FARTHEST;
+    values[to] = Math.abs(scaled) < farthest ? scaled : Math.sign(scaled) * farthest;
   }
 }
 

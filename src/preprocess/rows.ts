@@ -19,9 +19,8 @@ const isPositional = (row: Row): row is ArrayLike<Value> => Array.isArray(row) |
 export const isFeatures = (rows: Rows): rows is Features => (rows as Features)?.values instanceof Float64Array;
 
 function isMissing(value: Value): value is null | undefined {
-  return (
-    value === null || value === undefined || Number.isNaN(value) || value === '' || value === '?' || value === 'NA'
-  );
+  if (typeof value === 'string') return /^\s*(\?|NA)?\s*$/.test(value);
+  return value === null || value === undefined || Number.isNaN(value);
 }
 
 const isNumeric = (value: Value): boolean => typeof value !== 'boolean' && Number.isFinite(Number(value));
@@ -80,6 +79,8 @@ export function toFeatures(rows: Rows, columns: readonly Column[]): Features {
       const value = valueAt(row, column, columns[column].name);
       const categories = codes[column];
       if (isMissing(value)) values[at++] = Number.NaN;
+      else if (typeof value === 'object')
+        throw new UserError(`Row ${index + 1}, column "${columns[column].name}" holds an object or a list.`);
       else if (categories !== undefined) values[at++] = categories.get(String(value)) ?? UNSEEN_CATEGORY;
       else if (isNumeric(value)) values[at++] = Number(value);
       else

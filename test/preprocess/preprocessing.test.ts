@@ -35,8 +35,12 @@ test('each scaling gives the values worked out by hand, inside the training rang
   expect(transform([0, 1, 1, 100], [0, 0.5, 1, 100, 200], 'rank')).toEqual(near([0, 0.25, 0.5, 1, 2]));
 });
 
+test('unscaled values stay apart however large they are, as nanosecond times must', () => {
+  expect(transform([1.7e18, 1.8e18], [1.7e18, 1.9e18], 'none')).toEqual([1.7e18, 1.9e18]);
+});
+
 test('a missing number takes the training mean', () => {
-  expect(transform([1, null, 5], [null, Number.NaN, '?'], 'none')).toEqual([3, 3, 3]);
+  expect(transform([1, null, 5], [null, Number.NaN, '?', ' '], 'none')).toEqual([3, 3, 3, 3]);
 });
 
 test('missing is a category of its own, and an unseen category equals no other', () => {
@@ -49,6 +53,7 @@ test('plain rows that cannot be read are refused by row and column', () => {
   expect(() => toTrainingFeatures([[1], [2], ['oops']])).toThrow('Row 3, column "x1": "oops"');
   expect(() => toTrainingFeatures([[1], [Number.POSITIVE_INFINITY]])).toThrow('not a finite number');
   expect(() => toTrainingFeatures([{ a: 1 }, { b: 1 }])).toThrow('Row 2 has no column "a"');
+  expect(() => toTrainingFeatures([[[1]]])).toThrow('an object or a list');
   expect(() => toTrainingFeatures([1, 2])).toThrow('array of arrays');
   expect(() => toTrainingFeatures([])).toThrow('no values');
 });
