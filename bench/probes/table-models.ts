@@ -2,7 +2,7 @@
 import { argMax, countEach, mean, range } from '../../dist/core/arrays.js';
 import { parseNamedParams } from '../../dist/core/params.js';
 import { Random } from '../../dist/core/random.js';
-import { type LabelledFeatures, selectRows } from '../../dist/core/table.js';
+import { type LabelledFeatures, selectFeatures, selectRows } from '../../dist/core/table.js';
 import { loadTable, readFolds } from '../../dist/data/tables/load.js';
 import type { Classified } from '../../dist/evaluation/out-of-fold.js';
 import { rocAuc } from '../../dist/evaluation/ranking.js';
@@ -45,7 +45,10 @@ async function runTrials(
   const normal = argMax(countEach(labels, classes.length));
   const workOf = ({ train, test }: Trial): (() => Classified) => {
     if (learner.kind === 'classifier') return () => learner.fit(train).classify(test);
-    const self = rowsWhere(train, (row) => train.target.labels[row] === normal);
+    const self = selectFeatures(
+      train,
+      range(train.rows).filter((row) => train.target.labels[row] === normal),
+    );
     return () => learner.fit(self).detect(test);
   };
   // Each pass gets a copy, as each fold is a new object. V8 would specialise on a single one, and then compile again.

@@ -48,7 +48,10 @@ interface TableModelDefinition<Schema extends ParamSchema, State, Training> exte
 
 /** Scores are rows x classes: finite, not negative, summing to 1 in each row. The highest is the prediction. */
 export interface ClassifierDefinition<Schema extends ParamSchema = ParamSchema, State = unknown>
-  extends TableModelDefinition<Schema, State, LabelledShapes> {}
+  extends TableModelDefinition<Schema, State, LabelledShapes> {
+  /** `fit` learns exactly the same from rows in any order, so they may arrive in the user's. */
+  ignoresRowOrder?: boolean;
+}
 
 /** Fitted on one or more normal rows. One finite score a row; higher is more anomalous. */
 export interface TableDetectorDefinition<Schema extends ParamSchema = ParamSchema, State = unknown>

@@ -27,18 +27,12 @@ export interface ClassifierFitOptions<L extends Label> extends FitOptions {
   positive?: L;
 }
 
-interface Algorithm<Schema extends ParamSchema = ParamSchema, State = unknown>
-  extends ClassifierDefinition<Schema, State> {
-  /** `fit` learns exactly the same from rows in any order, so they may arrive in the user's. */
-  ignoresRowOrder?: boolean;
-}
-
 /** A classifier with its parameters checked, ready to fit. */
 export class Classifier {
   readonly kind = 'classifier';
 
   constructor(
-    readonly definition: Algorithm,
+    readonly definition: ClassifierDefinition,
     private readonly setup: ClassifierSetup,
   ) {}
 
@@ -169,7 +163,7 @@ export interface ClassifierFactory<Given = Record<string, unknown>> {
 
 /** Wraps an algorithm in parameter checks, preprocessing, resampling, tuning and a decision threshold. */
 export function defineClassifier<Schema extends ParamSchema, State>(
-  algorithm: Algorithm<Schema, State>,
+  algorithm: ClassifierDefinition<Schema, State>,
 ): ClassifierFactory<OneOrMany<Params<Schema> & CommonClassifierParams>> {
   const params = { ...algorithm.params, ...commonClassifierParams(algorithm.space) };
   const definition = { ...algorithm, params } as ClassifierDefinition;

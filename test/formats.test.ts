@@ -1,0 +1,36 @@
+/** What users stored with any release must open in this one. */
+import { copyFileSync, existsSync, readdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { gunzipSync } from 'node:zlib';
+import { describe, expect, test } from 'vitest';
+import { unpack } from '../src/data/stored.js';
+import { JOB_FORMAT } from '../src/experiment/store.js';
+import { load } from '../src/index.js';
+import { aisbenchJson, scratchFile, scratchFolder } from './support/cli.js';
+
+describe.each(readdirSync('test/fixtures/formats'))('format %s', (version) => {
+  const fixture = (name) => join('test/fixtures/formats', version, name);
+
+  test.each(JSON.parse(gunzipSync(readFileSync(fixture('models.json.gz')))))(
+    'a saved $name answers as it did',
+    async (saved) => {
+      const model = await load(scratchFile('model.json', saved.file));
+      expect(model.score(saved.inputs).flat()).toEqual(saved.scores.flat().map((score) => expect.closeTo(score, 6)));
+      expect(model.predict(saved.inputs)).toEqual(saved.predicted);
+    },
+  );
+
+  test('a stored study gives its results and a report', () => {
+    const out = scratchFolder();
+    copyFileSync(fixture('study.json'), join(out, 'study.json'));
+    const { results } = aisbenchJson(['report', out]);
+    expect(results.map(({ model }) => model)).toEqual(['csca', 'majority']);
+    expect(results[1].metrics.accuracy.mean).toBeCloseTo(1 / 3, 12);
+    expect(existsSync(join(out, 'report.html'))).toBe(true);
+  });
+
+  test('a stored job gives its predictions', () => {
+    const { answers } = unpack(JOB_FORMAT, readFileSync(fixture('job.json'), 'utf8'), 'job.json');
+    expect([answers.predicted.length, answers.scores.length]).toEqual([75, 225]);
+  });
+});
