@@ -21,20 +21,29 @@ export async function openReportFolder(folder: string) {
   checkOutput(folder, [FINDINGS_PATH, ...FIXED_PATHS]);
   return {
     openStore: async () => new (await import('../experiment/store.js')).ResultStore(folder),
-    /** Writes before it shows, because a reader such as `head` ends the process; and shows even if writing fails. */
-    async write(findings: Findings, show: () => Promise<void>): Promise<void> {
-      await writeReport(folder, findings).finally(show);
-      note(`Report: ${join(folder, 'report.html')}`);
+    async write(found: Findings, show: () => Promise<void>): Promise<void> {
+      const findings = 'study' in found ? { study: withoutUndrawn(found.study) } : found;
+      await writeReport(folder, findings, show, [{ path: FINDINGS_PATH, content: pack(FINDINGS_FORMAT, findings) }]);
     },
   };
 }
 
-async function writeReport(folder: string, found: Findings): Promise<void> {
-  const findings = 'study' in found ? { study: withoutUndrawn(found.study) } : found;
-  writeOutput(folder, [{ path: FINDINGS_PATH, content: pack(FINDINGS_FORMAT, findings) }]);
-  const files = await filesOf(findings);
-  writeOutput(folder, files);
-  removeLeftovers(folder, VARYING_PATHS, files);
+/** Writes before it shows, because a reader such as `head` ends the process; and shows even if writing fails. */
+export async function writeReport(
+  folder: string,
+  findings: Findings,
+  show: () => Promise<void>,
+  first: OutputFile[] = [],
+): Promise<void> {
+  try {
+    writeOutput(folder, first);
+    const files = await filesOf(findings);
+    writeOutput(folder, files);
+    removeLeftovers(folder, VARYING_PATHS, files);
+  } finally {
+    await show();
+  }
+  note(`Report: ${join(folder, 'report.html')}`);
 }
 
 async function filesOf(findings: Findings): Promise<OutputFile[]> {

@@ -3,7 +3,7 @@ import { formatClustering } from '../../report/clustering.js';
 import { formatSimulation } from '../../report/simulation.js';
 import { formatStudy } from '../../report/study.js';
 import { type Format, formatOption } from '../options.js';
-import { type Findings, openReportFolder, readFindings } from '../report-folder.js';
+import { type Findings, readFindings, writeReport } from '../report-folder.js';
 import { print } from '../terminal.js';
 
 function formatFindings(findings: Findings, format: Format): Promise<string> {
@@ -21,6 +21,6 @@ export function register(program: Command): void {
     .addOption(formatOption())
     .action(async (folder: string, { format }: { format: Format }) => {
       const findings = readFindings(folder);
-      await (await openReportFolder(folder)).write(findings, async () => print(await formatFindings(findings, format)));
+      await writeReport(folder, findings, async () => print(await formatFindings(findings, format)));
     });
 }
