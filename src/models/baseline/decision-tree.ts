@@ -71,7 +71,7 @@ export class TreeGrower {
         );
       } else {
         link = ~(classCount + mixtures.length / classCount);
-        for (const weight of splitter.classWeights) mixtures.push(weight / splitter.weight);
+        splitter.addClassShares(mixtures);
       }
       if (bud.slot < 0) root = link;
       else splits[bud.slot] = link;
