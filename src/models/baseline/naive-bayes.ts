@@ -1,5 +1,6 @@
-import { countEach, gather, mean, positionsOfEach, sum, variance } from '../../core/arrays.js';
+import { countEach, sum } from '../../core/arrays.js';
 import { real } from '../../core/params.js';
+import type { LabelledShapes } from '../../core/shapes.js';
 import { defineClassifier } from '../classifier.js';
 import { classPriors, softmax } from './class-scores.js';
 
@@ -38,25 +39,27 @@ export const naiveBayes = defineClassifier({
   },
   space: { scale: 'minmax', nominal: 'codes' },
   fit(training, { varianceFloor }) {
-    const { rows, width, values, levels } = training;
-    const rowsOfClass = positionsOfEach(training.labels, training.classCount);
+    const { rows, width, levels } = training;
+    const sizes = Array.from(countEach(training.labels, training.classCount));
+    const moments = classMoments(training, sizes);
     const numeric: Gaussians[] = [];
     const nominal: Categories[] = [];
     // The log of each class's prior, of its densities' constant factors, and of its densities for lacking a category.
     const offsets = classPriors(training).map(Math.log);
-    const columnValues = new Float64Array(rows);
     for (let column = 0; column < width; column++) {
-      for (let row = 0; row < rows; row++) columnValues[row] = values[row * width + column];
-      if (columnValues.every((value) => value === columnValues[0])) continue;
-      const byClass = rowsOfClass.map((members) => gather(columnValues, members));
+      if (isConstant(training, column)) continue;
       if (levels[column] > 0) {
-        nominal.push({ column, gains: fitCategories(byClass, levels[column], varianceFloor, offsets) });
+        nominal.push({ column, gains: fitCategories(training, column, sizes, varianceFloor, offsets) });
         continue;
       }
-      const floor = varianceFloor * variance(columnValues) + Number.MIN_VALUE;
-      const deviations = byClass.map((members) => Math.sqrt(variance(members) * (1 - 1 / members.length) + floor));
+      const means = sizes.map((_, label) => moments.means[label * width + column]);
+      const squares = sizes.map((_, label) => moments.squares[label * width + column]);
+      const centre = sum(sizes.map((size, label) => size * means[label])) / rows;
+      const betweenClasses = sum(sizes.map((size, label) => size * (means[label] - centre) ** 2));
+      const floor = (varianceFloor * (sum(squares) + betweenClasses)) / (rows - 1) + Number.MIN_VALUE;
+      const deviations = sizes.map((size, label) => Math.sqrt(squares[label] / size + floor));
       for (const [label, deviation] of deviations.entries()) offsets[label] -= Math.log(deviation);
-      numeric.push({ column, means: byClass.map(mean), deviations });
+      numeric.push({ column, means, deviations });
     }
     return { offsets, numeric, nominal };
   },
@@ -85,20 +88,48 @@ export const naiveBayes = defineClassifier({
     },
 });
 
+function isConstant({ rows, width, values }: LabelledShapes, column: number): boolean {
+  for (let row = 1; row < rows; row++) if (values[row * width + column] !== values[column]) return false;
+  return true;
+}
+
+/** Classes x columns: the means, and the summed squares of the gaps from them. */
+function classMoments({ rows, width, values, labels }: LabelledShapes, sizes: number[]) {
+  const means = new Float64Array(sizes.length * width);
+  const squares = new Float64Array(means.length);
+  for (let row = 0, from = 0; row < rows; row++) {
+    for (let at = labels[row] * width, end = at + width; at < end; at++) means[at] += values[from++];
+  }
+  for (let at = 0; at < means.length; at++) means[at] /= sizes[Math.floor(at / width)];
+  for (let row = 0, from = 0; row < rows; row++) {
+    for (let at = labels[row] * width, end = at + width; at < end; at++) {
+      const gap = values[from++] - means[at];
+      squares[at] += gap * gap;
+    }
+  }
+  return { means, squares };
+}
+
 /** Adds to `offsets` the log densities of a row that lacks every category, and returns each category's gains. */
-function fitCategories(byClass: Float64Array[], levels: number, varianceFloor: number, offsets: Float64Array) {
-  const counts = byClass.map((codes) => countEach(codes, levels));
-  const rows = sum(byClass.map((codes) => codes.length));
-  const gains = new Float64Array(levels * byClass.length);
-  for (let category = 0; category < levels; category++) {
-    const overall = sum(counts.map((count) => count[category])) / rows;
+function fitCategories(
+  { rows, width, values, labels, levels, classCount }: LabelledShapes,
+  column: number,
+  sizes: number[],
+  varianceFloor: number,
+  offsets: Float64Array,
+): Float64Array {
+  const counts = new Int32Array(levels[column] * classCount);
+  for (let row = 0; row < rows; row++) counts[values[row * width + column] * classCount + labels[row]]++;
+  const gains = new Float64Array(counts.length);
+  for (let first = 0; first < counts.length; first += classCount) {
+    const overall = sum(counts.subarray(first, first + classCount)) / rows;
     if (overall === 0) continue;
     const floor = (varianceFloor * overall * (1 - overall) * rows) / (rows - 1) + CATEGORY_FLOOR;
-    for (const [label, codes] of byClass.entries()) {
-      const share = counts[label][category] / codes.length;
+    for (const [label, size] of sizes.entries()) {
+      const share = counts[first + label] / size;
       const spread = share * (1 - share) + floor;
       offsets[label] -= (Math.log(spread) + (share * share) / spread) / 2;
-      gains[category * byClass.length + label] = (share - 0.5) / spread;
+      gains[first + label] = (share - 0.5) / spread;
     }
   }
   return gains;
