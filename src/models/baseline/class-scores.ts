@@ -6,8 +6,8 @@ export function classPriors({ labels, classCount, rows }: LabelledShapes): Float
   return Float64Array.from(countEach(labels, classCount), (count) => count / rows);
 }
 
-/** Turns the log odds in `scores[start..end)` into probabilities. Returns the log of the sum that it divided by. */
-export function softmax(scores: Float64Array, start: number, end: number): number {
+/** Turns the log odds in `scores[start..end)` into probabilities. */
+export function softmax(scores: Float64Array, start: number, end: number): void {
   const highest = scores[start + argMax(scores, start, end)];
   let total = 0;
   for (let index = start; index < end; index++) {
@@ -15,5 +15,4 @@ export function softmax(scores: Float64Array, start: number, end: number): numbe
     total += scores[index];
   }
   for (let index = start; index < end; index++) scores[index] /= total;
-  return highest + Math.log(total);
 }
