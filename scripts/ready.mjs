@@ -1,8 +1,9 @@
 // Installs and builds as needed, so that `npm start` and `npm test` work alone in a fresh clone.
 import { execSync } from 'node:child_process';
-import { existsSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 
-if (!existsSync('node_modules/.package-lock.json')) {
+const { dependencies, devDependencies } = JSON.parse(readFileSync('package.json', 'utf8'));
+if (!Object.keys({ ...dependencies, ...devDependencies }).every((name) => existsSync(`node_modules/${name}`))) {
   execSync('npm ci --include=dev --ignore-scripts --no-audit --no-fund', { stdio: ['ignore', 2, 2] });
 }
 await import('./build.mjs');

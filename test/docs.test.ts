@@ -5,9 +5,16 @@ import { expect, test } from 'vitest';
 import { generatedFiles } from '../scripts/generate.mjs';
 import { aisbench, scratchFile, scratchFolder } from './support/cli.js';
 
-const pages = ['README.md', ...readdirSync('docs').filter((name) => name.endsWith('.md')).map((name) => `docs/${name}`)];
+const pages = [
+  'README.md',
+  ...readdirSync('docs')
+    .filter((name) => name.endsWith('.md'))
+    .map((name) => `docs/${name}`),
+];
 const blocksOf = (page, language) =>
-  [...readFileSync(page, 'utf8').matchAll(new RegExp(`^\`\`\`${language}\\n([^]*?)^\`\`\``, 'gm'))].map(([, code]) => code);
+  [...readFileSync(page, 'utf8').matchAll(new RegExp(`^\`\`\`${language}\\n([^]*?)^\`\`\``, 'gm'))].map(
+    ([, code]) => code,
+  );
 
 /** A folder where `aisbench` is installed, as in a user's project. */
 function project() {
@@ -20,14 +27,19 @@ function project() {
 }
 
 const examples = pages.flatMap((page) =>
-  [...blocksOf(page, 'js'), ...blocksOf(page, 'ts')].filter((code) => code.includes('// →')).map((code, index) => [page, index + 1, code]),
+  [...blocksOf(page, 'js'), ...blocksOf(page, 'ts')]
+    .filter((code) => code.includes('// →'))
+    .map((code, index) => [page, index + 1, code]),
 );
 
 test.each(examples)('%s: example %i gives the values after its arrows', (_page, _number, code) => {
   const folder = project();
   const checked = code.replace(/^(.*); \/\/ → (.*)$/gm, 'assert.deepEqual($1, $2);');
   writeFileSync(join(folder, 'example.mjs'), `import assert from 'node:assert/strict';\n${checked}`);
-  expect(spawnSync(process.execPath, ['example.mjs'], { cwd: folder, encoding: 'utf8' })).toMatchObject({ status: 0, stderr: '' });
+  expect(spawnSync(process.execPath, ['example.mjs'], { cwd: folder, encoding: 'utf8' })).toMatchObject({
+    status: 0,
+    stderr: '',
+  });
 });
 
 test.each(['README.md', 'docs/evaluation.md', 'docs/library.md'])('the commands in %s run', (page) => {
@@ -50,5 +62,6 @@ test.each(pages)('the links in %s lead to files', (page) => {
 });
 
 test('the JSON Schema and the parameter reference are up to date (npm run generate)', () => {
-  for (const [path, content] of Object.entries(generatedFiles())) expect(readFileSync(path, 'utf8'), path).toBe(content);
+  for (const [path, content] of Object.entries(generatedFiles()))
+    expect(readFileSync(path, 'utf8'), path).toBe(content);
 });

@@ -13,7 +13,8 @@ export async function readFolds(path: string): Promise<Int32Array> {
   const { values } = await readSingleColumn(path, {
     names: ['fold', 'folds', 'kfold', 'split'],
     read: foldOf,
-    problem: 'is not a fold number. A folds file has one whole number on each line: 0 or more, or -1 for a row that is never tested.',
+    problem:
+      'is not a fold number. A folds file has one whole number on each line: 0 or more, or -1 for a row that is never tested.',
   });
   if (values.length === 0) throw new UserError(`${inputName(path)} has no fold numbers.`);
   return values;
