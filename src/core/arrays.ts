@@ -30,6 +30,18 @@ export function argMax(values: ArrayLike<number>, start = 0, end = values.length
   return best - start;
 }
 
+export function dot(left: Float64Array, right: Float64Array): number {
+  let total = 0;
+  for (let index = 0; index < left.length; index++) total += left[index] * right[index];
+  return total;
+}
+
+/** Adds `factor` times `source` to `target`, in place. */
+export function addScaled(target: Float64Array, source: Float64Array, factor: number): Float64Array {
+  for (let index = 0; index < target.length; index++) target[index] += factor * source[index];
+  return target;
+}
+
 export function clamp(value: number, low: number, high: number): number {
   return Math.min(high, Math.max(low, value));
 }

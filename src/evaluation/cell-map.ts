@@ -1,4 +1,4 @@
-import { range } from '../core/arrays.js';
+import { addScaled, dot, range } from '../core/arrays.js';
 import type { Cells } from '../core/definitions.js';
 import type { Random } from '../core/random.js';
 import type { Shapes } from '../core/shapes.js';
@@ -38,7 +38,6 @@ export function mapCells(rows: Shapes, labels: Int32Array, cells: Cells, random:
 }
 
 const round = (value: number): number => Number(value.toPrecision(4));
-const dot = (a: Float64Array, b: Float64Array): number => a.reduce((total, value, at) => total + value * b[at], 0);
 
 /** Power iteration, each axis kept at right angles to the one before. */
 function principalAxes(points: readonly Float64Array[], random: Random): Float64Array[] {
@@ -55,8 +54,4 @@ function principalAxes(points: readonly Float64Array[], random: Random): Float64
     axes.push(axis);
   }
   return axes;
-}
-
-function addScaled(total: Float64Array, addend: Float64Array, factor: number): void {
-  for (let at = 0; at < total.length; at++) total[at] += factor * addend[at];
 }

@@ -1,4 +1,5 @@
 /** Prequential evaluation: a model answers each event before it may learn from it. */
+
 import { sum } from '../core/arrays.js';
 import { UserError } from '../core/errors.js';
 import { integer, readParam } from '../core/params.js';
@@ -13,6 +14,7 @@ import {
 } from '../core/stream.js';
 import type { Confusion, MetricValues, Result } from '../core/study.js';
 import { confusionMetrics } from './confusion.js';
+import { summarise } from './metrics.js';
 import { areaUnderRoc, averagePrecision, type Ranking } from './ranking.js';
 import { marginAtBin, type StreamOutcome, StreamTally, type WindowCounts } from './stream-tally.js';
 
@@ -123,10 +125,7 @@ export function streamTimeline(outcomes: readonly StreamOutcome[]): Result['time
   if (outcomes.length === 0) return undefined;
   const [{ opening, events, windowSize, windows }] = outcomes;
   const byWindow = windows.map((_, at) => outcomes.map((run) => countMetrics(confusionOf([run.windows[at]]))));
-  function meanOf(runs: MetricValues[], metric: string): number | null {
-    const defined = runs.map((metrics) => metrics[metric]).filter((value) => value !== null);
-    return defined.length > 0 ? sum(defined) / defined.length : null;
-  }
+  const meanOf = (runs: MetricValues[], metric: string) => summarise(runs.map((metrics) => metrics[metric])).mean;
   return {
     events: windows.map((_, at) => opening + Math.min(events, (at + 1) * windowSize)),
     metrics: Object.fromEntries(

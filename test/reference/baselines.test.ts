@@ -1,8 +1,6 @@
-import { readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
+import { onReferenceFolds, peerFigures } from '../../bench/reference-tables.js';
 import { mean } from '../../src/core/arrays.js';
-import { loadTable } from '../../src/data/tables/load.js';
-import { crossValidate } from '../../src/experiment/cross-validate.js';
 import { isolationForest } from '../../src/models/baseline/isolation-forest.js';
 import { knnDetector } from '../../src/models/baseline/knn-detector.js';
 import { logistic } from '../../src/models/baseline/logistic.js';
@@ -11,33 +9,19 @@ import { randomForest } from '../../src/models/baseline/random-forest.js';
 import { repertoireDetector } from '../../src/models/negative/repertoire-detector.js';
 import { rnsa } from '../../src/models/negative/rnsa.js';
 import { vDetector } from '../../src/models/negative/v-detector.js';
-import { referencePath } from '../support/reference.js';
 
-const linesOf = (path) => readFileSync(referencePath(path), 'utf8').trim().split('\n');
 const METRICS = ['accuracy', 'mcc', 'auc'];
-
-function dataPath(group, name) {
-  if (group === 'defects') return name.includes('-') ? `defects/ck/${name}.csv` : `defects/nasa/${name}.arff`;
-  return `${group}/${name}.${group === 'tabular' ? 'arff' : 'csv'}`;
-}
 
 /** Our mean and the peer's for each metric, over a group's data sets. Prints the figures that the docs quote. */
 async function compare(model, group, peer) {
-  const peerRows = linesOf('reference/baselines.tsv')
-    .map((line) => line.split('\t'))
-    .filter((row) => row[0] === group && row[2] === peer);
+  const peerRows = peerFigures(group, peer);
   const results = [];
-  for (const [, name] of peerRows) {
-    const folds = linesOf(`reference/folds/${group}-${name}.txt`).map(Number);
-    results.push(
-      await crossValidate(model, await loadTable(referencePath(`data/${dataPath(group, name)}`)), { folds }),
-    );
-  }
-  const means = METRICS.map((metric, index) => {
-    const each = results.map(({ metrics }) => metrics[metric].mean);
-    const pair = { ours: mean(each), theirs: mean(peerRows.map((row) => Number(row[3 + index]))) };
+  for (const { name } of peerRows) results.push(await onReferenceFolds(model, group, name));
+  const means = METRICS.map((metric) => {
+    const each = results.map((result) => result[metric]);
+    const pair = { ours: mean(each), theirs: mean(peerRows.map((row) => row[metric])) };
     const figures = [...each, pair.ours, pair.theirs].map((figure) => figure.toFixed(3));
-    if (peerRows.every((row) => row[3 + index])) console.log(model.definition.name, peer, group, metric, ...figures);
+    if (!Number.isNaN(pair.theirs)) console.log(model.definition.name, peer, group, metric, ...figures);
     return [metric, pair];
   });
   return Object.fromEntries(means);

@@ -1,9 +1,9 @@
-import { createHash } from 'node:crypto';
 import { createReadStream, existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { mkdir, mkdtemp, rename, rm } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
 import { isUserError, messageOf, UserError, unknownChoice } from '../../core/errors.js';
 import { packageUrl } from '../../core/package.js';
+import { sha256 } from '../stored.js';
 import { writeWhole } from '../write-whole.js';
 import { unpackArchive } from './archive.js';
 import { ADFA_FOLDER, CATALOG, type Entry, pathsOf } from './entries.js';
@@ -58,15 +58,11 @@ export async function fetchEntry(entry: Entry, { cache, from, pins = readPins() 
   }
   for (const pin of pins.filter(({ path }) => pathsOf(entry).includes(path))) {
     const file = join(cache, pin.path);
-    if (existsSync(file) && digest(readFileSync(file)) === pin.sha256) continue;
+    if (existsSync(file) && sha256(readFileSync(file)) === pin.sha256) continue;
     const bytes = await obtain([pin], from);
     await mkdir(dirname(file), { recursive: true });
     writeWhole(file, bytes, true);
   }
-}
-
-function digest(bytes: Uint8Array): string {
-  return createHash('sha256').update(bytes).digest('hex');
 }
 
 /** The first of a file's forms that is found, once it is verified. */
@@ -75,7 +71,7 @@ async function obtain(forms: readonly Pin[], from: string | undefined): Promise<
     for (const place of placesOf(pin, from)) {
       const bytes = await readPlace(place);
       if (!bytes) continue;
-      if (digest(bytes) === pin.sha256) return bytes;
+      if (sha256(bytes) === pin.sha256) return bytes;
       throw new UserError(
         `${place} is damaged or is another version: its SHA-256 is not ${pin.sha256}. It was not kept.`,
       );

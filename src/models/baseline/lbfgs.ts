@@ -1,3 +1,5 @@
+import { addScaled, dot } from '../../core/arrays.js';
+
 /** Returns the value at `point` and writes the gradient there. */
 export type Objective = (point: Float64Array, gradient: Float64Array) => number;
 
@@ -64,15 +66,4 @@ function descentDirection(gradient: Float64Array, history: readonly Curvature[])
     addScaled(direction, step, shares[age] - dot(gradientChange, direction) / product);
   }
   return direction;
-}
-
-function dot(left: Float64Array, right: Float64Array): number {
-  let total = 0;
-  for (let index = 0; index < left.length; index++) total += left[index] * right[index];
-  return total;
-}
-
-function addScaled(target: Float64Array, source: Float64Array, factor: number): Float64Array {
-  for (let index = 0; index < target.length; index++) target[index] += factor * source[index];
-  return target;
 }
