@@ -1,7 +1,7 @@
 import { clamp, concatenate, range } from '../core/arrays.js';
+import type { FeatureMatrix } from '../core/matrix.js';
 import { choice } from '../core/params.js';
 import type { Random } from '../core/random.js';
-import type { Shapes } from '../core/shapes.js';
 import { summariseColumns } from '../kernels/columns.js';
 import { Frame } from './frame.js';
 
@@ -24,8 +24,8 @@ const KERNEL_NORMS: Record<Distance, number> = { euclidean: 0, manhattan: 1, ham
 const CENTRE_SAMPLE = 15;
 const COMPARING_STEP = 2 ** 16;
 
-/** Row-major points and the kinds of their columns. `Shapes` is one. */
-export type Points = Pick<Shapes, 'rows' | 'width' | 'values' | 'levels'>;
+/** Row-major points and the kinds of their columns. `FeatureMatrix` is one. */
+export type Points = Pick<FeatureMatrix, 'rows' | 'width' | 'values' | 'levels'>;
 
 /** A distance, and the box around some points. Any number of pools can share one. */
 export class Space {

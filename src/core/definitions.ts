@@ -1,6 +1,6 @@
+import type { FeatureMatrix, MatrixFormat, TrainingMatrix } from './matrix.js';
 import type { Parameterised, ParamSchema, Params } from './params.js';
 import type { Random } from './random.js';
-import type { ShapeSpace, Shapes, TrainingShapes } from './shapes.js';
 import type { SelfTraces } from './traces.js';
 
 export type ModelKind = 'classifier' | 'table-detector' | 'trace-detector' | 'stream-learner';
@@ -18,7 +18,7 @@ export interface ModelDefinition<Schema extends ParamSchema = ParamSchema> exten
 /** A fitted model's memory cells or detectors, in shape space. */
 export interface Cells {
   count: number;
-  /** Row-major, as wide as the shapes. NaN marks a feature that the cell does not see. */
+  /** Row-major, as wide as the matrix. NaN marks a feature that the cell does not see. */
   centres: ArrayLike<number>;
   labels?: ArrayLike<number>;
   radii?: ArrayLike<number>;
@@ -43,11 +43,11 @@ export interface ColumnEffects {
  * strings and booleans only.
  */
 interface TableModelDefinition<Schema extends ParamSchema, State, Training> extends ModelDefinition<Schema> {
-  space: ShapeSpace;
+  space: MatrixFormat;
   /** The rows arrive in a seeded random order that does not depend on the user's, and must be left untouched. */
   fit(training: Training, params: Params<Schema>, random: Random): State;
   /** Called once for each fitted model, so it may build an index. The result is called on batches of any size. */
-  scorer(state: State): (rows: Shapes) => Float64Array;
+  scorer(state: State): (rows: FeatureMatrix) => Float64Array;
   /**
    * Like `fit`, also giving each training row the scores it would get had it been left out with all of its group
    * (out-of-bag votes, leave-one-out). A detector may stop early, or give NaN for a row that it does not score. A model
@@ -56,14 +56,14 @@ interface TableModelDefinition<Schema extends ParamSchema, State, Training> exte
   fitHoldingOut?(training: Training, params: Params<Schema>, random: Random): { state: State; scores: Float64Array };
   cells?(state: State): Cells;
   /** The few cells that decide the answer for a single row, strongest first. */
-  explain?(state: State, row: Shapes): Firing[];
+  explain?(state: State, row: FeatureMatrix): Firing[];
   /** Like `scorer`, for a model that knows which columns decide. Any other is explained by swapping values. */
-  columnEffects?(state: State): (rows: Shapes) => ColumnEffects;
+  columnEffects?(state: State): (rows: FeatureMatrix) => ColumnEffects;
 }
 
 /** Scores are rows x classes: finite, not negative, summing to 1 in each row. The highest is the prediction. */
 export interface ClassifierDefinition<Schema extends ParamSchema = ParamSchema, State = unknown>
-  extends TableModelDefinition<Schema, State, TrainingShapes> {
+  extends TableModelDefinition<Schema, State, TrainingMatrix> {
   /** `fit` learns exactly the same from rows in any order, so they may arrive in the user's. */
   ignoresRowOrder?: boolean;
   /** `fit` holds rows out for itself, as early stopping does, so copies of a row must be found and grouped for it. */
@@ -71,12 +71,12 @@ export interface ClassifierDefinition<Schema extends ParamSchema = ParamSchema, 
   /** Most of `fit` runs in `inPieces`, so `train` gains from more cores. */
   fitsInPieces?: boolean;
   /** Gives each row's class, where that is not its highest score. A threshold or calibration overrides it. */
-  decider?(state: State): ((rows: Shapes) => Int32Array) | undefined;
+  decider?(state: State): ((rows: FeatureMatrix) => Int32Array) | undefined;
 }
 
 /** Fitted on one or more normal rows. One finite score a row; higher is more anomalous. */
 export interface TableDetectorDefinition<Schema extends ParamSchema = ParamSchema, State = unknown>
-  extends TableModelDefinition<Schema, State, Shapes> {}
+  extends TableModelDefinition<Schema, State, FeatureMatrix> {}
 
 /** Fitted on normal traces. One finite score a trace; higher is more anomalous. `State` is plain data, as above. */
 export interface TraceDetectorDefinition<Schema extends ParamSchema = ParamSchema, State = unknown>

@@ -3,9 +3,9 @@
 import { countEach, gather, range } from '../core/arrays.js';
 import type { ClassifierDefinition } from '../core/definitions.js';
 import { selectGrouping } from '../core/grouping.js';
+import type { LabelledMatrix, TrainingMatrix } from '../core/matrix.js';
+import { labelMatrix } from '../core/matrix.js';
 import type { Random } from '../core/random.js';
-import type { LabelledShapes, TrainingShapes } from '../core/shapes.js';
-import { labelShapes } from '../core/shapes.js';
 import { type LabelledFeatures, selectFeatures, type Target } from '../core/table.js';
 import { calibrate, fitCalibration } from '../evaluation/calibration.js';
 import { type ClassifySplit, classifyOutOfFold, splitRows } from '../evaluation/out-of-fold.js';
@@ -40,10 +40,10 @@ export function fitClassifier(
   const settings = { ...params, ...definition.space, scale: params.scale };
   const split = (count: number) =>
     innerSplits({ ...selectGrouping(data, data.rows, rows), rows: rows.length, labels }, count, random.fork('steps'));
-  const { preprocessing, shapes, columns, usedLabels } = fitPreprocessing(data, settings, rows, { labels, split });
+  const { preprocessing, matrix, columns, usedLabels } = fitPreprocessing(data, settings, rows, { labels, split });
   // A model's own held-out scores would be those of resampled rows, or of columns that were made with those rows' help.
   const hasShortcut =
-    needsHeldOut && definition.fitHoldingOut && params.resample === 'none' && !usedLabels && allowsShortcuts(shapes);
+    needsHeldOut && definition.fitHoldingOut && params.resample === 'none' && !usedLabels && allowsShortcuts(matrix);
 
   let heldOut: HeldOut | undefined;
   if (needsHeldOut && !hasShortcut) {
@@ -53,8 +53,8 @@ export function fitClassifier(
     heldOut = folds && renumber(folds, trained, numbers);
   }
 
-  const real = labelShapes(shapes, labels, trained.length, positive);
-  const described = (training: LabelledShapes): TrainingShapes =>
+  const real = labelMatrix(matrix, labels, trained.length, positive);
+  const described = (training: LabelledMatrix): TrainingMatrix =>
     Object.assign(training, { columns, classes: Array.from(trained, (label) => classes[label]) });
   let state: unknown = null;
   if (hasShortcut && definition.fitHoldingOut) {

@@ -1,9 +1,9 @@
 import type { ModelDefinition } from '../core/definitions.js';
 import { UserError } from '../core/errors.js';
 import { checkLimit } from '../core/limits.js';
+import type { MatrixFormat } from '../core/matrix.js';
 import { choice, type Params, type ParamValues, readParam, real, resolveParams } from '../core/params.js';
 import type { Random } from '../core/random.js';
-import type { ShapeSpace } from '../core/shapes.js';
 import { calibrateParam } from '../evaluation/calibration.js';
 import { expandGrid, type Grid, gridSize, sampleGrid, tuningParams } from '../evaluation/tuning.js';
 import { stepParams } from '../preprocess/preprocessing.js';
@@ -11,7 +11,7 @@ import { RESAMPLINGS } from '../preprocess/resample.js';
 import { scaleParam } from './table-model.js';
 
 /** The parameters that every classifier takes beside its own. */
-export function commonClassifierParams(space: ShapeSpace) {
+export function commonClassifierParams(space: MatrixFormat) {
   return {
     scale: scaleParam(space),
     ...stepParams(true),

@@ -100,6 +100,6 @@ export class FittedClassifier<L extends Label = Label> extends FittedTableModel<
 
   private decide(features: Features): Int32Array | undefined {
     const { state, trained } = this.snapshot;
-    return trained.length > 1 ? this.definition.decider?.(state)?.(this.shapesOf(features)) : undefined;
+    return trained.length > 1 ? this.definition.decider?.(state)?.(this.matrixOf(features)) : undefined;
   }
 }

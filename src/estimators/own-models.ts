@@ -1,8 +1,8 @@
 /** Gives a user's plain model, or an mljs class, all that a built-in algorithm gets: thresholds, resampling, saving. */
 import { messageOf, UserError } from '../core/errors.js';
+import type { FeatureMatrix } from '../core/matrix.js';
 import type { ParamValues } from '../core/params.js';
 import type { Random } from '../core/random.js';
-import type { Shapes } from '../core/shapes.js';
 import type { Column } from '../core/table.js';
 import { toPlainRows } from '../preprocess/rows.js';
 import { type ClassifierFactory, defineClassifier } from './classifier.js';
@@ -185,7 +185,7 @@ function fittedOf(exported: Exported, state: State): Fitted {
 }
 
 /** With `columns`, raw rows: numbers, category names and null. Otherwise numbers alone. */
-function rowsOf({ rows, width, values }: Shapes, { columns }: Pick<State, 'columns'>): unknown[][] {
+function rowsOf({ rows, width, values }: FeatureMatrix, { columns }: Pick<State, 'columns'>): unknown[][] {
   if (columns) return toPlainRows({ columns, rows, values });
   return Array.from({ length: rows }, (_, row) => Array.from(values.subarray(row * width, (row + 1) * width)));
 }

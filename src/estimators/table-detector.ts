@@ -1,9 +1,9 @@
 import { range } from '../core/arrays.js';
 import type { ModelDefinition, TableDetectorDefinition } from '../core/definitions.js';
 import { UserError } from '../core/errors.js';
+import { type FeatureMatrix, type Scaling, selectMatrix } from '../core/matrix.js';
 import { type ParamSchema, type Params, type ParamValues, resolveParams, withCommonParams } from '../core/params.js';
 import type { Random } from '../core/random.js';
-import { type Scaling, type Shapes, selectShapes } from '../core/shapes.js';
 import type { Features, Target } from '../core/table.js';
 import { forDetection } from '../data/tables/detection.js';
 import { groupCopiedRows } from '../evaluation/copies.js';
@@ -108,7 +108,7 @@ export class TableDetector {
     const { definition, params } = this;
     const order = neutralOrder(table, random.fork('order'), undefined, normal);
     const settings = { ...params, ...definition.space, scale: params.scale };
-    const { preprocessing, shapes: self } = fitPreprocessing(groupCopiedRows(table, order), settings, order);
+    const { preprocessing, matrix: self } = fitPreprocessing(groupCopiedRows(table, order), settings, order);
     const { state, scores } =
       definition.fitHoldingOut && allowsShortcuts(self)
         ? definition.fitHoldingOut(self, params, random.fork('fit'))
@@ -129,10 +129,10 @@ export class TableDetector {
     return new FittedTableDetector(this.definition, snapshot);
   }
 
-  private crossFit(self: Shapes, random: Random): { state: unknown; scores: Float64Array } {
+  private crossFit(self: FeatureMatrix, random: Random): { state: unknown; scores: Float64Array } {
     const { definition, params } = this;
     const scores = scoreNormalOutOfFold(self, random.fork('calibrate'), ({ train, test }, foldRandom) =>
-      definition.scorer(definition.fit(selectShapes(self, train), params, foldRandom))(selectShapes(self, test)),
+      definition.scorer(definition.fit(selectMatrix(self, train), params, foldRandom))(selectMatrix(self, test)),
     );
     return { state: definition.fit(self, params, random.fork('fit')), scores };
   }

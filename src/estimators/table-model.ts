@@ -2,12 +2,12 @@
 
 import type { Cells, ClassifierDefinition, ColumnEffects, Firing } from '../core/definitions.js';
 import { UserError } from '../core/errors.js';
+import { type FeatureMatrix, type MatrixFormat, SCALINGS } from '../core/matrix.js';
 import { choice, type ParamValues } from '../core/params.js';
-import { SCALINGS, type ShapeSpace, type Shapes } from '../core/shapes.js';
 import type { Column, Features } from '../core/table.js';
 import { type Contrast, shapleyValues } from '../evaluation/shapley.js';
 import { type Format1Preprocessing, preprocessingFromFormat1, typicalRowFromFormat1 } from '../preprocess/format-1.js';
-import { type Preprocessing, toShapes } from '../preprocess/preprocessing.js';
+import { type Preprocessing, toMatrix } from '../preprocess/preprocessing.js';
 import { toRawEffects } from '../preprocess/raw-cells.js';
 import { cellText, type GroupingOptions, type Row, type Rows, toFeatures } from '../preprocess/rows.js';
 import type { FitOptions } from './fit-options.js';
@@ -16,7 +16,7 @@ import { type ColumnReason, type Explained, listReasons, type UnseenText } from 
 export type { FitOptions };
 export type TableFitOptions = FitOptions & GroupingOptions;
 
-export function scaleParam(space: ShapeSpace) {
+export function scaleParam(space: MatrixFormat) {
   return choice({ summary: 'how numeric columns are scaled', choices: SCALINGS, default: space.scale });
 }
 
@@ -43,8 +43,8 @@ export function tableModelFromFormat1(snapshot: { preprocessing: Format1Preproce
 type ScoringHooks = Pick<ClassifierDefinition, 'name' | 'scorer' | 'cells' | 'explain' | 'columnEffects'>;
 
 export abstract class FittedTableModel<Snapshot extends TableSnapshot> {
-  private scorer: ((rows: Shapes) => Float64Array) | undefined;
-  private ownEffects: ((rows: Shapes) => ColumnEffects) | undefined;
+  private scorer: ((rows: FeatureMatrix) => Float64Array) | undefined;
+  private ownEffects: ((rows: FeatureMatrix) => ColumnEffects) | undefined;
 
   constructor(
     private readonly algorithm: ScoringHooks,
@@ -87,7 +87,7 @@ export abstract class FittedTableModel<Snapshot extends TableSnapshot> {
   private explainColumns(features: Features): Explained {
     const { preprocessing, state, columns } = this.snapshot;
     this.ownEffects ??= this.algorithm.columnEffects?.(state);
-    if (this.ownEffects) return toRawEffects(preprocessing, columns, this.ownEffects(this.shapesOf(features)));
+    if (this.ownEffects) return toRawEffects(preprocessing, columns, this.ownEffects(this.matrixOf(features)));
     const { contrasts, rivals } = this.contrast(features);
     const effects = shapleyValues(features, contrasts, (rows) => this.scoreFeatures(rows));
     const expected = new Float64Array(effects.length);
@@ -100,7 +100,7 @@ export abstract class FittedTableModel<Snapshot extends TableSnapshot> {
 
   /** The cells that decide the answer for a row, strongest first. `cell` indexes `cells`. */
   explain(row: Row): Firing[] {
-    return this.explainShape(this.shapesOf(toFeatures([row], this.columns)));
+    return this.explainShape(this.matrixOf(toFeatures([row], this.columns)));
   }
 
   /** Whether `explain` can name cells. */
@@ -108,21 +108,21 @@ export abstract class FittedTableModel<Snapshot extends TableSnapshot> {
     return this.algorithm.explain !== undefined;
   }
 
-  explainShape(row: Shapes): Firing[] {
+  explainShape(row: FeatureMatrix): Firing[] {
     if (!this.algorithm.explain)
       throw new UserError(`${this.algorithm.name} has no cells to explain a row by. Use reasons(rows).`);
     return this.algorithm.explain(this.snapshot.state, row);
   }
 
   /** Rows that have this model's columns, as its algorithm sees them. */
-  shapesOf(features: Features): Shapes {
-    return toShapes(this.snapshot.preprocessing, features);
+  matrixOf(features: Features): FeatureMatrix {
+    return toMatrix(this.snapshot.preprocessing, features);
   }
 
   protected scoreFeatures(features: Features): Float64Array {
     if (features.rows === 0) return new Float64Array();
     this.scorer ??= this.algorithm.scorer(this.snapshot.state);
-    const scores = this.scorer(this.shapesOf(features));
+    const scores = this.scorer(this.matrixOf(features));
     const wanted = features.rows * this.scoresPerRow;
     if (scores?.length !== wanted)
       throw new Error(

@@ -1,7 +1,7 @@
 import { addScaled, dot, range } from '../core/arrays.js';
 import type { Cells } from '../core/definitions.js';
+import type { FeatureMatrix } from '../core/matrix.js';
 import type { Random } from '../core/random.js';
-import type { Shapes } from '../core/shapes.js';
 import type { CellMap } from '../core/study.js';
 import { summariseColumns } from '../kernels/columns.js';
 
@@ -10,7 +10,7 @@ export const MAPPED_POINTS = 300;
 const POWER_STEPS = 40;
 
 /** Projects rows and a sample of the cells onto the rows' first two principal components, or their own two columns. */
-export function mapCells(rows: Shapes, labels: Int32Array, cells: Cells, random: Random): CellMap {
+export function mapCells(rows: FeatureMatrix, labels: Int32Array, cells: Cells, random: Random): CellMap {
   const { width } = rows;
   const centre = summariseColumns(rows)[0].means;
   // A missing value, or a feature that a cell does not see, counts as average.

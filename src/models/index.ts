@@ -10,9 +10,9 @@ export type {
   TraceDetectorDefinition,
 } from '../core/definitions.js';
 export { UserError } from '../core/errors.js';
+export type { FeatureMatrix, LabelledMatrix } from '../core/matrix.js';
 export { choice, flag, integer, real } from '../core/params.js';
 export type { Random } from '../core/random.js';
-export type { LabelledShapes, Shapes } from '../core/shapes.js';
 export type { Column, Table } from '../core/table.js';
 export type { TraceSet } from '../core/traces.js';
 export { type Classifier, type ClassifierFactory, defineClassifier } from '../estimators/classifier.js';

@@ -2,8 +2,8 @@ import { CellPool, type Neighbour, TIE_TOLERANCE } from '../affinity/pool.js';
 import type { Distance, Points } from '../affinity/space.js';
 import type { Cells, Firing } from '../core/definitions.js';
 import type { Grouping } from '../core/grouping.js';
+import type { FeatureMatrix } from '../core/matrix.js';
 import { integer } from '../core/params.js';
-import type { Shapes } from '../core/shapes.js';
 import { outsideGroup } from './outside-group.js';
 
 /** The state of a classifier whose `k` nearest labelled cells vote. */
@@ -91,7 +91,7 @@ export function leaveOneOutScores(state: LabelledCells, grouping: Grouping = {})
 
 /** Spread this into a classifier's definition, and return `labelledCells(...)` from its `fit`. */
 export const nearestCellVote = {
-  scorer(state: LabelledCells): (rows: Shapes) => Float64Array {
+  scorer(state: LabelledCells): (rows: FeatureMatrix) => Float64Array {
     const pool = CellPool.of(state, state.distance);
     const voters = votersOf(state);
     return ({ rows, values }) => {
@@ -109,7 +109,7 @@ export const nearestCellVote = {
   },
 
   /** The voters, each responding with 1 / (1 + distance). */
-  explain(state: LabelledCells, row: Shapes): Firing[] {
+  explain(state: LabelledCells, row: FeatureMatrix): Firing[] {
     const voters = CellPool.of(state, state.distance).kNearestWithTies(state.k, row.values);
     return voters.map(({ cell, distance }) => ({ cell, response: 1 / (1 + distance) }));
   },

@@ -1,7 +1,7 @@
 /** How large a table becomes on its way to a model, judged before any of the work is done. */
 import { countEach, gather, sum } from '../core/arrays.js';
+import type { MatrixFormat } from '../core/matrix.js';
 import type { ParamValues } from '../core/params.js';
-import type { ShapeSpace } from '../core/shapes.js';
 import type { LabelledFeatures } from '../core/table.js';
 import { checkResampledSize } from './resample.js';
 import { checkEncodedSize } from './steps/one-hot.js';
@@ -16,7 +16,7 @@ import { AUTO_COLUMNS, isTooWide } from './steps/useful-columns.js';
 export function checkPreparedSize(
   table: LabelledFeatures,
   { train, test }: { train: Int32Array; test: Int32Array },
-  { nominal }: ShapeSpace,
+  { nominal }: MatrixFormat,
   { keepColumns, maxCorrelation = 'none', resample }: ParamValues,
 ): void {
   const { columns, target } = table;

@@ -1,8 +1,8 @@
 import { range } from '../core/arrays.js';
 import { UserError } from '../core/errors.js';
 import type { Grouping } from '../core/grouping.js';
+import type { FeatureMatrix, MatrixFormat } from '../core/matrix.js';
 import { type Params, resolveParams } from '../core/params.js';
-import type { ShapeSpace, Shapes } from '../core/shapes.js';
 import type { Column, Features } from '../core/table.js';
 import { coding } from './steps/coding.js';
 import { correlatedColumns } from './steps/correlated-columns.js';
@@ -46,7 +46,7 @@ export function stepParams(hasLabels: boolean): StepSchema {
 
 const DEFAULTS = resolveParams({ name: 'preprocessing', params: stepParams(true) });
 
-/** What was learned from training rows to turn raw rows into shapes. */
+/** What was learned from training rows to turn raw rows into a feature matrix. */
 export interface Preprocessing {
   /** The steps that had something to do. */
   steps: { name: string; learned: unknown }[];
@@ -56,10 +56,10 @@ export interface Preprocessing {
 
 export interface Preprocessed {
   preprocessing: Preprocessing;
-  shapes: Shapes;
-  /** The columns of the shapes. */
+  matrix: FeatureMatrix;
+  /** The columns of the matrix. */
   columns: readonly Column[];
-  /** The shapes bear traces of the training rows' classes. */
+  /** The matrix depends on the training rows' classes. */
   usedLabels: boolean;
 }
 
@@ -69,7 +69,7 @@ export interface Preprocessed {
  */
 export function fitPreprocessing(
   data: Features,
-  given: ShapeSpace & Partial<Params<StepSchema>>,
+  given: MatrixFormat & Partial<Params<StepSchema>>,
   rows = range(data.rows),
   supervision?: Supervision,
 ): Preprocessed {
@@ -86,20 +86,20 @@ export function fitPreprocessing(
   }
   const { columns } = training;
   const preprocessing = { steps, levels: levelsOf(columns), names: columns.map(({ name }) => name) };
-  return { preprocessing, shapes: asShapes(preprocessing, training.matrix(), training), columns, usedLabels };
+  return { preprocessing, matrix: asMatrix(preprocessing, training.matrix(), training), columns, usedLabels };
 }
 
-export function toShapes(preprocessing: Preprocessing, data: Features): Shapes {
+export function toMatrix(preprocessing: Preprocessing, data: Features): FeatureMatrix {
   let matrix: RowMajor = { rows: data.rows, width: data.columns.length, values: data.values };
   for (const { name, learned } of preprocessing.steps) {
     const step = stepNamed(name);
     if (matrix.values === data.values && !step.keepsInput) matrix.values = data.values.slice();
     matrix = step.apply(learned, matrix);
   }
-  return asShapes(preprocessing, matrix, data);
+  return asMatrix(preprocessing, matrix, data);
 }
 
-/** A cell of the shapes, as a cell of the raw rows. */
+/** A cell of the matrix, as a cell of the raw rows. */
 export function toRawCell({ steps }: Preprocessing, cell: PlacedValue): PlacedValue {
   return steps.reduceRight((later, { name, learned }) => stepNamed(name).undo?.(learned, later) ?? later, cell);
 }
@@ -110,10 +110,10 @@ function stepNamed(name: string): Step {
   return step;
 }
 
-function asShapes(
+function asMatrix(
   { levels, names }: Preprocessing,
   { rows, width, values }: RowMajor,
   { groups, times }: Grouping,
-): Shapes {
+): FeatureMatrix {
   return { rows, width, values, levels, names, groups, times };
 }

@@ -2,8 +2,8 @@ import { CellPool } from '../affinity/pool.js';
 import { concatenate, positionsOfEach, range } from '../core/arrays.js';
 import { selectGrouping } from '../core/grouping.js';
 import { checkLimit } from '../core/limits.js';
+import { type FeatureMatrix, type LabelledMatrix, selectLabelledMatrix, selectMatrix } from '../core/matrix.js';
 import type { Random } from '../core/random.js';
-import { type LabelledShapes, type Shapes, selectLabelledShapes, selectShapes } from '../core/shapes.js';
 import { summariseColumns } from '../kernels/columns.js';
 
 export const RESAMPLINGS = ['none', 'smote', 'undersample'] as const;
@@ -12,12 +12,12 @@ export type Resampling = (typeof RESAMPLINGS)[number];
 const SMOTE_NEIGHBOURS = 5;
 
 /** Gives every class the same number of training rows. The rows must come in random order, and leave in one. */
-export function resample(training: LabelledShapes, resampling: Resampling, random: Random): LabelledShapes {
+export function resample(training: LabelledMatrix, resampling: Resampling, random: Random): LabelledMatrix {
   if (resampling === 'none') return training;
   const classes = positionsOfEach(training.labels, training.classCount);
   const sizes = classes.map((rows) => rows.length);
   if (resampling === 'undersample') {
-    return selectLabelledShapes(
+    return selectLabelledMatrix(
       training,
       random.shuffle(concatenate(classes.map((rows) => rows.subarray(0, Math.min(...sizes))))),
     );
@@ -26,7 +26,7 @@ export function resample(training: LabelledShapes, resampling: Resampling, rando
   const rows = most * classes.length;
   checkResampledSize(sizes, training.width);
   const synthetic = classes.map((members) =>
-    synthesise(selectShapes(training, members), most - members.length, random),
+    synthesise(selectMatrix(training, members), most - members.length, random),
   );
   const values = concatenate([training.values, ...synthetic]);
   const labels = concatenate([training.labels, ...sizes.map((size, label) => new Int32Array(most - size).fill(label))]);
@@ -35,7 +35,7 @@ export function resample(training: LabelledShapes, resampling: Resampling, rando
     range(most - members.length).map((child) => members[child % members.length]),
   );
   const grouping = selectGrouping(training, training.rows, concatenate([range(training.rows), ...parents]));
-  return selectLabelledShapes({ ...training, ...grouping, rows, values, labels }, random.shuffle(range(rows)));
+  return selectLabelledMatrix({ ...training, ...grouping, rows, values, labels }, random.shuffle(range(rows)));
 }
 
 export function checkResampledSize(classSizes: Int32Array | number[], width: number, target?: string): void {
@@ -48,7 +48,7 @@ export function checkResampledSize(classSizes: Int32Array | number[], width: num
  * SMOTE (Chawla et al. 2002): each new row lies on the line from a row to one of its five nearest neighbours of the
  * same class. A nominal column, or one with a gap, takes the value of the nearer end.
  */
-function synthesise(members: Shapes, count: number, random: Random): Float64Array {
+function synthesise(members: FeatureMatrix, count: number, random: Random): Float64Array {
   const { rows, width, values, levels } = members;
   const made = new Float64Array(count * width);
   const points = count > 0 ? withoutGaps(members) : members;
@@ -69,7 +69,7 @@ function synthesise(members: Shapes, count: number, random: Random): Float64Arra
 }
 
 /** A model may keep its gaps, but distances need values. */
-function withoutGaps(members: Shapes): Shapes {
+function withoutGaps(members: FeatureMatrix): FeatureMatrix {
   const { width, values, levels } = members;
   if (!values.includes(Number.NaN)) return members;
   const [{ means }] = summariseColumns(members);

@@ -1,5 +1,5 @@
 import { mean } from '../core/arrays.js';
-import type { Scaling } from '../core/shapes.js';
+import type { Scaling } from '../core/matrix.js';
 
 /** Maps a value to (warp(value) - offset) / spread, where only the log and rank scalings warp. */
 export interface Scale {

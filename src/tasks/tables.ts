@@ -127,6 +127,6 @@ export function describeCells(
   if (!cells) return { cells: fitted.cellCount };
   const random = new Random(seed, 'map');
   const rows = random.sample(table.rows, MAPPED_POINTS);
-  const shapes = fitted.shapesOf(selectFeatures(table, rows));
-  return { cells: cells.count, cellMap: mapCells(shapes, gather(table.target.labels, rows), cells, random) };
+  const matrix = fitted.matrixOf(selectFeatures(table, rows));
+  return { cells: cells.count, cellMap: mapCells(matrix, gather(table.target.labels, rows), cells, random) };
 }

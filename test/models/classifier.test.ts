@@ -24,7 +24,7 @@ import { scratchFolder } from '../support/cli.js';
 
 const iris = await loadTable('iris');
 
-/** A classifier that records the shapes it is given. */
+/** A classifier that records the matrix it is given. */
 function spy() {
   const seen = { trained: [], scored: [] };
   const factory = defineClassifier({

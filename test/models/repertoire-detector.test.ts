@@ -37,8 +37,8 @@ describe('the repertoire detector', () => {
 
   function effectsOn(rows, row, levels) {
     const { definition, params } = repertoireDetector();
-    const shapes = (values) => ({ ...pointsOf(values), ...(levels && { levels: Int32Array.from(levels) }) });
-    return definition.columnEffects(definition.fit(shapes(rows), params, new Random(1)))(shapes([row]));
+    const matrix = (values) => ({ ...pointsOf(values), ...(levels && { levels: Int32Array.from(levels) }) });
+    return definition.columnEffects(definition.fit(matrix(rows), params, new Random(1)))(matrix([row]));
   }
 
   test.each([2, 1e9])('blames only the column that was set to %d, and says what belongs there', (wrong) => {

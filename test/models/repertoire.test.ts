@@ -33,7 +33,7 @@ test('scores are close to the true probabilities', () => {
 
 test.each([400, 64])('held-out scores do not flatter random labels, with niches of %i', (nicheSize) => {
   const { rows, labels } = sample(600, 5, (_, random) => random.integer(2));
-  const shapes = {
+  const matrix = {
     rows: 600,
     width: 5,
     values: Float64Array.from(rows.flat()),
@@ -41,7 +41,7 @@ test.each([400, 64])('held-out scores do not flatter random labels, with niches 
     classCount: 2,
   };
   const { definition, params } = repertoire({ nicheSize });
-  const { scores } = definition.fitHoldingOut(shapes, params, new Random(1));
+  const { scores } = definition.fitHoldingOut(matrix, params, new Random(1));
   expect(mean(labels.map((label, row) => Number(argMax(scores, 2 * row, 2 * row + 2) === label)))).toBeLessThan(0.58);
 });
 

@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { countEach } from '../../src/core/arrays.js';
 import { Random } from '../../src/core/random.js';
-import { fitPreprocessing, toShapes } from '../../src/preprocess/preprocessing.js';
+import { fitPreprocessing, toMatrix } from '../../src/preprocess/preprocessing.js';
 import { resample } from '../../src/preprocess/resample.js';
 import { neutralOrder } from '../../src/preprocess/row-order.js';
 import { toFeatures, toTrainingFeatures } from '../../src/preprocess/rows.js';
@@ -13,7 +13,7 @@ function transform(training, rows, scale, nominal = 'codes') {
     labels: new Int32Array(features.rows),
   });
   return Array.from(
-    toShapes(
+    toMatrix(
       preprocessing,
       toFeatures(
         rows.map((value) => [value]),

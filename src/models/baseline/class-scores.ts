@@ -1,8 +1,8 @@
 import { argMax, countEach } from '../../core/arrays.js';
-import type { LabelledShapes } from '../../core/shapes.js';
+import type { LabelledMatrix } from '../../core/matrix.js';
 
 /** Each class's share of the training rows. */
-export function classPriors({ labels, classCount, rows }: LabelledShapes): Float64Array {
+export function classPriors({ labels, classCount, rows }: LabelledMatrix): Float64Array {
   return Float64Array.from(countEach(labels, classCount), (count) => count / rows);
 }
 

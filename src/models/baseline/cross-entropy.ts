@@ -1,4 +1,4 @@
-import type { LabelledShapes } from '../../core/shapes.js';
+import type { LabelledMatrix } from '../../core/matrix.js';
 import { heap } from '../../kernels/heap.js';
 import { padded } from '../../kernels/linear.js';
 import { logisticKernel } from '../../kernels/logistic.generated.js';
@@ -8,7 +8,7 @@ import type { Objective } from './lbfgs.js';
  * The cross-entropy, summed over the rows, of a linear model of the first `weighted` classes. It lives inside
  * `withScratch`.
  */
-export function crossEntropy(training: LabelledShapes, weighted: number): Objective {
+export function crossEntropy(training: LabelledMatrix, weighted: number): Objective {
   const { rows, width, classCount } = training;
   const kernel = logisticKernel();
   const blockRows: number = kernel.BLOCK_ROWS.value;
@@ -45,7 +45,7 @@ export function crossEntropy(training: LabelledShapes, weighted: number): Object
 }
 
 /** Each block holds its rows column by column, and then a column of ones for the intercept. */
-function writeBlocks({ rows, width, values }: LabelledShapes, blockRows: number, blockSize: number, out: Float32Array) {
+function writeBlocks({ rows, width, values }: LabelledMatrix, blockRows: number, blockSize: number, out: Float32Array) {
   for (let row = 0; row < rows; row++) {
     let to = Math.floor(row / blockRows) * blockSize + (row % blockRows);
     for (let column = 0; column < width; column++, to += blockRows) out[to] = values[row * width + column];

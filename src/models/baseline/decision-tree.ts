@@ -1,6 +1,6 @@
 import { range } from '../../core/arrays.js';
+import type { LabelledMatrix } from '../../core/matrix.js';
 import type { Random } from '../../core/random.js';
-import type { LabelledShapes } from '../../core/shapes.js';
 import { GiniSplitter } from './gini-splitter.js';
 
 /** A link is a split's number, or the complement (~) of a leaf's. Leaves below the class count are pure. */
@@ -37,7 +37,7 @@ export class TreeGrower {
   private readonly thresholds: Float64Array;
 
   constructor(
-    private readonly training: LabelledShapes,
+    private readonly training: LabelledMatrix,
     private readonly limits: TreeLimits,
   ) {
     this.splitter = new GiniSplitter(training, limits.minLeaf);

@@ -1,6 +1,6 @@
 import { sum } from '../../core/arrays.js';
+import type { LabelledMatrix } from '../../core/matrix.js';
 import { inPieces } from '../../core/pieces.js';
-import type { LabelledShapes } from '../../core/shapes.js';
 import { giniKernel } from '../../kernels/gini.generated.js';
 import { heap } from '../../kernels/heap.js';
 import { rankColumn } from './ranked-column.js';
@@ -18,7 +18,7 @@ export class GiniSplitter {
   private readonly classWeights: number;
   private readonly classCount: number;
 
-  constructor(training: LabelledShapes, minLeaf: number) {
+  constructor(training: LabelledMatrix, minLeaf: number) {
     const { rows, width, classCount, labels } = training;
     const keep = (integers: Int32Array) => {
       const address = heap().take(4 * rows);

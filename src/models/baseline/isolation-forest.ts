@@ -1,8 +1,8 @@
 import { concatenate, gather, positionsOfEach, range } from '../../core/arrays.js';
 import { numberByAppearance } from '../../core/grouping.js';
+import { type FeatureMatrix, selectMatrix } from '../../core/matrix.js';
 import { integer, type Params } from '../../core/params.js';
 import type { Random } from '../../core/random.js';
-import { type Shapes, selectShapes } from '../../core/shapes.js';
 import { defineTableDetector } from '../../estimators/table-detector.js';
 import { countUnits } from '../../evaluation/splits.js';
 import { scoreNormalOutOfFold } from '../../evaluation/thresholds.js';
@@ -40,14 +40,14 @@ export const isolationForest = defineTableDetector({
     }
     // Most trees have seen most rows.
     const scores = scoreNormalOutOfFold(self, random.fork('calibrate'), ({ train, test }, foldRandom) =>
-      anomalyScores(growForest(selectShapes(self, train), settings, foldRandom).forest, selectShapes(self, test)),
+      anomalyScores(growForest(selectMatrix(self, train), settings, foldRandom).forest, selectMatrix(self, test)),
     );
     return { state: forest, scores };
   },
-  scorer: (forest) => (shapes) => anomalyScores(forest, shapes),
+  scorer: (forest) => (matrix) => anomalyScores(forest, matrix),
 });
 
-function growForest(self: Shapes, { trees, sampleSize }: Params<typeof params>, random: Random) {
+function growForest(self: FeatureMatrix, { trees, sampleSize }: Params<typeof params>, random: Random) {
   const size = Math.min(sampleSize, self.rows);
   const order = range(self.rows);
   const samples = Array.from({ length: trees }, () => random.shuffle(order, size).slice(0, size));
@@ -58,13 +58,13 @@ function growForest(self: Shapes, { trees, sampleSize }: Params<typeof params>, 
   return { forest, samples };
 }
 
-function totalPathLengths({ trees }: IsolationForest, shapes: Shapes): Float64Array {
-  const lengths = new Float64Array(shapes.rows);
-  const everyRow = range(shapes.rows);
+function totalPathLengths({ trees }: IsolationForest, matrix: FeatureMatrix): Float64Array {
+  const lengths = new Float64Array(matrix.rows);
+  const everyRow = range(matrix.rows);
   const nodes = new Int32Array(ROWS_PER_BLOCK);
-  for (let first = 0; first < shapes.rows; first += ROWS_PER_BLOCK) {
+  for (let first = 0; first < matrix.rows; first += ROWS_PER_BLOCK) {
     const block = everyRow.subarray(first, first + ROWS_PER_BLOCK);
-    for (const tree of trees) addPathLengths(tree, shapes, block, nodes, lengths);
+    for (const tree of trees) addPathLengths(tree, matrix, block, nodes, lengths);
   }
   return lengths;
 }
@@ -75,12 +75,12 @@ function scoreOf(meanLength: number, { usualLength }: IsolationForest): number {
   return Math.fround(2 ** (-meanLength / usualLength));
 }
 
-function anomalyScores(forest: IsolationForest, shapes: Shapes): Float64Array {
-  return totalPathLengths(forest, shapes).map((length) => scoreOf(length / forest.trees.length, forest));
+function anomalyScores(forest: IsolationForest, matrix: FeatureMatrix): Float64Array {
+  return totalPathLengths(forest, matrix).map((length) => scoreOf(length / forest.trees.length, forest));
 }
 
 /** Scores each row by the trees that drew nothing of its group. It gets NaN if there are none. */
-function outOfBagScores(forest: IsolationForest, samples: Int32Array[], self: Shapes): Float64Array {
+function outOfBagScores(forest: IsolationForest, samples: Int32Array[], self: FeatureMatrix): Float64Array {
   const inBag = new Float64Array(self.rows);
   const draws = new Int32Array(self.rows);
   const nodes = new Int32Array(self.rows);
@@ -96,7 +96,7 @@ function outOfBagScores(forest: IsolationForest, samples: Int32Array[], self: Sh
 }
 
 /** Adds to some rows all the others of their groups. */
-function groupClosure({ groups }: Shapes): (rows: Int32Array) => Int32Array {
+function groupClosure({ groups }: FeatureMatrix): (rows: Int32Array) => Int32Array {
   if (!groups) return (rows) => rows;
   const { numbers, count } = numberByAppearance(groups);
   const members = positionsOfEach(numbers, count);

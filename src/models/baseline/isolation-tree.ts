@@ -1,6 +1,6 @@
 import { range } from '../../core/arrays.js';
+import type { FeatureMatrix } from '../../core/matrix.js';
 import type { Random } from '../../core/random.js';
-import type { Shapes } from '../../core/shapes.js';
 
 /**
  * A complete binary tree: the root is node 1 and node n has the children 2n and 2n + 1. Below a leaf every row keeps
@@ -16,7 +16,7 @@ export interface IsolationTree {
 /** Adds to `lengths` the path length of each of `rows`. `nodes` is scratch, at least as long. */
 export function addPathLengths(
   { features, thresholds, pathLengths }: IsolationTree,
-  { values, width }: Shapes,
+  { values, width }: FeatureMatrix,
   rows: Int32Array,
   nodes: Int32Array,
   lengths: Float64Array,
@@ -34,7 +34,7 @@ export function addPathLengths(
   for (let index = 0; index < count; index++) lengths[rows[index]] += pathLengths[nodes[index] - leaves];
 }
 
-export function growIsolationTree({ values, width }: Shapes, sample: Int32Array, random: Random): IsolationTree {
+export function growIsolationTree({ values, width }: FeatureMatrix, sample: Int32Array, random: Random): IsolationTree {
   const height = Math.ceil(Math.log2(sample.length));
   const leaves = 2 ** height;
   const tree = {

@@ -1,8 +1,8 @@
 import { CellPool, type Neighbour } from '../../affinity/pool.js';
 import { distanceParam, type Points } from '../../affinity/space.js';
 import { mean } from '../../core/arrays.js';
+import type { FeatureMatrix } from '../../core/matrix.js';
 import { choice, integer, type Params } from '../../core/params.js';
-import type { Shapes } from '../../core/shapes.js';
 import { defineTableDetector } from '../../estimators/table-detector.js';
 import { calibrationRowsParam, rowsWithin } from '../calibration-rows.js';
 import { outsideGroup } from '../outside-group.js';
@@ -51,7 +51,10 @@ export const knnDetector = defineTableDetector({
   }),
 });
 
-function remember({ rows, width, values, levels }: Shapes, { k, method, distance }: Params<typeof params>): NormalRows {
+function remember(
+  { rows, width, values, levels }: FeatureMatrix,
+  { k, method, distance }: Params<typeof params>,
+): NormalRows {
   // Held-out and new rows must use the same k for their scores to be comparable.
   return { rows, width, values, levels, method, distance, k: Math.max(1, Math.min(k, rows - 1)) };
 }

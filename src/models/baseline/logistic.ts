@@ -1,5 +1,5 @@
+import type { LabelledMatrix } from '../../core/matrix.js';
 import { integer, real } from '../../core/params.js';
-import type { LabelledShapes } from '../../core/shapes.js';
 import { defineClassifier } from '../../estimators/classifier.js';
 import { withScratch } from '../../kernels/heap.js';
 import { softmax } from './class-scores.js';
@@ -50,7 +50,7 @@ export const logistic = defineClassifier({
 });
 
 /** Cross-entropy plus half the penalty times the squared weights, per row. Intercepts go free. */
-function penalisedLoss(training: LabelledShapes, weighted: number, penalty: number): Objective {
+function penalisedLoss(training: LabelledMatrix, weighted: number, penalty: number): Objective {
   const { rows, width } = training;
   const unpenalised = crossEntropy(training, weighted);
   return (weights, gradient) => {

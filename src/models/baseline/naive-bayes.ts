@@ -1,6 +1,6 @@
 import { concatenate, countEach, sum } from '../../core/arrays.js';
+import type { LabelledMatrix } from '../../core/matrix.js';
 import { real } from '../../core/params.js';
-import type { LabelledShapes } from '../../core/shapes.js';
 import { defineClassifier } from '../../estimators/classifier.js';
 import { type ColumnSummary, summariseColumns } from '../../kernels/columns.js';
 import { classPriors, softmax } from './class-scores.js';
@@ -96,7 +96,7 @@ export const naiveBayes = defineClassifier({
  * Classes x columns: the summed squares of the gaps from the class's means. As in `summariseColumns`, adding and taking
  * away a ceiling rounds each term so that the sum is the same in any order.
  */
-function classSquares({ rows, width, values, labels }: LabelledShapes, summaries: ColumnSummary[]): Float64Array {
+function classSquares({ rows, width, values, labels }: LabelledMatrix, summaries: ColumnSummary[]): Float64Array {
   const means = concatenate(summaries.map((own) => own.means));
   const ceilings = concatenate(
     summaries.map(({ low, high }) => low.map((from, at) => 2 * rows * (high[at] - from) ** 2)),
@@ -113,7 +113,7 @@ function classSquares({ rows, width, values, labels }: LabelledShapes, summaries
 
 /** Adds to `offsets` the log densities of a row that lacks every category, and returns each category's gains. */
 function fitCategories(
-  { rows, width, values, labels, levels, classCount }: LabelledShapes,
+  { rows, width, values, labels, levels, classCount }: LabelledMatrix,
   column: number,
   sizes: number[],
   varianceFloor: number,

@@ -1,10 +1,10 @@
 import { addScaled, range, sum } from '../../core/arrays.js';
 import { membersOfGroups } from '../../core/grouping.js';
 import { LIMITS } from '../../core/limits.js';
+import type { LabelledMatrix } from '../../core/matrix.js';
 import { integer, type Params } from '../../core/params.js';
 import { inPieces } from '../../core/pieces.js';
 import type { Random } from '../../core/random.js';
-import type { LabelledShapes } from '../../core/shapes.js';
 import { defineClassifier } from '../../estimators/classifier.js';
 import { withScratch } from '../../kernels/heap.js';
 import { rowsWithin } from '../calibration-rows.js';
@@ -66,10 +66,10 @@ export const randomForest = defineClassifier({
   },
   scorer:
     ({ trees, classCount }) =>
-    (shapes) => {
-      const votes = new Float64Array(shapes.rows * classCount);
-      const everyRow = range(shapes.rows);
-      for (const tree of trees) addVotes(tree, shapes, everyRow, classCount, votes);
+    (matrix) => {
+      const votes = new Float64Array(matrix.rows * classCount);
+      const everyRow = range(matrix.rows);
+      for (const tree of trees) addVotes(tree, matrix, everyRow, classCount, votes);
       return toShares(votes, classCount);
     },
 });
@@ -93,7 +93,7 @@ function bagger(rows: number, { sampleSize }: Params<typeof params>, random: Ran
 }
 
 function growForest(
-  training: LabelledShapes,
+  training: LabelledMatrix,
   { trees, featuresPerSplit, minLeaf, maxDepth }: Params<typeof params>,
   bagOf: Bags,
   random: Random,
@@ -114,7 +114,7 @@ function growForest(
 /** Each piece returns a vote for every row, so they are few. */
 const VOTING_PIECES = 4;
 
-function outOfBagVotes({ trees, classCount }: Forest, training: LabelledShapes, bagOf: Bags): Float64Array {
+function outOfBagVotes({ trees, classCount }: Forest, training: LabelledMatrix, bagOf: Bags): Float64Array {
   const everyRow = range(training.rows);
   return inPieces(VOTING_PIECES, (first): Float64Array => {
     const votes = new Float64Array(training.rows * classCount);

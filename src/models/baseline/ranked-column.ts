@@ -1,4 +1,4 @@
-import type { Shapes } from '../../core/shapes.js';
+import type { FeatureMatrix } from '../../core/matrix.js';
 
 export interface RankedColumn {
   /** The column's distinct values, ascending. */
@@ -7,7 +7,7 @@ export interface RankedColumn {
   ranks: Int32Array;
 }
 
-export function rankColumn({ rows, width, values }: Shapes, column: number): RankedColumn {
+export function rankColumn({ rows, width, values }: FeatureMatrix, column: number): RankedColumn {
   const sorted = new Float64Array(rows);
   for (let row = 0; row < rows; row++) sorted[row] = values[row * width + column];
   sorted.sort();

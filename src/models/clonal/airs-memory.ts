@@ -3,8 +3,8 @@ import type { Mutation } from '../../affinity/mutation.js';
 import { CellPool } from '../../affinity/pool.js';
 import { Space } from '../../affinity/space.js';
 import { concatenate, countEach, gather, positionsOfEach, range } from '../../core/arrays.js';
+import type { LabelledMatrix } from '../../core/matrix.js';
 import type { Random } from '../../core/random.js';
-import type { LabelledShapes } from '../../core/shapes.js';
 import { type LabelledCells, labelledCells } from '../nearest-cells.js';
 import { type AirsParams, PARTITION_ROWS } from './airs-params.js';
 
@@ -22,7 +22,7 @@ export interface AirsVersion {
 
 /** The training that both versions of AIRS share: one pass over the antigens, in one or more partitions. */
 export function trainAirs(
-  training: LabelledShapes,
+  training: LabelledMatrix,
   params: AirsParams,
   random: Random,
   version: AirsVersion,
@@ -57,7 +57,7 @@ interface Trainer {
   arbs: Brood;
 }
 
-function growMemory({ values, labels, classCount }: LabelledShapes, antigens: Int32Array, trainer: Trainer): Memory[] {
+function growMemory({ values, labels, classCount }: LabelledMatrix, antigens: Int32Array, trainer: Trainer): Memory[] {
   const { space, params, replacementDistance, arbs, version } = trainer;
   const memories = Array.from(
     range(classCount),
@@ -99,13 +99,13 @@ function growMemory({ values, labels, classCount }: LabelledShapes, antigens: In
 }
 
 /** The mean over all pairs of the first rows, which are in random order. */
-function affinityThreshold(training: LabelledShapes, { affinitySample, distance }: AirsParams): number {
+function affinityThreshold(training: LabelledMatrix, { affinitySample, distance }: AirsParams): number {
   const rows = affinitySample === 'all' ? training.rows : Math.min(training.rows, affinitySample);
   return CellPool.of({ ...training, rows }, distance).meanDistance();
 }
 
 /** Deals out the rows of each class in turn, so that every partition has its share of each. */
-function partition({ rows, labels, classCount }: LabelledShapes, wanted: AirsParams['partitions']): Int32Array[] {
+function partition({ rows, labels, classCount }: LabelledMatrix, wanted: AirsParams['partitions']): Int32Array[] {
   const count = Math.min(rows, wanted === 'auto' ? Math.ceil(rows / PARTITION_ROWS) : wanted);
   const dealt = new Int32Array(classCount);
   return positionsOfEach(
@@ -114,7 +114,7 @@ function partition({ rows, labels, classCount }: LabelledShapes, wanted: AirsPar
   );
 }
 
-function withoutIdleCells(cells: Required<LabelledCells>, training: LabelledShapes): LabelledCells {
+function withoutIdleCells(cells: Required<LabelledCells>, training: LabelledMatrix): LabelledCells {
   const wins = countEach(CellPool.of(cells, cells.distance).nearestToEach(training).cells, cells.rows);
   const kept = range(cells.rows).filter((cell) => wins[cell] > 0);
   const values = gather(cells.values, kept, cells.width);

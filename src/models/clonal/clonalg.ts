@@ -6,9 +6,9 @@ import { argMax, countEach, gather, range } from '../../core/arrays.js';
 import type { ClassifierDefinition } from '../../core/definitions.js';
 import { UserError } from '../../core/errors.js';
 import { LIMITS } from '../../core/limits.js';
+import type { LabelledMatrix } from '../../core/matrix.js';
 import { integer, type Params, real } from '../../core/params.js';
 import type { Random } from '../../core/random.js';
-import type { LabelledShapes } from '../../core/shapes.js';
 import { defineClassifier } from '../../estimators/classifier.js';
 import { type LabelledCells, labelledCells, nearestCellVote, votersParam } from '../nearest-cells.js';
 
@@ -70,7 +70,7 @@ interface Antibodies {
   centre: Float64Array;
 }
 
-function trainClonalg(training: LabelledShapes, params: ClonalgParams, clones: Brood, random: Random): LabelledCells {
+function trainClonalg(training: LabelledMatrix, params: ClonalgParams, clones: Brood, random: Random): LabelledCells {
   const { rows, width } = training;
   const antibodies = initialise(training, params, clones.space);
   const { pool, labels, memorySize, hasCopy } = antibodies;
@@ -89,7 +89,7 @@ function trainClonalg(training: LabelledShapes, params: ClonalgParams, clones: B
 function expose(
   antibodies: Antibodies,
   clones: Brood,
-  training: LabelledShapes,
+  training: LabelledMatrix,
   antigen: number,
   params: ClonalgParams,
 ) {
@@ -130,7 +130,7 @@ function cloneAndMutate(
 }
 
 /** Distinct training rows, drawn so that the memory holds every class, each in its proportion. */
-function initialise(training: LabelledShapes, { poolSize, remainderRatio }: ClonalgParams, space: Space): Antibodies {
+function initialise(training: LabelledMatrix, { poolSize, remainderRatio }: ClonalgParams, space: Space): Antibodies {
   const { rows, width, values, labels, classCount } = training;
   const size = poolSize === 'all' ? rows : Math.min(rows, poolSize);
   if (size < classCount) throw new UserError(`clonalg poolSize must be at least ${classCount}, one for each class.`);
@@ -159,7 +159,7 @@ function initialise(training: LabelledShapes, { poolSize, remainderRatio }: Clon
 
 function replaceWorstOfRemainder(
   { pool, labels, memorySize }: Antibodies,
-  { values, classCount }: LabelledShapes,
+  { values, classCount }: LabelledMatrix,
   antigen: number,
   count: number,
   random: Random,

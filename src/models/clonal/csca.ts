@@ -3,9 +3,9 @@ import { CellPool } from '../../affinity/pool.js';
 import { Space, searchedDistanceParam } from '../../affinity/space.js';
 import { argMax, countEach, range, sum } from '../../core/arrays.js';
 import { checkLimit, LIMITS } from '../../core/limits.js';
+import type { LabelledMatrix } from '../../core/matrix.js';
 import { integer, type Params, real } from '../../core/params.js';
 import type { Random } from '../../core/random.js';
-import type { LabelledShapes } from '../../core/shapes.js';
 import { defineClassifier } from '../../estimators/classifier.js';
 import { type LabelledCells, labelledCells, nearestCellVote, votersParam } from '../nearest-cells.js';
 
@@ -53,7 +53,7 @@ interface Performance {
   errs: boolean;
 }
 
-function trainCsca(training: LabelledShapes, params: CscaParams, random: Random): LabelledCells {
+function trainCsca(training: LabelledMatrix, params: CscaParams, random: Random): LabelledCells {
   const { rows, width } = training;
   // Room for a generation's clones, about one for each row, beside the survivors.
   const antibodies: Antibodies = {
@@ -89,12 +89,12 @@ function trainCsca(training: LabelledShapes, params: CscaParams, random: Random)
   return labelledCells(training, antibodies.pool.values.slice(), Int32Array.from(antibodies.labels), params);
 }
 
-function insertAntigens({ pool, labels }: Antibodies, antigens: LabelledShapes, rows: Iterable<number>): void {
+function insertAntigens({ pool, labels }: Antibodies, antigens: LabelledMatrix, rows: Iterable<number>): void {
   for (const row of rows) labels[pool.add(antigens.values, row)] = antigens.labels[row];
 }
 
 /** Gives each class that has no antibody one of its rows. */
-function restoreLostClasses(antibodies: Antibodies, training: LabelledShapes): void {
+function restoreLostClasses(antibodies: Antibodies, training: LabelledMatrix): void {
   const present = new Set(antibodies.labels);
   const lost = range(training.classCount).filter((label) => !present.has(label));
   insertAntigens(
@@ -105,7 +105,7 @@ function restoreLostClasses(antibodies: Antibodies, training: LabelledShapes): v
 }
 
 /** Each antigen is answered by its nearest antibody. One that is never right takes the class that it meets most. */
-function evaluate({ pool, labels }: Antibodies, antigens: LabelledShapes): Performance[] {
+function evaluate({ pool, labels }: Antibodies, antigens: LabelledMatrix): Performance[] {
   const { classCount } = antigens;
   const winners = pool.nearestToEach(antigens).cells;
   const wins = countEach(winners, pool.size);

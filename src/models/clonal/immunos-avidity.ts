@@ -2,7 +2,7 @@ import { CellPool } from '../../affinity/pool.js';
 import type { Distance, Points } from '../../affinity/space.js';
 import { argMax, concatenate, positionsOfEach, sum } from '../../core/arrays.js';
 import type { Cells, Firing } from '../../core/definitions.js';
-import { type LabelledShapes, type Shapes, selectShapes } from '../../core/shapes.js';
+import { type FeatureMatrix, type LabelledMatrix, selectMatrix } from '../../core/matrix.js';
 
 /** The state of every Immunos: one group of cells for each class, none of them empty. */
 export interface CellGroups {
@@ -15,8 +15,8 @@ export interface CellGroups {
 const EXPLAINING_CELLS = 5;
 
 /** The training rows of each class. */
-export function antigenGroups(training: LabelledShapes): Shapes[] {
-  return positionsOfEach(training.labels, training.classCount).map((rows) => selectShapes(training, rows));
+export function antigenGroups(training: LabelledMatrix): FeatureMatrix[] {
+  return positionsOfEach(training.labels, training.classCount).map((rows) => selectMatrix(training, rows));
 }
 
 /** The state for these groups of cells, each row-major. */
@@ -34,18 +34,18 @@ export function cellGroups(
 }
 
 /** A group's avidity for a row is 1 over the mean distance of its cells. The scores are the shares of avidity. */
-function scorer(state: CellGroups): (rows: Shapes) => Float64Array {
+function scorer(state: CellGroups): (rows: FeatureMatrix) => Float64Array {
   const measure = state.groups.every(({ rows }) => rows === 1) ? distancesToSoleCells(state) : meanDistances(state);
-  return (shapes) => {
-    const scores = new Float64Array(shapes.rows * state.groups.length);
-    measure(shapes, scores);
+  return (matrix) => {
+    const scores = new Float64Array(matrix.rows * state.groups.length);
+    measure(matrix, scores);
     for (let at = 0; at < scores.length; at += state.groups.length) shareAvidity(scores, at, state.weights);
     return scores;
   };
 }
 
 /** Writes each row's mean distance from each group. */
-type MeanDistances = (rows: Shapes, out: Float64Array) => void;
+type MeanDistances = (rows: FeatureMatrix, out: Float64Array) => void;
 
 function meanDistances({ groups, distance }: CellGroups): MeanDistances {
   const pools = groups.map((group) => CellPool.of(group, distance));
@@ -89,7 +89,7 @@ export const groupAvidity = {
   },
 
   /** The nearest cells of the winning group, each responding with 1 / (1 + distance). */
-  explain(state: CellGroups, row: Shapes): Firing[] {
+  explain(state: CellGroups, row: FeatureMatrix): Firing[] {
     const winner = argMax(scorer(state)(row));
     const first = sum(state.groups.slice(0, winner).map(({ rows }) => rows));
     const nearest = CellPool.of(state.groups[winner], state.distance).kNearest(EXPLAINING_CELLS, row.values);

@@ -3,9 +3,9 @@ import { CellPool } from '../../affinity/pool.js';
 import { Space, searchedDistanceParam } from '../../affinity/space.js';
 import { argMax, gather, mean, range } from '../../core/arrays.js';
 import { LIMITS } from '../../core/limits.js';
+import type { FeatureMatrix, LabelledMatrix } from '../../core/matrix.js';
 import { integer, type Params, real } from '../../core/params.js';
 import type { Random } from '../../core/random.js';
-import type { LabelledShapes, Shapes } from '../../core/shapes.js';
 import { defineClassifier } from '../../estimators/classifier.js';
 import { antigenGroups, type CellGroups, cellGroups, groupAvidity, IMMUNOS_CITATION } from './immunos-avidity.js';
 
@@ -47,9 +47,9 @@ const immunos99Params = {
 type Immunos99Params = Params<typeof immunos99Params>;
 
 /** Adds to each antibody's entry in `points` what these antigens award it. */
-type GroupScorer = (group: CellPool, antigens: Shapes, points: Float64Array) => void;
+type GroupScorer = (group: CellPool, antigens: FeatureMatrix, points: Float64Array) => void;
 
-function trainImmunos99(training: LabelledShapes, params: Immunos99Params, random: Random): CellGroups {
+function trainImmunos99(training: LabelledMatrix, params: Immunos99Params, random: Random): CellGroups {
   const space = new Space(training, params.distance);
   const share = params.sampleSize === 'all' ? 1 : Math.min(1, params.sampleSize / training.rows);
   const classes = antigenGroups(training).map((group) => ({ ...group, rows: Math.ceil(group.rows * share) }));
@@ -71,7 +71,7 @@ function trainImmunos99(training: LabelledShapes, params: Immunos99Params, rando
 }
 
 /** Each antibody's points from its own class, for each point from the others. */
-function fitnessOf(group: CellPool, own: Shapes, classes: Shapes[], score: GroupScorer): Float64Array {
+function fitnessOf(group: CellPool, own: FeatureMatrix, classes: FeatureMatrix[], score: GroupScorer): Float64Array {
   const fromOwn = new Float64Array(group.size);
   const fromOthers = new Float64Array(group.size);
   for (const antigens of classes) score(group, antigens, antigens === own ? fromOwn : fromOthers);
@@ -79,12 +79,12 @@ function fitnessOf(group: CellPool, own: Shapes, classes: Shapes[], score: Group
 }
 
 /** Each antigen gives the furthest antibody one point, the next two, and so on. */
-function scoreByRank(group: CellPool, antigens: Shapes, points: Float64Array): void {
+function scoreByRank(group: CellPool, antigens: FeatureMatrix, points: Float64Array): void {
   const ranks = group.totalRanks(antigens);
   for (let cell = 0; cell < ranks.length; cell++) points[cell] += ranks[cell];
 }
 
-function scoreNearest(group: CellPool, antigens: Shapes, points: Float64Array): void {
+function scoreNearest(group: CellPool, antigens: FeatureMatrix, points: Float64Array): void {
   for (const cell of group.nearestToEach(antigens).cells) points[cell]++;
 }
 

@@ -3,8 +3,8 @@ import type { Distance, Points } from '../../affinity/space.js';
 import { clamp, mean } from '../../core/arrays.js';
 import type { Cells, Firing } from '../../core/definitions.js';
 import { selectGrouping } from '../../core/grouping.js';
+import { type FeatureMatrix, selectMatrix } from '../../core/matrix.js';
 import type { Random } from '../../core/random.js';
-import { type Shapes, selectShapes } from '../../core/shapes.js';
 import { countUnits, holdoutSplit } from '../../evaluation/splits.js';
 import { scoreNormalOutOfFold } from '../../evaluation/thresholds.js';
 
@@ -84,7 +84,7 @@ export const detectorResponse = {
    * The mean of the strongest responses. No finite set covers all of space, so a row outside the box around self is
    * matched at the box's edge, and its distance from there is added.
    */
-  scorer(set: DetectorSet): (rows: Shapes) => Float64Array {
+  scorer(set: DetectorSet): (rows: FeatureMatrix) => Float64Array {
     const pool = CellPool.of(set, set.distance, set.radii);
     const inside = new Float64Array(set.width);
     const distances = new Float64Array(set.rows);
@@ -103,7 +103,7 @@ export const detectorResponse = {
   },
 
   /** The detector that responds most is listed even if its response is below 0. */
-  explain(set: DetectorSet, row: Shapes): Firing[] {
+  explain(set: DetectorSet, row: FeatureMatrix): Firing[] {
     const point = row.values.slice();
     if (!set.coversSelf) moveIntoBox(set, row.values, 0, point);
     const distances = CellPool.of(set, set.distance).distances(point);
@@ -146,23 +146,23 @@ const MOST_HELD_BACK = 2_000;
  * is cross-fitted.
  */
 export function matureHoldingOut<Mature extends DetectorSet>(
-  self: Shapes,
+  self: FeatureMatrix,
   random: Random,
-  mature: (self: Shapes, random: Random) => Mature,
+  mature: (self: FeatureMatrix, random: Random) => Mature,
   recensor: (set: Mature) => Mature,
 ): { state: Mature; scores: Float64Array } {
   const calibration = random.fork('calibrate');
   const { train, test } = holdoutSplit(self, Math.min(1 / 4, MOST_HELD_BACK / self.rows), calibration);
   if (countUnits({ rows: test.length, ...selectGrouping(self, self.rows, test) }) >= FEWEST_HELD_BACK) {
-    const young = mature(selectShapes(self, train), random);
+    const young = mature(selectMatrix(self, train), random);
     const scores = new Float64Array(self.rows).fill(Number.NaN);
-    for (const [place, score] of detectorResponse.scorer(young)(selectShapes(self, test)).entries()) {
+    for (const [place, score] of detectorResponse.scorer(young)(selectMatrix(self, test)).entries()) {
       scores[test[place]] = score;
     }
     return { state: recensor(young), scores };
   }
   const scores = scoreNormalOutOfFold(self, calibration, (split, foldRandom) =>
-    detectorResponse.scorer(mature(selectShapes(self, split.train), foldRandom))(selectShapes(self, split.test)),
+    detectorResponse.scorer(mature(selectMatrix(self, split.train), foldRandom))(selectMatrix(self, split.test)),
   );
   return { state: mature(self, random), scores };
 }

@@ -4,9 +4,9 @@ import { concatenate, mean, positionsOfEach, sum } from '../../core/arrays.js';
 import type { Cells, Firing } from '../../core/definitions.js';
 import { UserError } from '../../core/errors.js';
 import { LIMITS } from '../../core/limits.js';
+import type { FeatureMatrix, LabelledMatrix } from '../../core/matrix.js';
 import { integer, type Params, real } from '../../core/params.js';
 import type { Random } from '../../core/random.js';
-import type { LabelledShapes, Shapes } from '../../core/shapes.js';
 import { defineClassifier } from '../../estimators/classifier.js';
 
 const nsaParams = {
@@ -50,7 +50,7 @@ interface NsaState {
   meanRadius: number;
 }
 
-function trainNsa(training: LabelledShapes, params: NsaParams, random: Random): NsaState {
+function trainNsa(training: LabelledMatrix, params: NsaParams, random: Random): NsaState {
   const space = new Space(training, params.distance);
   const sets = positionsOfEach(training.labels, training.classCount).map((selfRows, label) => {
     const self = new CellPool(space, selfRows.length);
@@ -66,7 +66,7 @@ function trainNsa(training: LabelledShapes, params: NsaParams, random: Random): 
 }
 
 /** Past a few columns nearly every random point is far from all data, so by default candidates are non-self rows. */
-function generateCandidates(training: LabelledShapes, self: number, space: Space, params: NsaParams, random: Random) {
+function generateCandidates(training: LabelledMatrix, self: number, space: Space, params: NsaParams, random: Random) {
   const { rows, labels, values } = training;
   const wanted = Math.min(LIMITS.poolSize, params.detectors * params.candidates);
   const drawn = Math.round(wanted * params.randomShare);
@@ -108,7 +108,7 @@ function selectDetectors(space: Space, candidates: Float64Array, radii: Float64A
 }
 
 /** The class whose detectors stay furthest from a row wins. One without detectors neither covers nor clears it. */
-function scorer({ sets, distance, meanRadius }: NsaState): (rows: Shapes) => Float64Array {
+function scorer({ sets, distance, meanRadius }: NsaState): (rows: FeatureMatrix) => Float64Array {
   const pools = sets.map((set) => CellPool.of(set, distance, set.radii));
   const classCount = pools.length;
   return ({ rows, values }) => {
@@ -142,7 +142,7 @@ function cells({ sets }: NsaState): Cells {
 }
 
 /** The detector of each class that covers the row most deeply, or misses it by least. A miss responds below 0. */
-function explain({ sets, distance }: NsaState, row: Shapes): Firing[] {
+function explain({ sets, distance }: NsaState, row: FeatureMatrix): Firing[] {
   const firings: Firing[] = [];
   let first = 0;
   for (const set of sets) {

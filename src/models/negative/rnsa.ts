@@ -1,9 +1,9 @@
 import { CellPool } from '../../affinity/pool.js';
 import { concatenate } from '../../core/arrays.js';
 import { LIMITS } from '../../core/limits.js';
+import type { FeatureMatrix } from '../../core/matrix.js';
 import { choice, integer, type Params, real } from '../../core/params.js';
 import type { Random } from '../../core/random.js';
-import type { Shapes } from '../../core/shapes.js';
 import { defineTableDetector } from '../../estimators/table-detector.js';
 import { candidateParams, candidateSource, medianOf, moveAway, PROBES, usualDistanceToSelf } from './candidates.js';
 import { type DetectorSet, detectorResponse, detectorSet, matureHoldingOut } from './detector-set.js';
@@ -66,7 +66,7 @@ export const rnsa = defineTableDetector({
 });
 
 /** The detectors of an `earlier` set are the first candidates, and give the radius. */
-function select(normal: Shapes, given: Settings, random: Random, earlier?: DetectorSet): DetectorSet {
+function select(normal: FeatureMatrix, given: Settings, random: Random, earlier?: DetectorSet): DetectorSet {
   const self = CellPool.of(normal, given.shape === 'cube' ? 'chebyshev' : 'euclidean');
   const settings = { ...given, radius: earlier?.radii.at(0) ?? given.radius };
   return settings.selection === 'negative'

@@ -1,9 +1,9 @@
 import { CellPool, type Neighbour } from '../../affinity/pool.js';
 import { gather, range } from '../../core/arrays.js';
 import { LIMITS } from '../../core/limits.js';
+import type { FeatureMatrix } from '../../core/matrix.js';
 import { integer, type Params, real } from '../../core/params.js';
 import type { Random } from '../../core/random.js';
-import type { Shapes } from '../../core/shapes.js';
 import { defineTableDetector } from '../../estimators/table-detector.js';
 import { candidateParams, candidateSource, moveAway, usualDistanceToSelf } from './candidates.js';
 import { type DetectorSet, detectorResponse, detectorSet, matureHoldingOut } from './detector-set.js';
@@ -59,7 +59,7 @@ export const vDetector = defineTableDetector({
   ...detectorResponse,
 });
 
-function coverNonSelf(normal: Shapes, settings: Params<typeof params>, random: Random): Cover {
+function coverNonSelf(normal: FeatureMatrix, settings: Params<typeof params>, random: Random): Cover {
   const { detectors, coverage, depth, moves } = settings;
   const self = CellPool.of(normal, 'euclidean');
   const selfRadius =
@@ -92,7 +92,7 @@ function coverNonSelf(normal: Shapes, settings: Params<typeof params>, random: R
 }
 
 /** Shrinks each detector until it clears these normal rows too, and drops those of which nothing is left. */
-function shrinkFrom(normal: Shapes, set: Cover): Cover {
+function shrinkFrom(normal: FeatureMatrix, set: Cover): Cover {
   const { selfRadius } = set;
   const self = CellPool.of(normal, 'euclidean');
   const radii = set.radii.map((radius, cell) => Math.min(radius, self.nearest(set.values, cell).distance - selfRadius));

@@ -3,10 +3,10 @@ import { concatenate, countEach, gather, positionsOfEach, range, sum } from '../
 import type { Clustering } from '../../core/clustering.js';
 import { UserError } from '../../core/errors.js';
 import { LIMITS } from '../../core/limits.js';
+import { type FeatureMatrix, type MatrixFormat, selectMatrix } from '../../core/matrix.js';
 import { checkOptions } from '../../core/options.js';
 import { integer, type Params, resolveParams } from '../../core/params.js';
 import { Random } from '../../core/random.js';
-import { type ShapeSpace, type Shapes, selectShapes } from '../../core/shapes.js';
 import type { CellMap } from '../../core/study.js';
 import type { Table } from '../../core/table.js';
 import { type FitOptions, scaleParam } from '../../estimators/table-model.js';
@@ -20,7 +20,7 @@ import { minimumSpanningTree, partsOf } from './spanning-tree.js';
 import { chooseCuts } from './tree-cuts.js';
 
 /** Cells settle at means of rows, so every column must be a number. */
-const SPACE: ShapeSpace = { scale: 'minmax', nominal: 'one-hot' };
+const SPACE: MatrixFormat = { scale: 'minmax', nominal: 'one-hot' };
 
 export const ainetClusterer = {
   name: 'ainet',
@@ -76,7 +76,7 @@ export function cluster(rows: Rows, given: Partial<ClusterParams> = {}, options:
   const random = new Random(seed, ainetClusterer.name);
   const features = toTrainingFeatures(rows);
   const order = neutralOrder(features, random.fork('order'));
-  const antigens = fitPreprocessing(features, { ...SPACE, scale: params.scale }, order).shapes;
+  const antigens = fitPreprocessing(features, { ...SPACE, scale: params.scale }, order).matrix;
 
   const { cells, cellOf, sizes, tree, cut, suppressionThreshold } = growAndCut(antigens, params, random.fork('fit'));
   const members = positionsOfEach(partsOf(tree, cut), cut.size + 1)
@@ -109,7 +109,7 @@ export function cluster(rows: Rows, given: Partial<ClusterParams> = {}, options:
   };
 }
 
-function growAndCut(antigens: Shapes, given: ClusterParams, random: Random) {
+function growAndCut(antigens: FeatureMatrix, given: ClusterParams, random: Random) {
   const { sample, share } = distinctSample(antigens, given.sampleSize);
   const usual = Math.max(1, Math.round(Math.sqrt(sample.rows) / 4));
   const params = { ...given, neighbourhood: given.neighbourhood === 'auto' ? usual : given.neighbourhood };
@@ -141,13 +141,16 @@ function growAndCut(antigens: Shapes, given: ClusterParams, random: Random) {
 }
 
 /** The first distinct rows, and the share of all rows that they were found among. Copies would only be linked to each other. */
-function distinctSample(antigens: Shapes, size: ClusterParams['sampleSize']): { sample: Shapes; share: number } {
+function distinctSample(
+  antigens: FeatureMatrix,
+  size: ClusterParams['sampleSize'],
+): { sample: FeatureMatrix; share: number } {
   const { rows, width, values } = antigens;
   const firsts = new Map<string, number>();
   let row = 0;
   for (; row < rows && firsts.size !== size; row++)
     firsts.set(values.subarray(row * width, (row + 1) * width).join(), row);
-  return { sample: selectShapes(antigens, [...firsts.values()]), share: row / rows };
+  return { sample: selectMatrix(antigens, [...firsts.values()]), share: row / rows };
 }
 
 /** Moves each cell to the mean of its nearest rows, which draws cells out of the thin places between clusters. */
@@ -168,7 +171,7 @@ function settle(cells: CellPool, rows: CellPool, count: number): void {
 
 /** The tree needs every cell and in order, so the cells are projected as if they were rows. */
 function mapNetwork(
-  antigens: Shapes,
+  antigens: FeatureMatrix,
   labels: Int32Array,
   cells: CellPool,
   clusterOf: Int32Array,

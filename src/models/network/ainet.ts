@@ -1,6 +1,6 @@
 import { CellPool } from '../../affinity/pool.js';
 import { concatenate, countEach, gather, positionsOfEach, range } from '../../core/arrays.js';
-import { type LabelledShapes, selectShapes } from '../../core/shapes.js';
+import { type LabelledMatrix, selectMatrix } from '../../core/matrix.js';
 import { defineClassifier } from '../../estimators/classifier.js';
 import { type LabelledCells, labelledCells, nearestCellVote, votersParam } from '../nearest-cells.js';
 import { AINET_CITATION, growNetwork, networkParams, suppressionThresholdFor } from './ainet-network.js';
@@ -9,7 +9,7 @@ import { AINET_CITATION, growNetwork, networkParams, suppressionThresholdFor } f
  * Suppression spaces the cells of a rare class as closely as those of a common one. So a cell stays only if most rows
  * that it is nearest to are of its class, or if no cell of its class does better. Those rows are its votes.
  */
-function withoutCrossReactiveCells(cells: LabelledCells, training: LabelledShapes): LabelledCells {
+function withoutCrossReactiveCells(cells: LabelledCells, training: LabelledMatrix): LabelledCells {
   const nearest = CellPool.of(cells, cells.distance).nearestToEach(training).cells;
   const recognised = countEach(nearest, cells.rows);
   const own = countEach(
@@ -34,7 +34,7 @@ export const ainet = defineClassifier({
   fit(training, params, random) {
     const suppression = suppressionThresholdFor(training, params);
     const networks = positionsOfEach(training.labels, training.classCount).map((rows, label) =>
-      growNetwork(selectShapes(training, rows), suppression, params, random.fork(label)),
+      growNetwork(selectMatrix(training, rows), suppression, params, random.fork(label)),
     );
     const values = concatenate(networks.map((network) => network.values));
     const labels = concatenate(networks.map(({ size }, label) => new Int32Array(size).fill(label)));

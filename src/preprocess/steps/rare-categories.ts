@@ -1,5 +1,5 @@
 import { range } from '../../core/arrays.js';
-import type { ShapeSpace } from '../../core/shapes.js';
+import type { MatrixFormat } from '../../core/matrix.js';
 import { type Column, UNSEEN_CATEGORY } from '../../core/table.js';
 import type { Step, StepInput } from './step.js';
 
@@ -20,7 +20,7 @@ const NEW_SHARE = 0.01;
 export const hasManyCategories = (column: Column): boolean =>
   column.type === 'nominal' && column.categories.length > MOST_INDICATORS;
 
-export const boundsCategories = (nominal: ShapeSpace['nominal']): boolean =>
+export const boundsCategories = (nominal: MatrixFormat['nominal']): boolean =>
   nominal === 'one-hot' || nominal === 'few-codes';
 
 /**

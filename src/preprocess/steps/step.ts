@@ -1,6 +1,6 @@
 import type { Grouping } from '../../core/grouping.js';
+import type { MatrixFormat } from '../../core/matrix.js';
 import type { ParamSchema, Params } from '../../core/params.js';
-import type { ShapeSpace } from '../../core/shapes.js';
 import type { Column } from '../../core/table.js';
 import type { ColumnSummary } from '../../kernels/columns.js';
 
@@ -47,7 +47,7 @@ export interface Step<Learned = unknown, Schema extends ParamSchema = Record<nev
    */
   needsLabels?: boolean;
   /** Returns undefined when there is nothing to do. */
-  fit(training: StepInput, settings: ShapeSpace & Params<Schema>): Learned | undefined;
+  fit(training: StepInput, settings: MatrixFormat & Params<Schema>): Learned | undefined;
   /** Treats each row on its own, and may overwrite it. */
   apply(learned: Learned, rows: RowMajor): RowMajor;
   /** `apply` overwrites nothing, so it can read a table that was not copied for it. */

@@ -1,6 +1,7 @@
 /** Turns each value into one of 256 bins, so that a split is found from a histogram. */
+
+import type { FeatureMatrix } from '../../../core/matrix.js';
 import { inPieces } from '../../../core/pieces.js';
-import type { Shapes } from '../../../core/shapes.js';
 
 /** See kernels/assembly/boost-table.ts. */
 const [MISSING_BIN, MOST_CATEGORIES] = [255, 128];
@@ -18,7 +19,7 @@ export interface BinnedRows {
   binCounts: Int32Array;
 }
 
-export function fitBinEdges({ rows, width, values, levels }: Shapes): BinEdges {
+export function fitBinEdges({ rows, width, values, levels }: FeatureMatrix): BinEdges {
   const count = Math.min(rows, QUANTILE_ROWS);
   const known = new Float64Array(count);
   return inPieces(width, (column) => {
@@ -51,7 +52,7 @@ function edgesOf(sorted: Float64Array): Float64Array {
 }
 
 /** A category that training never saw has the bin after the others. */
-export function binRows({ rows, width, values, levels }: Shapes, edges: BinEdges): BinnedRows {
+export function binRows({ rows, width, values, levels }: FeatureMatrix, edges: BinEdges): BinnedRows {
   const binCounts = levels.map((count, column) =>
     count > 0 ? -Math.min(count + 1, MOST_CATEGORIES) : edges[column].length + 1,
   );

@@ -1,9 +1,9 @@
 import { clamp, range } from '../../../core/arrays.js';
 import { LIMITS } from '../../../core/limits.js';
+import { type LabelledMatrix, selectMatrix } from '../../../core/matrix.js';
 import { integer, type Params, real } from '../../../core/params.js';
 import { inPieces } from '../../../core/pieces.js';
 import type { Random } from '../../../core/random.js';
-import { type LabelledShapes, selectShapes } from '../../../core/shapes.js';
 import { defineClassifier } from '../../../estimators/classifier.js';
 import { innerSplits, type Split } from '../../../evaluation/splits.js';
 import { type BinEdges, binRows, fitBinEdges } from './bins.js';
@@ -99,7 +99,7 @@ export const gradientBoosting = defineClassifier({
     const boosters = grow(splits);
     const scores = new Float64Array(training.rows * classCount);
     for (const [fold, { test }] of splits.entries()) {
-      const chances = classChances([boosters[fold]], binRows(selectShapes(training, test), edges));
+      const chances = classChances([boosters[fold]], binRows(selectMatrix(training, test), edges));
       for (const [place, row] of test.entries()) {
         scores.set(chances.subarray(place * classCount, (place + 1) * classCount), row * classCount);
       }
@@ -112,13 +112,13 @@ export const gradientBoosting = defineClassifier({
       classChances(boosters, binRows(rows, edges)),
 });
 
-function dealBoosters(training: LabelledShapes, { boosters }: Settings, random: Random) {
+function dealBoosters(training: LabelledMatrix, { boosters }: Settings, random: Random) {
   const count = orAuto(boosters, training.rows < SMALL_TABLE ? 2 * FEWEST_FOLDS : FEWEST_FOLDS);
   return { count, splits: innerSplits(training, Math.max(count, FEWEST_FOLDS), random.fork('folds')) };
 }
 
 /** Bins the table once. `grow` makes a booster for each split, of a fixed length if the splits have no test rows. */
-function grower(training: LabelledShapes, settings: Settings, random: Random) {
+function grower(training: LabelledMatrix, settings: Settings, random: Random) {
   const edges = fitBinEdges(training);
   const binned = { ...binRows(training, edges), labels: training.labels, classCount: training.classCount };
   const growth = growthFor(training, settings);
@@ -130,7 +130,7 @@ function grower(training: LabelledShapes, settings: Settings, random: Random) {
   return { edges, grow };
 }
 
-function growthFor({ rows, width, classCount }: LabelledShapes, settings: Settings): Growth {
+function growthFor({ rows, width, classCount }: LabelledMatrix, settings: Settings): Growth {
   const { featuresPerSplit, sampleSize, penalty } = settings;
   // A tree costs time for each row, and memory for each class. Where fewer are affordable, each takes a longer step.
   const affordable = Math.min(

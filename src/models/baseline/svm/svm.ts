@@ -3,9 +3,9 @@ import { type Points, Space } from '../../../affinity/space.js';
 import { concatenate, countEach, gather, positionsOfEach, range, sum, variance } from '../../../core/arrays.js';
 import { numberByAppearance, selectGrouping } from '../../../core/grouping.js';
 import { LIMITS } from '../../../core/limits.js';
+import { type LabelledMatrix, selectLabelledMatrix } from '../../../core/matrix.js';
 import { integer, type Params, real } from '../../../core/params.js';
 import type { Random } from '../../../core/random.js';
-import { type LabelledShapes, selectLabelledShapes } from '../../../core/shapes.js';
 import { defineClassifier } from '../../../estimators/classifier.js';
 import { holdoutSplit } from '../../../evaluation/splits.js';
 import { heap, withScratch } from '../../../kernels/heap.js';
@@ -62,12 +62,12 @@ export const svm = defineClassifier({
     const { classCount, starts, vectors, weights, intercepts } = machines;
     const similarities = new Similarities(CellPool.of(machines, 'euclidean'), 2 * machines.gamma);
     const wins = new Float64Array(intercepts.length);
-    return (shapes) =>
+    return (matrix) =>
       withScratch(() => {
-        const points = shrinkNumbers(shapes).values;
-        const scores = new Float64Array(shapes.rows * classCount);
+        const points = shrinkNumbers(matrix).values;
+        const scores = new Float64Array(matrix.rows * classCount);
         const address = heap().take(similarities.length);
-        for (let row = 0; row < shapes.rows; row++) {
+        for (let row = 0; row < matrix.rows; row++) {
           similarities.write(points, row, address);
           const { floats } = heap();
           for (let pair = 0, term = 0; pair < wins.length; pair++) {
@@ -82,10 +82,10 @@ export const svm = defineClassifier({
   },
 });
 
-function sampleOf(training: LabelledShapes, { sampleSize }: Params<typeof params>, random: Random): LabelledShapes {
+function sampleOf(training: LabelledMatrix, { sampleSize }: Params<typeof params>, random: Random): LabelledMatrix {
   const { rows, labels } = training;
   if (sampleSize === 'all' || rows <= sampleSize) return training;
-  return selectLabelledShapes(
+  return selectLabelledMatrix(
     training,
     holdoutSplit({ rows, labels }, 1 - sampleSize / rows, random.fork('sample')).train,
   );
@@ -114,7 +114,7 @@ function totalVariance({ rows, width, values, levels }: Points): number {
   }, 0);
 }
 
-function fitMachines(training: LabelledShapes, settings: Params<typeof params>, random: Random): Machines {
+function fitMachines(training: LabelledMatrix, settings: Params<typeof params>, random: Random): Machines {
   const { width, levels, classCount } = training;
   const gamma = settings.gamma === 'auto' ? 1 / (totalVariance(training) || 1) : settings.gamma;
   const points = shrinkNumbers(training);

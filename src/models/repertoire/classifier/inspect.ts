@@ -1,7 +1,7 @@
 /** The population as users see it: the degenerate cells first, then one memory cell for each training row. */
 import { argMax, concatenate, mean, range } from '../../../core/arrays.js';
 import type { Cells, Firing } from '../../../core/definitions.js';
-import type { Shapes } from '../../../core/shapes.js';
+import type { FeatureMatrix } from '../../../core/matrix.js';
 import { withScratch } from '../../../kernels/heap.js';
 import { undoScale } from '../../../preprocess/scale.js';
 import { respond } from './degenerate-cells.js';
@@ -40,7 +40,7 @@ function placeGene(centre: Float32Array, lenses: readonly Lens[], lens: number, 
 }
 
 /** The cells that add most to the winning class's logit by firing. */
-export function explainRow(population: Population, row: Shapes): Firing[] {
+export function explainRow(population: Population, row: FeatureMatrix): Firing[] {
   const { degenerate, memory, antigens, consensus } = population;
   const { trust, sharpness, degenerateWeight } = consensus;
   const count = degenerate.gains.length;

@@ -1,7 +1,7 @@
 /** The features that cells see: each column, the gaps in it, and its contrast with a column that it resembles. */
 import { argMax, mean, range } from '../../../core/arrays.js';
+import type { FeatureMatrix } from '../../../core/matrix.js';
 import { inPieces } from '../../../core/pieces.js';
-import type { Shapes } from '../../../core/shapes.js';
 import { withScratch } from '../../../kernels/heap.js';
 import { Matrix, products } from '../../../kernels/linear.js';
 import { applyScale, fitScale, type Scale } from '../../../preprocess/scale.js';
@@ -41,7 +41,7 @@ const CONTRAST = { correlation: 0.7, fewestValues: 20, candidates: 256, rows: 10
 const soften = (score: number): number => Math.asinh(score / 1.5);
 
 /** A lens for each feature that varies, and the training rows through them. */
-export function fitLenses(training: Shapes): { lenses: Lens[]; views: View[] } {
+export function fitLenses(training: FeatureMatrix): { lenses: Lens[]; views: View[] } {
   const lenses: Lens[] = [];
   const views: View[] = [];
   const add = (features: LensFeature[]) => {
@@ -58,14 +58,14 @@ export function fitLenses(training: Shapes): { lenses: Lens[]; views: View[] } {
   return { lenses, views };
 }
 
-export function viewRows(lenses: readonly Lens[], rows: Shapes): View[] {
+export function viewRows(lenses: readonly Lens[], rows: FeatureMatrix): View[] {
   const views: View[] = [];
   for (const lens of lenses) views.push(look(lens, readFeature(lens.feature, rows, views)));
   return views;
 }
 
 /** Columns that are always missing together share one gap feature. */
-function columnFeatures(training: Shapes): LensFeature[] {
+function columnFeatures(training: FeatureMatrix): LensFeature[] {
   const patterns = new Set<string>();
   return Array.from(range(training.width)).flatMap((column): LensFeature[] => {
     const values = readFeature({ kind: 'value', column, fill: Number.NaN }, training, []);
@@ -115,7 +115,11 @@ function contrasts(lenses: readonly Lens[], views: readonly View[], allRows: num
   return pairs.slice(0, CONTRAST.most).map(({ feature }) => feature);
 }
 
-function readFeature(feature: LensFeature, { rows, width, values }: Shapes, earlier: readonly View[]): Float64Array {
+function readFeature(
+  feature: LensFeature,
+  { rows, width, values }: FeatureMatrix,
+  earlier: readonly View[],
+): Float64Array {
   const read = new Float64Array(rows);
   if (feature.kind === 'contrast') {
     const [first, second] = [earlier[feature.first].ranks, earlier[feature.second].ranks];

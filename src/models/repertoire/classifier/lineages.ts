@@ -1,7 +1,7 @@
 /** The ways in which a memory cell measures affinity. Selection among the degenerate cells sets what each attends to. */
 
 import { positionsOfEach, range, sum } from '../../../core/arrays.js';
-import type { LabelledShapes } from '../../../core/shapes.js';
+import type { LabelledMatrix } from '../../../core/matrix.js';
 import { withScratch } from '../../../kernels/heap.js';
 import { Cholesky, Matrix, products } from '../../../kernels/linear.js';
 import type { ResponseShape } from './kernel-ridge.js';
@@ -36,7 +36,7 @@ const BATCH = 256;
 export function fitSpaces(
   lenses: readonly Lens[],
   views: readonly View[],
-  { rows, labels, classCount }: LabelledShapes,
+  { rows, labels, classCount }: LabelledMatrix,
   relevance: Float64Array,
 ): Spaces {
   const ranked = range(views.length).sort((a, b) => relevance[b] - relevance[a] || a - b);

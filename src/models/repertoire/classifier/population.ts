@@ -1,7 +1,7 @@
 import { range } from '../../../core/arrays.js';
+import type { FeatureMatrix, LabelledMatrix } from '../../../core/matrix.js';
 import { inPieces } from '../../../core/pieces.js';
 import type { Random } from '../../../core/random.js';
-import type { LabelledShapes, Shapes } from '../../../core/shapes.js';
 import { countUnits } from '../../../evaluation/splits.js';
 import { classPriors } from '../../baseline/class-scores.js';
 import { type DegenerateCells, degenerateLogits } from './degenerate-cells.js';
@@ -35,7 +35,7 @@ const NO_ANTIGENS = { ...NO_POINTS, labels: new Int32Array(), points: { axial: N
 
 /** `heldOut` has the answers for each training row from cells that were fitted without it and its group. */
 export function raisePopulation(
-  given: LabelledShapes,
+  given: LabelledMatrix,
   params: PopulationParams,
   random: Random,
 ): { population: Population; heldOut: ReadOuts } {
@@ -73,12 +73,12 @@ export function raisePopulation(
 }
 
 /** Rows as the degenerate cells see them, and as points in the memory cells' spaces. */
-export function perceive({ lenses, spaces }: Population, rows: Shapes) {
+export function perceive({ lenses, spaces }: Population, rows: FeatureMatrix) {
   const views = viewRows(lenses, rows);
   return { ranks: views.map((view) => view.ranks), points: locate(spaces, views, rows.rows) };
 }
 
-export function populationScorer(population: Population): (rows: Shapes) => Float64Array {
+export function populationScorer(population: Population): (rows: FeatureMatrix) => Float64Array {
   const { antigens, degenerate, memory, consensus } = population;
   const classCount = consensus.shares.length;
   return (rows) => {

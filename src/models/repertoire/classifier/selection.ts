@@ -1,8 +1,8 @@
 /** Raises one family of degenerate cells for each inner fold, so that every row has a family that never saw it. */
 import { argMax, clamp, mean, range, sum } from '../../../core/arrays.js';
+import type { LabelledMatrix } from '../../../core/matrix.js';
 import { inPieces } from '../../../core/pieces.js';
 import type { Random } from '../../../core/random.js';
-import type { LabelledShapes } from '../../../core/shapes.js';
 import { foldSplits } from '../../../evaluation/splits.js';
 import { withScratch } from '../../../kernels/heap.js';
 import { Residuals } from '../../../kernels/residuals.js';
@@ -25,7 +25,7 @@ const LEAST_GAIN = 0.1;
 
 export function selectCells(
   ranks: readonly Float32Array[],
-  { rows, labels, classCount, groups }: LabelledShapes,
+  { rows, labels, classCount, groups }: LabelledMatrix,
   shares: Float64Array,
   params: MaturationParams,
   random: Random,

@@ -2,9 +2,9 @@ import type { Points } from '../../../affinity/space.js';
 import { clamp, concatenate, mean, range, sum } from '../../../core/arrays.js';
 import type { Grouping } from '../../../core/grouping.js';
 import { LIMITS } from '../../../core/limits.js';
+import type { FeatureMatrix } from '../../../core/matrix.js';
 import { integer, type Params, real } from '../../../core/params.js';
 import type { Random } from '../../../core/random.js';
-import type { Shapes } from '../../../core/shapes.js';
 import { defineTableDetector } from '../../../estimators/table-detector.js';
 import { fitNormalScores, fitRobustScale, type Scale } from '../../../preprocess/scale.js';
 import { calibrationRowsParam, rowsWithin } from '../../calibration-rows.js';
@@ -103,7 +103,7 @@ export const repertoireDetector = defineTableDetector({
   fromFormat1: (snapshot: { state: Format1State }) => ({ ...snapshot, state: lineagesFromFormat1(snapshot.state) }),
 });
 
-function raiseLineages(self: Shapes, settings: Params<typeof params>, random: Random): SelfLineages {
+function raiseLineages(self: FeatureMatrix, settings: Params<typeof params>, random: Random): SelfLineages {
   const { width, levels } = self;
   const seen = Math.min(width, Math.max(FEWEST_FEATURES, Math.round(settings.featureShare * width)));
   const size = rowsWithin(settings.lineageSize, self.rows);
@@ -162,7 +162,7 @@ function leastUsedFeatures(uses: Int32Array, count: number, random: Random): Int
   return features.sort();
 }
 
-function heldOutScores(state: SelfLineages, self: Shapes, rows: number): Float64Array {
+function heldOutScores(state: SelfLineages, self: FeatureMatrix, rows: number): Float64Array {
   const scores = new Float64Array(rows);
   for (const lineage of state.lineages) {
     const cells = new LineagePool(lineage, state);

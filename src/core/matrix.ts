@@ -2,8 +2,8 @@ import { gather } from './arrays.js';
 import { type Grouping, selectGrouping } from './grouping.js';
 import type { Column } from './table.js';
 
-/** Rows as points in shape space: scaled and encoded, with nothing missing unless the model asks to keep gaps. */
-export interface Shapes extends Grouping {
+/** Preprocessed rows: scaled and encoded, with nothing missing unless the model asks to keep gaps. */
+export interface FeatureMatrix extends Grouping {
   rows: number;
   width: number;
   /** Row-major. Rows to be scored may lie outside the training range. */
@@ -17,7 +17,7 @@ export interface Shapes extends Grouping {
 }
 
 /** Training rows of at least two classes, each of which occurs. Classes are numbered from the most frequent. */
-export interface LabelledShapes extends Shapes {
+export interface LabelledMatrix extends FeatureMatrix {
   labels: Int32Array;
   classCount: number;
   /** The positive class, or else the rarest. */
@@ -25,27 +25,32 @@ export interface LabelledShapes extends Shapes {
 }
 
 /** What a classifier is fitted on. */
-export interface TrainingShapes extends LabelledShapes {
-  /** The columns of the shapes, with each code's category. */
+export interface TrainingMatrix extends LabelledMatrix {
+  /** The columns of the matrix, with each code's category. */
   columns: readonly Column[];
   /** The name of each class, by its number here. */
   classes: readonly string[];
 }
 
-export function selectShapes(shapes: Shapes, rows: ArrayLike<number>): Shapes {
-  const { width, values, levels, names } = shapes;
-  const { groups, times } = selectGrouping(shapes, shapes.rows, rows);
+export function selectMatrix(matrix: FeatureMatrix, rows: ArrayLike<number>): FeatureMatrix {
+  const { width, values, levels, names } = matrix;
+  const { groups, times } = selectGrouping(matrix, matrix.rows, rows);
   return { rows: rows.length, width, values: gather(values, rows, width), levels, names, groups, times };
 }
 
 /** A class may be absent from the rows selected. */
-export function selectLabelledShapes(shapes: LabelledShapes, rows: ArrayLike<number>): LabelledShapes {
-  return labelShapes(selectShapes(shapes, rows), gather(shapes.labels, rows), shapes.classCount, shapes.positive);
+export function selectLabelledMatrix(matrix: LabelledMatrix, rows: ArrayLike<number>): LabelledMatrix {
+  return labelMatrix(selectMatrix(matrix, rows), gather(matrix.labels, rows), matrix.classCount, matrix.positive);
 }
 
-export function labelShapes(shapes: Shapes, labels: Int32Array, classCount: number, positive: number): LabelledShapes {
+export function labelMatrix(
+  matrix: FeatureMatrix,
+  labels: Int32Array,
+  classCount: number,
+  positive: number,
+): LabelledMatrix {
   // Spelled out: V8 gives each object that extends a spread a class of its own, and compiles the algorithm again for it.
-  const { rows, width, values, levels, names, groups, times } = shapes;
+  const { rows, width, values, levels, names, groups, times } = matrix;
   return { rows, width, values, levels, names, groups, times, labels, classCount, positive };
 }
 
@@ -55,7 +60,7 @@ export const SCALINGS = ['minmax', 'standard', 'rank', 'log', 'asinh', 'none'] a
 export type Scaling = (typeof SCALINGS)[number];
 
 /** The form in which a model wants its rows. */
-export interface ShapeSpace {
+export interface MatrixFormat {
   /** The default of the model's `scale` parameter. */
   scale: Scaling;
   /**
