@@ -5,8 +5,8 @@ import { copyFileSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, writeF
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
-import { MODEL_FORMAT, save } from '../src/experiment/model-file.js';
 import { MODELS } from '../src/models/registry.js';
+import { MODEL_FORMAT, save } from '../src/training/model-file.js';
 import { mixedRows, someTraces } from '../test/support/samples.js';
 
 const folder = `test/fixtures/formats/v${MODEL_FORMAT.version}`;

@@ -15,6 +15,7 @@ const LAYERS = [
   'simulation',
   'tasks',
   'experiment',
+  'training',
   'report',
   'library',
   'cli',

@@ -1,6 +1,6 @@
 /** The default classifiers on counts of words: a small file that is large once its zeros are written out. */
 import { Random } from '../../dist/core/random.js';
-import { CLASSIFIER_LINE_UP } from '../../dist/tasks/classification.js';
+import { CLASSIFIER_LINE_UP } from '../../dist/tasks/tables/classification.js';
 import type { Case } from '../case.js';
 import { sized } from '../options.js';
 import { MEGABYTE, memory, time } from '../page/figures.js';

@@ -7,7 +7,7 @@ import { type Finding, timed, warmUp } from './timing.js';
 const READERS = {
   table: async () => (await import('../../dist/data/tables/load.js')).loadTable,
   traces: async () => (await import('../../dist/data/traces/read.js')).readTraces,
-  model: async () => (await import('../../dist/experiment/model-file.js')).load,
+  model: async () => (await import('../../dist/training/model-file.js')).load,
   async stream() {
     const { openStream } = await import('../../dist/simulation/streams.js');
     return async (path: string) => {

@@ -1,6 +1,6 @@
 import { Option } from 'commander';
-import { type LoadedModel, load } from '../experiment/model-file.js';
 import { importDefault } from '../experiment/user-module.js';
+import { type LoadedModel, load } from '../training/model-file.js';
 
 export const allowModelOption = (): Option =>
   new Option('--allow-model <module>', 'the module of your own that the model was trained with; it will be run');

@@ -1,4 +1,4 @@
-import { gather, positionsOfEach, range } from './arrays.js';
+import { gather, positionsOfEach } from './arrays.js';
 
 /** Which rows, or traces, belong together and when each arose. A subset of them knows it too. */
 export interface Grouping {
@@ -44,25 +44,4 @@ export function numberByAppearance(codes: Int32Array): { numbers: Int32Array; co
 export function membersOfGroups(groups: Int32Array): Int32Array[] {
   const { numbers, count } = numberByAppearance(groups);
   return positionsOfEach(numbers, count);
-}
-
-/** The smallest groups that keep together whatever either of two groupings does, by union-find. */
-export function joinGroups(first: Int32Array, second: Int32Array): Int32Array {
-  const { numbers, count } = numberByAppearance(first);
-  const parents = range(count);
-  const rootOf = (group: number): number => {
-    while (parents[group] !== group) {
-      parents[group] = parents[parents[group]];
-      group = parents[group];
-    }
-    return group;
-  };
-  const others = numberByAppearance(second);
-  const partners = new Int32Array(others.count).fill(-1);
-  for (let row = 0; row < numbers.length; row++) {
-    const other = others.numbers[row];
-    if (partners[other] < 0) partners[other] = numbers[row];
-    else parents[rootOf(numbers[row])] = rootOf(partners[other]);
-  }
-  return numbers.map(rootOf);
 }

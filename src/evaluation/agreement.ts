@@ -1,6 +1,16 @@
 import { argMax, countEach, gather, positionsOfEach, sum } from '../core/arrays.js';
-import type { Agreement } from '../core/clustering.js';
 import type { Target } from '../core/table.js';
+
+/** How well clusters match labels that they were found without. */
+export interface Agreement {
+  /** 1 for the same grouping, and about 0 for an unrelated one. */
+  adjustedRandIndex: number;
+  /** The share of rows that have their cluster's commonest label. */
+  purity: number;
+  classes: string[];
+  /** Rows are clusters, columns classes. */
+  counts: number[][];
+}
 
 const pairsWithin = (sizes: ArrayLike<number>): number => sum(Array.from(sizes, (size) => (size * (size - 1)) / 2));
 

@@ -1,6 +1,6 @@
 /** Tells copies of a row, which are held out together, from rows that are equal because that is common. */
 import { countEach, range } from '../core/arrays.js';
-import { joinGroups, selectGrouping } from '../core/grouping.js';
+import { numberByAppearance, selectGrouping } from '../core/grouping.js';
 import type { Features } from '../core/table.js';
 import { countUnits, type Split } from './splits.js';
 
@@ -143,4 +143,25 @@ export function countCopiedRows(data: Features, splits: readonly Split[]): numbe
     for (const row of test) copies += isTrained[originals[row]];
   }
   return copies;
+}
+
+/** The smallest groups that keep together whatever either of two groupings does, by union-find. */
+function joinGroups(first: Int32Array, second: Int32Array): Int32Array {
+  const { numbers, count } = numberByAppearance(first);
+  const parents = range(count);
+  const rootOf = (group: number): number => {
+    while (parents[group] !== group) {
+      parents[group] = parents[parents[group]];
+      group = parents[group];
+    }
+    return group;
+  };
+  const others = numberByAppearance(second);
+  const partners = new Int32Array(others.count).fill(-1);
+  for (let row = 0; row < numbers.length; row++) {
+    const other = others.numbers[row];
+    if (partners[other] < 0) partners[other] = numbers[row];
+    else parents[rootOf(numbers[row])] = rootOf(partners[other]);
+  }
+  return numbers.map(rootOf);
 }

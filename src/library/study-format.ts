@@ -1,7 +1,7 @@
-import type { Clustering } from '../core/clustering.js';
-import type { Simulation } from '../core/simulation.js';
 import type { DatasetSummary, Study } from '../core/study.js';
 import { falseAlarmsOf } from '../experiment/result.js';
+import type { Clustering } from '../models/network/clustering.js';
+import type { Simulation } from '../simulation/result.js';
 
 /** What `study.json` holds. */
 export type StoredStudy = { study: Study } | { simulation: Simulation } | { clustering: Clustering };

@@ -1,9 +1,9 @@
 import { readParam } from '../core/params.js';
 import { seedParam } from '../core/random.js';
 import type { TableOptions } from '../data/tables/options.js';
-import type { LoadedModel } from '../experiment/model-file.js';
 import { EXPERIMENT_PARAMS } from '../experiment/spec.js';
-import { type TrainingRequest, trainModel } from '../experiment/train.js';
+import type { LoadedModel } from '../training/model-file.js';
+import { type TrainingRequest, trainModel } from '../training/train.js';
 import { readTableOptions } from './load-table.js';
 
 export interface TrainOptions

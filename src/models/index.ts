@@ -1,6 +1,5 @@
 /** `aisbench/models`: the part of the library that needs no Node built-in, and so runs in a browser too. */
 
-export type { Clustering } from '../core/clustering.js';
 export type {
   Cells,
   ClassifierDefinition,
@@ -27,3 +26,4 @@ export type { Evidence, Measure } from '../evaluation/measures/measure.js';
 export type { Label, Row, Rows } from '../preprocess/rows.js';
 export * from './built-in.js';
 export { type ClusterOptions, cluster } from './network/ainet-clusters.js';
+export type { Clustering } from './network/clustering.js';

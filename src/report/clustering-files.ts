@@ -1,4 +1,4 @@
-import type { Clustering } from '../core/clustering.js';
+import type { Clustering } from '../models/network/clustering.js';
 import type { OutputFile } from '../storage/output-folder.js';
 import { dendrogramCharts } from './charts/dendrogram.js';
 import { drawCharts } from './charts/draw.js';

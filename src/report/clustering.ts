@@ -1,5 +1,5 @@
-import type { Clustering } from '../core/clustering.js';
 import { percentText } from '../core/phrases.js';
+import type { Clustering } from '../models/network/clustering.js';
 import type { OutputFormat, PrintedCell, PrintedTable } from './document.js';
 import { counted, listed, metricFigure, numberFigure, numberText } from './phrases.js';
 import { renderDocument, renderJson } from './render.js';

@@ -1,5 +1,5 @@
-import type { Simulation } from '../core/simulation.js';
 import type { DatasetSummary, Study } from '../core/study.js';
+import type { Simulation } from '../simulation/result.js';
 import type { OutputFile } from '../storage/output-folder.js';
 import { answersOf } from './answers.js';
 import type { DrawnChart } from './charts/chart.js';

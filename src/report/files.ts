@@ -1,5 +1,5 @@
-import type { Simulation } from '../core/simulation.js';
 import type { Study } from '../core/study.js';
+import type { Simulation } from '../simulation/result.js';
 import type { OutputFile } from '../storage/output-folder.js';
 
 /** Written for every study and simulation, so a folder can be checked before any work starts. */

@@ -1,4 +1,4 @@
-import type { Simulation } from '../core/simulation.js';
+import type { Simulation } from '../simulation/result.js';
 import type { OutputFormat } from './document.js';
 import { paramsText, sentence } from './phrases.js';
 import { renderDocument, renderJson } from './render.js';

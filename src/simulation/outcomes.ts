@@ -1,6 +1,6 @@
 import { mean } from '../core/arrays.js';
 import { numberText } from '../core/phrases.js';
-import type { SimulationRun } from '../core/simulation.js';
+import type { SimulationRun } from './result.js';
 
 /** The runs of one variant, as a conclusion speaks of them. */
 export class VariantRuns {

@@ -1,7 +1,7 @@
 import { type Parameterised, type ParamSchema, type Params, real } from '../core/params.js';
 import type { Random } from '../core/random.js';
-import type { SeriesChart, SimulationRun } from '../core/simulation.js';
 import type { VariantRuns } from './outcomes.js';
+import type { SeriesChart, SimulationRun } from './result.js';
 
 /** What one seed gives. */
 export type SeededRun = Omit<SimulationRun, 'seed'>;

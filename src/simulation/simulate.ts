@@ -6,9 +6,9 @@ import { checkOptions } from '../core/options.js';
 import { integer, type ParamValues, parseNamedParams, readParam, resolveParams } from '../core/params.js';
 import { numberText } from '../core/phrases.js';
 import { Random, seedParam } from '../core/random.js';
-import type { Simulation, SimulationRun } from '../core/simulation.js';
 import { findScenario } from './catalog.js';
 import { VariantRuns } from './outcomes.js';
+import type { Simulation, SimulationRun } from './result.js';
 import type { Scenario } from './scenario.js';
 
 export interface SimulateOptions {

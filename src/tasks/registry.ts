@@ -9,9 +9,9 @@ import type { Dataset, DatasetSource, PassOver, Task } from './task.js';
 
 /** Each is loaded when it is needed, which keeps a small run quick. */
 const TASKS: Record<ModelKind, () => Promise<Task>> = {
-  classifier: async () => (await import('./classification.js')).classification,
-  'table-detector': async () => (await import('./table-detection.js')).tableDetection,
-  'trace-detector': async () => (await import('./trace-detection.js')).traceDetection,
+  classifier: async () => (await import('./tables/classification.js')).classification,
+  'table-detector': async () => (await import('./tables/detection.js')).tableDetection,
+  'trace-detector': async () => (await import('./traces/detection.js')).traceDetection,
   'stream-learner': async () => (await import('./stream.js')).stream,
 };
 

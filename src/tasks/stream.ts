@@ -21,7 +21,7 @@ import {
 import { findModel } from '../models/registry.js';
 import { openScenarioStream, openStream, streamFileOf } from '../simulation/streams.js';
 import type { DatasetSpec, ProtocolSpec } from './spec.js';
-import { tableSourceOf } from './table-sources.js';
+import { tableSourceOf } from './tables/sources.js';
 import {
   type Dataset,
   type JobData,

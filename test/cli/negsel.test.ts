@@ -1,7 +1,7 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { expect, onTestFinished, test } from 'vitest';
-import { javaDouble, javaLogCount } from '../../src/cli/negsel-numbers.js';
+import { javaDouble, javaLogCount } from '../../src/cli/negsel/numbers.js';
 import { aisbench, CLI, scratchFile } from '../support/cli.js';
 
 const SELF = 'abab\nbbaac\nd\n';

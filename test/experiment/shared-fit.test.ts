@@ -6,7 +6,7 @@ import { countMembers, fitTogether } from '../../src/experiment/executors/shared
 import { buildModel } from '../../src/experiment/job.js';
 import { MODELS } from '../../src/models/registry.js';
 import { checksumOf } from '../../src/storage/stored.js';
-import { classification } from '../../src/tasks/classification.js';
+import { classification } from '../../src/tasks/tables/classification.js';
 import { randomOf } from '../../src/tasks/task.js';
 import { aisbench, scratchFile, scratchFolder } from '../support/cli.js';
 

@@ -4,7 +4,6 @@ import { kFold, leaveOneOut } from 'ml-cross-validation';
 import { expect, test } from 'vitest';
 import { Random } from '../../src/core/random.js';
 import { selectFeatures, selectRows } from '../../src/core/table.js';
-import { MODEL_FORMAT } from '../../src/experiment/model-file.js';
 import {
   airs2,
   asMljs,
@@ -20,6 +19,7 @@ import {
 } from '../../src/index.js';
 import { toPlainRows } from '../../src/preprocess/rows.js';
 import { pack } from '../../src/storage/stored.js';
+import { MODEL_FORMAT } from '../../src/training/model-file.js';
 import { scratchFolder } from '../support/cli.js';
 
 const iris = await loadTable('iris');

@@ -1,7 +1,7 @@
 import { fileURLToPath } from 'node:url';
 import { readTraces } from '../../src/data/traces/read.js';
 import { Monitor } from '../../src/estimators/traces/monitor.js';
-import { save } from '../../src/experiment/model-file.js';
+import { save } from '../../src/training/model-file.js';
 import { scratchFile } from './cli.js';
 
 export const tarTraces = (part) => fileURLToPath(new URL(`../../datasets/traces/${part}.txt`, import.meta.url));

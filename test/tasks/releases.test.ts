@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { pairProjects, pairVersions } from '../../src/tasks/releases.js';
+import { pairProjects, pairVersions } from '../../src/tasks/tables/releases.js';
 
 const specsOf = (names) => names.split(' ').map((name) => ({ source: `${name}.csv` }));
 const spell = ({ training, tested }) => `${training.map(({ name }) => name).join('+')}>${tested.name}`;

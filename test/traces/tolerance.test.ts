@@ -1,8 +1,8 @@
 import { expect, test } from 'vitest';
 import { readTraces } from '../../src/data/traces/read.js';
-import { load } from '../../src/experiment/model-file.js';
 import { stide } from '../../src/models/baseline/stide.js';
 import { traceRepertoire } from '../../src/models/repertoire/trace-detector/repertoire.js';
+import { load } from '../../src/training/model-file.js';
 import { aisbench, scratchFile } from '../support/cli.js';
 import { replay, saved, spelledOut, tarTraces } from '../support/traces.js';
 

@@ -1,9 +1,9 @@
 import type { Command } from 'commander';
 import { isUserError } from '../../core/errors.js';
 import { readLines } from '../../data/input.js';
-import { chooseAlphabet, readTrimmedLines } from '../negsel-alphabet.js';
-import { lineAnswerer } from '../negsel-answers.js';
-import { describeFlags, type NegselSettings, parseFlags } from '../negsel-flags.js';
+import { chooseAlphabet, readTrimmedLines } from '../negsel/alphabet.js';
+import { lineAnswerer } from '../negsel/answers.js';
+import { describeFlags, type NegselSettings, parseFlags } from '../negsel/flags.js';
 import { note, print } from '../terminal.js';
 
 export function register(program: Command): void {

@@ -1,8 +1,8 @@
 import type { Command } from 'commander';
 import { UserError } from '../../core/errors.js';
 import type { CallFields } from '../../data/traces/event-fields.js';
-import { save } from '../../experiment/model-file.js';
-import { trainModel } from '../../experiment/train.js';
+import { save } from '../../training/model-file.js';
+import { trainModel } from '../../training/train.js';
 import { addCallFieldOptions, callFieldsOf } from '../call-field-options.js';
 import { addModelOutput, checkModelOutput, type ModelOutput } from '../model-output.js';
 import { jobsOption, seedOption } from '../options.js';

@@ -1,6 +1,5 @@
 import { CellPool } from '../../affinity/pool.js';
 import { concatenate, countEach, gather, positionsOfEach, range, sum } from '../../core/arrays.js';
-import type { Clustering } from '../../core/clustering.js';
 import { UserError } from '../../core/errors.js';
 import { LIMITS } from '../../core/limits.js';
 import { type FeatureMatrix, type MatrixFormat, selectMatrix } from '../../core/matrix.js';
@@ -16,6 +15,7 @@ import { fitPreprocessing } from '../../preprocess/preprocessing.js';
 import { neutralOrder } from '../../preprocess/row-order.js';
 import { type Rows, toTrainingFeatures } from '../../preprocess/rows.js';
 import { AINET_CITATION, growNetwork, networkParams, suppressionThresholdFor } from './ainet-network.js';
+import type { Clustering } from './clustering.js';
 import { minimumSpanningTree, partsOf } from './spanning-tree.js';
 import { chooseCuts } from './tree-cuts.js';
 

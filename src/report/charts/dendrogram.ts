@@ -1,5 +1,5 @@
-import type { Clustering } from '../../core/clustering.js';
 import { counted } from '../../core/phrases.js';
+import type { Clustering } from '../../models/network/clustering.js';
 import { type Chart, INK } from './chart.js';
 import { labelColour } from './model-views.js';
 import { drawVega, quantity } from './vega.js';

@@ -1,4 +1,4 @@
-import type { Clustering } from '../../core/clustering.js';
+import type { Clustering } from '../../models/network/clustering.js';
 import { type Chart, INK } from './chart.js';
 import { labelColour } from './model-views.js';
 import { shortName } from './names.js';

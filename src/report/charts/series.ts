@@ -1,6 +1,6 @@
 import { mean } from '../../core/arrays.js';
 import { groupBy } from '../../core/group.js';
-import type { SeriesChart, Simulation, SimulationRun } from '../../core/simulation.js';
+import type { SeriesChart, Simulation, SimulationRun } from '../../simulation/result.js';
 import { counted, humanised } from '../phrases.js';
 import { type Chart, colourAt } from './chart.js';
 import { drawLines, equalLinesNote, type Line, type Point } from './lines.js';

@@ -1,4 +1,4 @@
-import type { Clustering } from '../../core/clustering.js';
+import type { Clustering } from '../../models/network/clustering.js';
 import type { DrawnChart } from '../charts/chart.js';
 import { clusteringTables, clusteringText, clusteringTitle } from '../clustering.js';
 import { paramsText } from '../phrases.js';

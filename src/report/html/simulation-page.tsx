@@ -1,4 +1,4 @@
-import type { Simulation } from '../../core/simulation.js';
+import type { Simulation } from '../../simulation/result.js';
 import type { DrawnChart } from '../charts/chart.js';
 import { paramsText, sentence } from '../phrases.js';
 import { outcomeTable } from '../tables/outcomes.js';

@@ -1,6 +1,6 @@
 import { mean, variance } from '../../core/arrays.js';
 import { groupBy } from '../../core/group.js';
-import type { OutcomeValue, Simulation, SimulationRun } from '../../core/simulation.js';
+import type { OutcomeValue, Simulation, SimulationRun } from '../../simulation/result.js';
 import type { PrintedCell, PrintedTable } from '../document.js';
 import { counted, humanised, listed, numberFigure, numberText } from '../phrases.js';
 

@@ -1,7 +1,7 @@
-import type { Simulation } from '../../core/simulation.js';
 import type { DatasetSummary, Result, Study } from '../../core/study.js';
 import type { AcrossDatasets } from '../../evaluation/statistics/across-datasets.js';
 import type { WithinDataset } from '../../evaluation/statistics/within-dataset.js';
+import type { Simulation } from '../../simulation/result.js';
 import type { Answer } from '../answers.js';
 import { paramsText } from '../phrases.js';
 import { type CsvRecord, renderCsv, renderRecords } from '../text/csv.js';

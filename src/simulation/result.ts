@@ -1,4 +1,4 @@
-import type { ParamValues } from './params.js';
+import type { ParamValues } from '../core/params.js';
 
 export type OutcomeValue = number | string | boolean | null | OutcomeValue[] | { [key: string]: OutcomeValue };
 

@@ -1,5 +1,6 @@
-import type { ParamValues } from './params.js';
-import type { CellMap } from './study.js';
+import type { ParamValues } from '../../core/params.js';
+import type { CellMap } from '../../core/study.js';
+import type { Agreement } from '../../evaluation/agreement.js';
 
 /** An edge of the minimum spanning tree, between two cells. */
 export interface TreeEdge {
@@ -8,17 +9,6 @@ export interface TreeEdge {
   length: number;
   /** Whether it joins two clusters. */
   cut: boolean;
-}
-
-/** How well clusters match labels that they were found without. */
-export interface Agreement {
-  /** 1 for the same grouping, and about 0 for an unrelated one. */
-  adjustedRandIndex: number;
-  /** The share of rows that have their cluster's commonest label. */
-  purity: number;
-  classes: string[];
-  /** Rows are clusters, columns classes. */
-  counts: number[][];
 }
 
 /** What `cluster` found: plain JSON. Rows, cells and clusters are numbered from 0, and cluster 0 is the largest. */

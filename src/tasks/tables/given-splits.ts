@@ -1,14 +1,14 @@
 /** A folds file: one fold number a row, or lines that name their rows, as `--out` writes them. */
 import { statSync } from 'node:fs';
-import { UserError } from '../core/errors.js';
-import { checkLimit, LIMITS } from '../core/limits.js';
-import type { Table } from '../core/table.js';
-import { readLines } from '../data/input.js';
-import { readFolds } from '../data/tables/load.js';
-import { parseNumber } from '../data/tables/numbers.js';
-import { openSheet } from '../data/tables/open.js';
-import { errorAt, matchNames, namesOf, quote } from '../data/tables/sheet.js';
-import { makeSplit, type SplitPlan, type SplitRecipe, TRAINING_ONLY } from '../evaluation/protocols.js';
+import { UserError } from '../../core/errors.js';
+import { checkLimit, LIMITS } from '../../core/limits.js';
+import type { Table } from '../../core/table.js';
+import { readLines } from '../../data/input.js';
+import { readFolds } from '../../data/tables/load.js';
+import { parseNumber } from '../../data/tables/numbers.js';
+import { openSheet } from '../../data/tables/open.js';
+import { errorAt, matchNames, namesOf, quote } from '../../data/tables/sheet.js';
+import { makeSplit, type SplitPlan, type SplitRecipe, TRAINING_ONLY } from '../../evaluation/protocols.js';
 
 /** Each row's fold, or else any splits at all. */
 export interface GivenSplits {

@@ -1,22 +1,22 @@
 /** What classification and table detection share. */
-import { gather } from '../core/arrays.js';
-import type { ModelKind } from '../core/definitions.js';
-import { UnsuitableData, UserError } from '../core/errors.js';
-import { Random } from '../core/random.js';
-import type { DatasetSummary } from '../core/study.js';
-import { selectFeatures, type Table } from '../core/table.js';
-import type { FittedTableModel, TableSnapshot } from '../estimators/table-model.js';
-import { MAPPED_POINTS, mapCells } from '../evaluation/cell-map.js';
-import { countCopiedRows } from '../evaluation/copies.js';
-import { focusOf } from '../evaluation/measures/evidence.js';
-import { makeSplit, type Protocol, planSplits, type SplittableTable } from '../evaluation/protocols.js';
-import type { Split } from '../evaluation/splits.js';
-import { numberTestSets } from '../evaluation/statistics/test-sets.js';
-import { checkPreparedSize } from '../preprocess/prepared-size.js';
+import { gather } from '../../core/arrays.js';
+import type { ModelKind } from '../../core/definitions.js';
+import { UnsuitableData, UserError } from '../../core/errors.js';
+import { Random } from '../../core/random.js';
+import type { DatasetSummary } from '../../core/study.js';
+import { selectFeatures, type Table } from '../../core/table.js';
+import type { FittedTableModel, TableSnapshot } from '../../estimators/table-model.js';
+import { MAPPED_POINTS, mapCells } from '../../evaluation/cell-map.js';
+import { countCopiedRows } from '../../evaluation/copies.js';
+import { focusOf } from '../../evaluation/measures/evidence.js';
+import { makeSplit, type Protocol, planSplits, type SplittableTable } from '../../evaluation/protocols.js';
+import type { Split } from '../../evaluation/splits.js';
+import { numberTestSets } from '../../evaluation/statistics/test-sets.js';
+import { checkPreparedSize } from '../../preprocess/prepared-size.js';
+import { scorePredictions } from '../scoring.js';
+import type { Dataset, GroundTruth, Job, JobData, JobResult, Task } from '../task.js';
 import { pairTables } from './across.js';
-import { scorePredictions } from './scoring.js';
-import { type DescribedTable, loadDescribedTable } from './table-sources.js';
-import type { Dataset, GroundTruth, Job, JobData, JobResult, Task } from './task.js';
+import { type DescribedTable, loadDescribedTable } from './sources.js';
 
 export interface TableData extends JobData {
   table: SplittableTable;

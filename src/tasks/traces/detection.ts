@@ -1,16 +1,16 @@
-import { range, sum } from '../core/arrays.js';
-import { UserError } from '../core/errors.js';
-import type { TraceSet, TraceTask } from '../core/traces.js';
-import { loadSelfTraces, loadTraceTask, readTraces } from '../data/traces/read.js';
-import { TRACE_UNITS, type TraceUnit, unitsOf } from '../data/traces/units.js';
-import type { FittedTraceDetector, TraceDetector } from '../estimators/trace-detector.js';
-import { DETECTION_CLASSES } from '../evaluation/measures/evidence.js';
-import { DETECTION_SHOWN } from './detection.js';
-import { scorePredictions } from './scoring.js';
-import type { DatasetSpec } from './spec.js';
-import { fitThenPredict, type JobData, randomOf, repeatedSplits, type Task } from './task.js';
-import { leftOutNotes, tooFewForAlarms, trainingNotes } from './trace-notes.js';
-import { attackTypeReporter, highestOf, truthOf } from './trace-truth.js';
+import { range, sum } from '../../core/arrays.js';
+import { UserError } from '../../core/errors.js';
+import type { TraceSet, TraceTask } from '../../core/traces.js';
+import { loadSelfTraces, loadTraceTask, readTraces } from '../../data/traces/read.js';
+import { TRACE_UNITS, type TraceUnit, unitsOf } from '../../data/traces/units.js';
+import type { FittedTraceDetector, TraceDetector } from '../../estimators/trace-detector.js';
+import { DETECTION_CLASSES } from '../../evaluation/measures/evidence.js';
+import { DETECTION_SHOWN } from '../detection.js';
+import { scorePredictions } from '../scoring.js';
+import type { DatasetSpec } from '../spec.js';
+import { fitThenPredict, type JobData, randomOf, repeatedSplits, type Task } from '../task.js';
+import { leftOutNotes, tooFewForAlarms, trainingNotes } from './notes.js';
+import { attackTypeReporter, highestOf, truthOf } from './truth.js';
 
 const LINE_UP = ['repertoire', 'r-contiguous', 'r-chunk', 'random-detectors', 'stide', 'ngram', 'length'];
 

@@ -1,5 +1,5 @@
-import { UserError, unknownChoice } from '../core/errors.js';
-import { LIMITS } from '../core/limits.js';
+import { UserError, unknownChoice } from '../../core/errors.js';
+import { LIMITS } from '../../core/limits.js';
 
 /** Name, the placeholder of its value if it takes one, and help. */
 const FLAGS = [

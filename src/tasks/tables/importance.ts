@@ -1,12 +1,12 @@
-import { range } from '../core/arrays.js';
-import { Random } from '../core/random.js';
-import type { Features } from '../core/table.js';
-import { MEASURES } from '../evaluation/measures/built-in.js';
-import { directionOf } from '../evaluation/measures/descriptions.js';
-import { measureAll } from '../evaluation/measures/evidence.js';
-import type { Evidence } from '../evaluation/measures/measure.js';
-import type { Classified } from '../evaluation/out-of-fold.js';
-import type { Job } from './task.js';
+import { range } from '../../core/arrays.js';
+import { Random } from '../../core/random.js';
+import type { Features } from '../../core/table.js';
+import { MEASURES } from '../../evaluation/measures/built-in.js';
+import { directionOf } from '../../evaluation/measures/descriptions.js';
+import { measureAll } from '../../evaluation/measures/evidence.js';
+import type { Evidence } from '../../evaluation/measures/measure.js';
+import type { Classified } from '../../evaluation/out-of-fold.js';
+import type { Job } from '../task.js';
 
 /**
  * Permutation importance (Breiman, "Random Forests", 2001), if the job asks for it: for each column, how much worse

@@ -1,18 +1,18 @@
-import { gather } from '../core/arrays.js';
-import { UserError } from '../core/errors.js';
-import { selectFeatures } from '../core/table.js';
-import { forDetection } from '../data/tables/detection.js';
-import { describeTable, loadFeatures } from '../data/tables/load.js';
-import { adoptDetector } from '../estimators/own-models.js';
-import { type FittedTableDetector, normalRows, type TableDetector } from '../estimators/table-detector.js';
-import { detectionEvidence } from '../evaluation/measures/evidence.js';
-import { makeSplit, type Protocol } from '../evaluation/protocols.js';
-import { DETECTION_SHOWN } from './detection.js';
+import { gather } from '../../core/arrays.js';
+import { UserError } from '../../core/errors.js';
+import { selectFeatures } from '../../core/table.js';
+import { forDetection } from '../../data/tables/detection.js';
+import { describeTable, loadFeatures } from '../../data/tables/load.js';
+import { adoptDetector } from '../../estimators/own-models.js';
+import { type FittedTableDetector, normalRows, type TableDetector } from '../../estimators/table-detector.js';
+import { detectionEvidence } from '../../evaluation/measures/evidence.js';
+import { makeSplit, type Protocol } from '../../evaluation/protocols.js';
+import { DETECTION_SHOWN } from '../detection.js';
+import { type Dataset, fitThenPredict, randomOf, type Task } from '../task.js';
+import { describeCells, splitTable, type TableData, tableLoaders, tryOutOnGaps } from './dataset.js';
 import { permutationImportance } from './importance.js';
-import { predictTable } from './table-prediction.js';
-import { type DescribedTable, tableSourceOf } from './table-sources.js';
-import { describeCells, splitTable, type TableData, tableLoaders, tryOutOnGaps } from './tables.js';
-import { type Dataset, fitThenPredict, randomOf, type Task } from './task.js';
+import { predictTable } from './prediction.js';
+import { type DescribedTable, tableSourceOf } from './sources.js';
 
 const LINE_UP = ['repertoire', 'v-detector', 'rnsa', 'knn', 'isolation-forest'];
 

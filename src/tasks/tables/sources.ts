@@ -1,12 +1,12 @@
 /** From a data set's entry to one table with all its rows, those that train and those that test. */
-import { concatenate, range } from '../core/arrays.js';
-import { isUserError, UserError } from '../core/errors.js';
-import type { Table } from '../core/table.js';
-import { describeTable, loadAlignedTables, loadTable, type TableOptions } from '../data/tables/load.js';
-import { type SplittableTable, TRAINING_ONLY } from '../evaluation/protocols.js';
+import { concatenate, range } from '../../core/arrays.js';
+import { isUserError, UserError } from '../../core/errors.js';
+import type { Table } from '../../core/table.js';
+import { describeTable, loadAlignedTables, loadTable, type TableOptions } from '../../data/tables/load.js';
+import { type SplittableTable, TRAINING_ONLY } from '../../evaluation/protocols.js';
+import type { DatasetSpec } from '../spec.js';
 import { alignTables } from './aligned-tables.js';
 import { type GivenSplits, readGivenSplits } from './given-splits.js';
-import type { DatasetSpec } from './spec.js';
 
 export interface DescribedTable extends SplittableTable, GivenSplits, Pick<Table, 'ids' | 'sourceRows'> {
   name: string;
@@ -73,7 +73,7 @@ async function readTables(spec: DatasetSpec): Promise<Table[]> {
 
 /** Traces that are read as a table fail in ways that do not name the cause. */
 async function refuseTable(source: string, error: unknown): Promise<never> {
-  const { looksLikeTraces } = await import('../data/traces/read.js');
+  const { looksLikeTraces } = await import('../../data/traces/read.js');
   if (!isUserError(error) || source === '-' || !(await looksLikeTraces(source).catch(() => false))) throw error;
   throw new UserError(`${error.message} If it holds traces, use: aisbench detect --self PATH --anomalous PATH`);
 }

@@ -1,14 +1,14 @@
 /** What is known of test traces, or of the runs or folders that they make up. */
-import { gather, mean, range, sum } from '../core/arrays.js';
-import { groupBy } from '../core/group.js';
-import type { AttackTypeReport } from '../core/study.js';
-import type { TraceTask } from '../core/traces.js';
-import { attackTypes, type Units } from '../data/traces/units.js';
-import { DETECTION_CLASSES, detectionEvidence } from '../evaluation/measures/evidence.js';
-import type { Classified } from '../evaluation/out-of-fold.js';
-import { rocAuc } from '../evaluation/ranking.js';
-import { markCopiedTraces } from '../evaluation/trace-copies.js';
-import type { GroundTruth } from './task.js';
+import { gather, mean, range, sum } from '../../core/arrays.js';
+import { groupBy } from '../../core/group.js';
+import type { AttackTypeReport } from '../../core/study.js';
+import type { TraceTask } from '../../core/traces.js';
+import { attackTypes, type Units } from '../../data/traces/units.js';
+import { DETECTION_CLASSES, detectionEvidence } from '../../evaluation/measures/evidence.js';
+import type { Classified } from '../../evaluation/out-of-fold.js';
+import { rocAuc } from '../../evaluation/ranking.js';
+import { markCopiedTraces } from '../../evaluation/trace-copies.js';
+import type { GroundTruth } from '../task.js';
 
 /** The highest value in each unit. */
 export function highestOf<Values extends Float64Array | Int32Array | Uint8Array>(

@@ -1,10 +1,10 @@
 /** Tables that train and test each other: across the versions of a project, or across projects. */
-import { UserError } from '../core/errors.js';
-import type { Table } from '../core/table.js';
+import { UserError } from '../../core/errors.js';
+import type { Table } from '../../core/table.js';
+import type { DatasetSpec, ProtocolSpec } from '../spec.js';
+import type { PassOver } from '../task.js';
 import { type Pairing, pairProjects, pairVersions, type Release } from './releases.js';
-import type { DatasetSpec, ProtocolSpec } from './spec.js';
-import { type DescribedTable, joinForTesting, loadTogether, type TaskView } from './table-sources.js';
-import type { PassOver } from './task.js';
+import { type DescribedTable, joinForTesting, loadTogether, type TaskView } from './sources.js';
 
 interface PairedTables {
   name: string;

@@ -1,5 +1,5 @@
-import type { Classifier } from '../estimators/classifier.js';
-import type { Classified } from '../evaluation/out-of-fold.js';
+import type { Classifier } from '../../estimators/classifier.js';
+import type { Classified } from '../../evaluation/out-of-fold.js';
 
 /** Those of a classifier's `given` parameters that could not bear on its answers, each with the reason. */
 export function idleParams(

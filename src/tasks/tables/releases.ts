@@ -1,9 +1,9 @@
 /** Which project and version each data set is, as far as its name tells. */
 import { basename, dirname, resolve } from 'node:path';
-import { UserError } from '../core/errors.js';
-import { groupBy } from '../core/group.js';
-import { type DatasetSpec, nameOfSpec } from './spec.js';
-import type { PassOver } from './task.js';
+import { UserError } from '../../core/errors.js';
+import { groupBy } from '../../core/group.js';
+import { type DatasetSpec, nameOfSpec } from '../spec.js';
+import type { PassOver } from '../task.js';
 
 export interface Release {
   spec: DatasetSpec;

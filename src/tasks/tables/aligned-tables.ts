@@ -1,6 +1,6 @@
-import { UserError } from '../core/errors.js';
-import type { Column, Table, Target } from '../core/table.js';
-import { toFeatures } from '../preprocess/rows.js';
+import { UserError } from '../../core/errors.js';
+import type { Column, Table, Target } from '../../core/table.js';
+import { toFeatures } from '../../preprocess/rows.js';
 
 /** Gives tables that were read one by one the first one's columns, and all their categories and classes. */
 export function alignTables(tables: readonly Table[]): Table[] {

@@ -98,7 +98,7 @@ function builtInRestorer({ kind, name, module }: StoredModel, path: string): Res
 }
 
 async function ownRestorer(own: object, { kind, name }: StoredModel, task: Task, path: string): Promise<Restorer> {
-  const { asDefined, isDefined } = await import('./user-model.js');
+  const { asDefined, isDefined } = await import('../experiment/user-model.js');
   const defined = isDefined(own) ? own : asDefined(own, task);
   if (defined.kind === kind && defined.definition.name === name) return defined as Restorer;
   throw new UserError(`${path} holds the ${kind} ${name}, not the ${defined.kind} ${defined.definition.name}.`);

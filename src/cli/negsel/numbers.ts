@@ -1,4 +1,4 @@
-import { type Count, logCount } from '../models/negative/strings/arithmetic.js';
+import { type Count, logCount } from '../../models/negative/strings/arithmetic.js';
 
 /** A value that is not negative, as Java prints a double: `3.0`, `2.619937088E9`. */
 export function javaDouble(value: number): string {

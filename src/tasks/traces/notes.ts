@@ -1,7 +1,7 @@
 /** Says what a trace detector's thresholds promise, and when its data was too little for that. */
-import { counted, listed, numberText, percentText } from '../core/phrases.js';
-import type { FittedTraceDetector } from '../estimators/trace-detector.js';
-import { REACH } from '../estimators/traces/alert-threshold.js';
+import { counted, listed, numberText, percentText } from '../../core/phrases.js';
+import type { FittedTraceDetector } from '../../estimators/trace-detector.js';
+import { REACH } from '../../estimators/traces/alert-threshold.js';
 
 /** A warning, unless enough was held out to place the alarm threshold. */
 export function tooFewForAlarms({ params, snapshot: { calibration } }: FittedTraceDetector): string[] {

@@ -2,13 +2,13 @@ import { basename } from 'node:path';
 import type { ModelKind } from '../core/definitions.js';
 import { UserError } from '../core/errors.js';
 import { expandGroup } from '../data/catalog/groups.js';
+import { buildModel, type ModelSource } from '../experiment/job.js';
+import { sourcesOf } from '../experiment/plan-models.js';
+import type { ModelSpec } from '../experiment/spec.js';
+import { exportOf, isDefined } from '../experiment/user-model.js';
 import { findModel, MODELS } from '../models/registry.js';
 import { chooseTraining, type TrainingData, taskOf } from '../tasks/registry.js';
 import { type FittedModel, type Model, randomOf, type Training } from '../tasks/task.js';
-import { buildModel, type ModelSource } from './job.js';
-import { sourcesOf } from './plan-models.js';
-import type { ModelSpec } from './spec.js';
-import { exportOf, isDefined } from './user-model.js';
 
 export interface TrainingRequest extends TrainingData {
   /** As in a comparison. By default, the model that leads its line-up. */
@@ -55,7 +55,7 @@ async function fitShared(
 ): Promise<FittedModel | undefined> {
   const fitsInPieces = 'fitsInPieces' in model.definition && model.definition.fitsInPieces;
   if (!data || source.module || source.live || !fitsInPieces || !('restore' in model)) return;
-  const { countMembers, fitTogether } = await import('./executors/shared-fit.js');
+  const { countMembers, fitTogether } = await import('../experiment/executors/shared-fit.js');
   const members = countMembers(data, jobs);
   if (members < 2) return;
   return model.restore((await fitTogether(members, data, source, seed)) as never);

@@ -1,10 +1,10 @@
-import type { Count } from '../models/negative/strings/arithmetic.js';
-import { ContiguousRepertoire } from '../models/negative/strings/contiguous-repertoire.js';
-import { ShortRuns } from '../models/negative/strings/short-runs.js';
-import { SlotIndex } from '../models/negative/strings/slot-index.js';
-import type { Alphabet } from './negsel-alphabet.js';
-import type { NegselSettings } from './negsel-flags.js';
-import { javaDouble, javaLogCount } from './negsel-numbers.js';
+import type { Count } from '../../models/negative/strings/arithmetic.js';
+import { ContiguousRepertoire } from '../../models/negative/strings/contiguous-repertoire.js';
+import { ShortRuns } from '../../models/negative/strings/short-runs.js';
+import { SlotIndex } from '../../models/negative/strings/slot-index.js';
+import type { Alphabet } from './alphabet.js';
+import type { NegselSettings } from './flags.js';
+import { javaDouble, javaLogCount } from './numbers.js';
 
 /** Answers are forgotten after this many windows, new or not, because a key keeps alive the text it was cut from. */
 const REMEMBERED_WINDOWS = 250_000;

@@ -1,6 +1,6 @@
-import { unknownChoice } from '../core/errors.js';
-import { checkLimit } from '../core/limits.js';
-import { inputName, readLines } from '../data/input.js';
+import { unknownChoice } from '../../core/errors.js';
+import { checkLimit } from '../../core/limits.js';
+import { inputName, readLines } from '../../data/input.js';
 
 /** Letters that count as one symbol are written together. */
 const NAMED_ALPHABETS = new Map([
