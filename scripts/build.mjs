@@ -1,14 +1,14 @@
 import { spawnSync } from 'node:child_process';
 import { createHash } from 'node:crypto';
 import { readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { bundleCommandLine } from './bundle.mjs';
+import { bundle } from './bundle.mjs';
 import { buildKernels } from './kernels.mjs';
 
 await buildKernels();
 rmSync('dist', { recursive: true, force: true });
 const { status } = spawnSync(process.execPath, ['node_modules/typescript/bin/tsc'], { stdio: ['ignore', 2, 2] });
 if (status !== 0) process.exit(1);
-await bundleCommandLine();
+await bundle();
 
 // Stored results are keyed by this, so that a change to the code never reuses an old result.
 const hash = createHash('sha256');

@@ -39,6 +39,7 @@ test('the source imports exactly the packages that are declared', () => {
   const { dependencies, optionalDependencies } = JSON.parse(readFileSync('package.json', 'utf8'));
   const imported = sources.flatMap(importsOf).filter((name) => !/^(\.|node:)/.test(name));
   expect(new Set(imported.map((name) => name.split('/')[0]))).toEqual(
-    new Set(Object.keys({ ...dependencies, ...optionalDependencies })),
+    // The package ships its own build of Vega.
+    new Set([...Object.keys({ ...dependencies, ...optionalDependencies }), 'vega', 'vega-lite']),
   );
 });

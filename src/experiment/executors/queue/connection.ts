@@ -7,7 +7,9 @@ export type Log = (text: string) => void;
 /** BullMQ and its client are optional dependencies. */
 export async function loadQueueLibraries() {
   try {
-    const [{ Queue, Worker }, { Redis }] = await Promise.all([import('bullmq'), import('ioredis')]);
+    // Awaited one by one, which is how a user's bundler can tell that they may be absent.
+    const { Queue, Worker } = await import('bullmq');
+    const { Redis } = await import('ioredis');
     return { Queue, Worker, Redis };
   } catch {
     throw new UserError('A queue needs two optional packages. Install them with: npm install bullmq ioredis');
