@@ -1,11 +1,21 @@
+import { availableParallelism } from 'node:os';
 import { defineConfig } from 'vitest/config';
 
 const project = (name: string, include: string[], exclude: string[] = []) => ({
-  test: { name, include, exclude, testTimeout: name === 'unit' ? 120_000 : 900_000, hookTimeout: 900_000 },
+  test: {
+    name,
+    include,
+    exclude,
+    testTimeout: name === 'unit' ? 120_000 : 900_000,
+    hookTimeout: 900_000,
+    // Unit test files share a process, so the source is loaded and warmed up once for each core, not once for each file.
+    isolate: name !== 'unit',
+  },
 });
 
 export default defineConfig({
   test: {
+    maxWorkers: availableParallelism(),
     projects: [
       project('unit', ['test/**/*.test.ts'], ['test/{reference,system,fuzz}/**']),
       // Needs the public data and reference figures in AISBENCH_REFERENCE_DIR.
