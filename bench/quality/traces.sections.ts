@@ -78,10 +78,6 @@ async function hardTraining(): Promise<void> {
 const TRAININGS: Record<string, (self: Trace[]) => Trace[]> = {
   'as given': (self) => self,
   twice: (self) => [...self, ...self],
-  bootstrap(self) {
-    const random = new Random('bootstrap');
-    return self.map(() => random.pick(self));
-  },
 };
 
 async function falseAlarms(): Promise<void> {

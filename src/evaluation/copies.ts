@@ -94,10 +94,10 @@ function findMultiple(counts: Int32Array): number {
 /** A numeric column with more distinct values than this is continuous. */
 const DISCRETE_VALUES = 20;
 /** A row of whole numbers that occurs more often than this is a common event, as in a log. */
-export const COMMON_REPEATS = 10;
+const COMMON_REPEATS = 10;
 /** Distinct rows enough to tell how common a value is. */
 const SAMPLED_ROWS = 2_000;
-export const CHANCE = 0.01;
+const CHANCE = 0.01;
 
 /** Marks the repeated rows whose continuous values are so rare that a table of this size would hardly hold them twice. */
 function markUnlikelyRepeats({ columns, values }: Features, order: Int32Array, counts: Int32Array): Uint8Array {

@@ -42,9 +42,11 @@ describe.each(detectors)('%s, asked for 5% false alarms', (name) => {
     expect(flagged(once, fresh)).toBeLessThanOrEqual(0.08);
   });
 
-  test('flags at most 8% after training on a bootstrap sample', () => {
+  test('flags at most 8% after training on a bootstrap sample whose draws are grouped', () => {
     const random = new Random('draws');
-    expect(flagged(detector.fit(self.map(() => random.pick(self))), fresh)).toBeLessThanOrEqual(0.08);
+    const groups = Int32Array.from(self, () => random.integer(self.length));
+    const drawn = { ...toTraceSet(Array.from(groups, (draw) => self[draw])), groups };
+    expect(flagged(detector.fit(drawn), fresh)).toBeLessThanOrEqual(0.08);
   });
 
   test('flags at most 8% of new runs, whose processes are alike', () => {

@@ -53,7 +53,7 @@ export function fitSnapshot(fitting: Fitting, normal: NormalTraces, random: Rand
     throw new UserError(`${algorithm.name} needs a normal trace of at least ${counted(needed, 'call')}.`);
   }
 
-  const originals = withoutCopies(normal.traces, normal.runs);
+  const originals = withoutCopies(normal.traces);
   const kept = originals.filter((place) => traces[place].length > 0).sort();
   const alphabetSize = symbols.length + (alphabet ? 0 : 1);
   const self = { ...arrange(traces, kept, groupsOf(normal, kept), random.fork('order')), alphabetSize };
