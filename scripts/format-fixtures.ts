@@ -6,7 +6,8 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { MODELS } from '../src/models/registry.js';
-import { MODEL_FORMAT, save } from '../src/training/model-file.js';
+import { MODEL_FORMAT } from '../src/storage/formats.js';
+import { save } from '../src/training/model-file.js';
 import { mixedRows, someTraces } from '../test/support/samples.js';
 
 const folder = `test/fixtures/formats/v${MODEL_FORMAT.version}`;

@@ -3,8 +3,8 @@ import { copyFileSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { gunzipSync } from 'node:zlib';
 import { describe, expect, test } from 'vitest';
-import { JOB_FORMAT } from '../src/experiment/store.js';
 import { load } from '../src/index.js';
+import { JOB_FORMAT } from '../src/storage/formats.js';
 import { unpack } from '../src/storage/stored.js';
 import { aisbenchJson, scratchFile, scratchFolder } from './support/cli.js';
 

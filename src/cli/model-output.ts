@@ -2,8 +2,8 @@ import { existsSync, statSync } from 'node:fs';
 import { dirname } from 'node:path';
 import type { Command } from 'commander';
 import { UserError } from '../core/errors.js';
+import { MODEL_FORMAT } from '../storage/formats.js';
 import { isStoredAs } from '../storage/stored.js';
-import { MODEL_FORMAT } from '../training/model-file.js';
 
 export interface ModelOutput {
   output: string;

@@ -8,11 +8,6 @@ export type ModelKind = 'classifier' | 'table-detector' | 'trace-detector' | 'st
 export interface ModelDefinition<Schema extends ParamSchema = ParamSchema> extends Parameterised<Schema> {
   /** Not an immune algorithm: it is here to be compared against. */
   baseline?: boolean;
-  /**
-   * Turns what format 1 stored of a fitted model (its `params`, `state` and the rest) into today's form, with the same
-   * answers. It runs after the migration that all models of its kind share.
-   */
-  fromFormat1?(snapshot: never): object;
 }
 
 /** A fitted model's memory cells or detectors, in shape space. */

@@ -20,7 +20,7 @@ import {
 } from './classifier-params.js';
 import { randomOfFit } from './fit-options.js';
 import { type ClassifierSnapshot, FittedClassifier } from './fitted-classifier.js';
-import { type TableFitOptions, tableModelFromFormat1 } from './table-model.js';
+import type { TableFitOptions } from './table-model.js';
 import { sampleEachClass, withTypicalRows } from './typical-rows.js';
 
 export interface ClassifierFitOptions<L extends Label> extends TableFitOptions {
@@ -130,7 +130,6 @@ export interface ClassifierFactory<Given = Record<string, unknown>> {
   kind: 'classifier';
   /** With the parameters that every classifier takes. */
   definition: ModelDefinition;
-  fromFormat1(snapshot: never): object;
   restore(snapshot: ClassifierSnapshot): FittedClassifier;
 }
 
@@ -145,7 +144,6 @@ export function defineClassifier<Schema extends ParamSchema, State>(
     {
       kind: 'classifier' as const,
       definition,
-      fromFormat1: tableModelFromFormat1,
       restore: (snapshot: ClassifierSnapshot) => new FittedClassifier(definition, snapshot),
     },
   );

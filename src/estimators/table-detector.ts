@@ -15,13 +15,7 @@ import { fitPreprocessing, type StepSchema, stepParams } from '../preprocess/pre
 import { neutralOrder } from '../preprocess/row-order.js';
 import { type Rows, toFeatures, toTrainingFeatures, withGrouping } from '../preprocess/rows.js';
 import { randomOfFit } from './fit-options.js';
-import {
-  FittedTableModel,
-  scaleParam,
-  type TableFitOptions,
-  type TableSnapshot,
-  tableModelFromFormat1,
-} from './table-model.js';
+import { FittedTableModel, scaleParam, type TableFitOptions, type TableSnapshot } from './table-model.js';
 import { sampleEachClass, withTypicalRows } from './typical-rows.js';
 
 export interface TableDetectorSnapshot extends TableSnapshot {
@@ -143,7 +137,6 @@ export interface TableDetectorFactory<Given = Record<string, unknown>> {
   kind: 'table-detector';
   /** With the parameters that every table detector takes. */
   definition: ModelDefinition;
-  fromFormat1(snapshot: never): object;
   restore(snapshot: TableDetectorSnapshot): FittedTableDetector;
 }
 
@@ -163,7 +156,6 @@ export function defineTableDetector<Schema extends ParamSchema, State>(
     {
       kind: 'table-detector' as const,
       definition,
-      fromFormat1: tableModelFromFormat1,
       restore: (snapshot: TableDetectorSnapshot) => new FittedTableDetector(definition, snapshot),
     },
   );

@@ -6,7 +6,6 @@ import { type FeatureMatrix, type MatrixFormat, SCALINGS } from '../core/matrix.
 import { choice, type ParamValues } from '../core/params.js';
 import type { Column, Features } from '../core/table.js';
 import { type Contrast, shapleyValues } from '../evaluation/shapley.js';
-import { type Format1Preprocessing, preprocessingFromFormat1, typicalRowFromFormat1 } from '../preprocess/format-1.js';
 import { type Preprocessing, toMatrix } from '../preprocess/preprocessing.js';
 import { toRawEffects } from '../preprocess/raw-cells.js';
 import { cellText, type GroupingOptions, type Row, type Rows, toFeatures } from '../preprocess/rows.js';
@@ -29,15 +28,6 @@ export interface TableSnapshot {
   state: unknown;
   /** What explanations compare a row with: one for each class, or one for them all. */
   typicalRows: Float64Array[];
-}
-
-export function tableModelFromFormat1(snapshot: { preprocessing: Format1Preprocessing }): object {
-  const { preprocessing } = snapshot;
-  return {
-    ...snapshot,
-    preprocessing: preprocessingFromFormat1(preprocessing),
-    typicalRows: [typicalRowFromFormat1(preprocessing)],
-  };
 }
 
 type ScoringHooks = Pick<ClassifierDefinition, 'name' | 'scorer' | 'cells' | 'explain' | 'columnEffects'>;

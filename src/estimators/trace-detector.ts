@@ -63,7 +63,6 @@ export interface TraceDetectorFactory<Given = Record<string, unknown>> {
   kind: 'trace-detector';
   /** With the parameters that every trace detector takes. */
   definition: ModelDefinition;
-  fromFormat1(snapshot: Omit<TraceDetectorSnapshot, 'ignored'>): TraceDetectorSnapshot;
   restore(snapshot: TraceDetectorSnapshot): FittedTraceDetector;
 }
 
@@ -79,7 +78,6 @@ export function defineTraceDetector<Schema extends ParamSchema, State>(
     {
       kind: 'trace-detector' as const,
       definition,
-      fromFormat1: (snapshot: Omit<TraceDetectorSnapshot, 'ignored'>) => ({ ...snapshot, ignored: [] }),
       restore: (snapshot: TraceDetectorSnapshot) => new FittedTraceDetector(definition, snapshot),
     },
   );

@@ -62,7 +62,7 @@ function importanceOf({ importance }: Dataset, finished: readonly JobResult[]): 
 }
 
 /** Only a detector is asked for a false-alarm rate, and its first class is the normal one. */
-export function falseAlarmsOf(
+function falseAlarmsOf(
   { falseAlarmRate: asked }: Result['params'],
   { counts: [normal] }: Result['confusion'],
   expected: number | null = null,

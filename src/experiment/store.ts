@@ -2,11 +2,10 @@ import { existsSync, mkdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { isUserError } from '../core/errors.js';
 import { packageUrl } from '../core/package.js';
+import { JOB_FORMAT } from '../storage/formats.js';
 import { checksumOf, pack, sha256, unpack } from '../storage/stored.js';
 import { writeWhole } from '../storage/write-whole.js';
 import type { Job, JobData, JobResult } from '../tasks/task.js';
-
-export const JOB_FORMAT = { format: 'aisbench job', version: 2, migrations: { 1: (result: JobResult) => result } };
 
 /** A hash of the package's code, made by the build. */
 export function buildId(): string {

@@ -2,10 +2,14 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { UserError } from '../core/errors.js';
+import type { Study } from '../core/study.js';
 import { introduceMeasure } from '../evaluation/measures/descriptions.js';
+import type { Clustering } from '../models/network/clustering.js';
 import { withoutUndrawn } from '../report/charts/undrawn.js';
 import type { OutputFormat } from '../report/document.js';
 import { FIXED_PATHS, simulationFiles, studyFiles, VARYING_PATHS } from '../report/files.js';
+import type { Simulation } from '../simulation/result.js';
+import { STUDY_FORMAT } from '../storage/formats.js';
 import {
   beginRun,
   checkOutput,
@@ -15,7 +19,9 @@ import {
   writeOutput,
 } from '../storage/output-folder.js';
 import { pack, unpack } from '../storage/stored.js';
-import { STUDY_FORMAT, type StoredStudy } from './study-format.js';
+
+/** What `study.json` holds. */
+type StoredStudy = { study: Study } | { simulation: Simulation } | { clustering: Clustering };
 
 export interface Report {
   files(): Promise<OutputFile[]>;

@@ -2,6 +2,7 @@
 import { createHash } from 'node:crypto';
 import { closeSync, openSync, readSync, statSync } from 'node:fs';
 import { UserError } from '../core/errors.js';
+import type { Migration } from './migrations/migration.js';
 
 const ARRAY_TYPES = {
   Float64Array,
@@ -57,8 +58,8 @@ export interface StoredFormat {
   /** As in "aisbench model". */
   format: string;
   version: number;
-  /** For each earlier version, what turns its data into that of the next. */
-  migrations?: Record<number, (data: never) => unknown>;
+  /** From version 1 to 2, from 2 to 3, and so on. */
+  migrations?: readonly Migration[];
 }
 
 export function pack({ format, version }: StoredFormat, data: unknown): string {
@@ -67,7 +68,7 @@ export function pack({ format, version }: StoredFormat, data: unknown): string {
 }
 
 /** The data that `pack` was given, migrated to the format's version. `source` names the file in a refusal. */
-export function unpack({ format, version, migrations = {} }: StoredFormat, text: string, source: string): unknown {
+export function unpack({ format, version, migrations = [] }: StoredFormat, text: string, source: string): unknown {
   let envelope: { format?: unknown; version?: unknown; sha256?: unknown; data?: unknown } | null;
   try {
     envelope = JSON.parse(text.trim());
@@ -76,7 +77,7 @@ export function unpack({ format, version, migrations = {} }: StoredFormat, text:
   }
   if (envelope?.format !== format) throw new UserError(`${source} is not an ${format} file.`);
   const stored = Number(envelope.version);
-  if (stored !== version && !(stored in migrations)) {
+  if (stored !== version && !(stored - 1 in migrations)) {
     throw new UserError(
       `${source} has format version ${envelope.version}, and this aisbench reads ${version}. Upgrade aisbench.`,
     );
@@ -84,8 +85,12 @@ export function unpack({ format, version, migrations = {} }: StoredFormat, text:
   if (envelope.sha256 !== sha256(JSON.stringify(envelope.data ?? null))) {
     throw new UserError(`${source} is damaged or was edited: its checksum does not match.`);
   }
-  let data = decode(envelope.data);
-  for (let from = stored; from < version; from++) data = migrations[from](data as never);
+  const data = decode(envelope.data);
+  try {
+    for (const migrate of migrations.slice(stored - 1)) migrate(data);
+  } catch (cause) {
+    throw new UserError(`${source} lacks part of what format ${stored} holds.`, { cause });
+  }
   return data;
 }
 

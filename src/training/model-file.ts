@@ -1,8 +1,8 @@
 import { readFile } from 'node:fs/promises';
-import type { ModelDefinition } from '../core/definitions.js';
 import { isUserError, messageOf, UserError } from '../core/errors.js';
 import { MODELS } from '../models/registry.js';
 import type { Label, Rows } from '../preprocess/rows.js';
+import { MODEL_FORMAT } from '../storage/formats.js';
 import { pack, unpack } from '../storage/stored.js';
 import { writeWhole } from '../storage/write-whole.js';
 import { isKind, taskOf } from '../tasks/registry.js';
@@ -13,7 +13,6 @@ type Snapshot = FittedModel['snapshot'];
 type StoredModel = Snapshot & {
   /** The file name of the user's module that `aisbench train` fitted. */
   module?: string;
-  isFormat1?: boolean;
 };
 
 type Traces = Parameters<Extract<FittedModel, { kind: 'trace-detector' }>['predict']>[0];
@@ -27,13 +26,9 @@ export type LoadedModel = FittedModel & {
 /** What is needed of a model's factory. */
 interface Restorer {
   kind: string;
-  definition: Pick<ModelDefinition, 'name' | 'fromFormat1'>;
-  /** The part of the migration that all models of a kind share. */
-  fromFormat1?(snapshot: never): object;
+  definition: { name: string };
   restore(snapshot: never): FittedModel;
 }
-
-export const MODEL_FORMAT = { format: 'aisbench model', version: 2 };
 
 /**
  * Writes a fitted model as JSON, whole or not at all.
@@ -74,14 +69,12 @@ export async function load(path: string, own?: object): Promise<LoadedModel> {
       error.code === 'ENOENT' ? `There is no model file ${path}.` : `Cannot read ${path}: ${messageOf(error)}`,
     );
   });
-  // What a migration does depends on the model, so it waits until that is known.
-  const migrations = { 1: (old: Snapshot) => ({ ...old, isFormat1: true }) };
-  const { isFormat1, ...stored } = (unpack({ ...MODEL_FORMAT, migrations }, text, path) ?? {}) as StoredModel;
+  const stored = (unpack(MODEL_FORMAT, text, path) ?? {}) as StoredModel;
   if (typeof stored.name !== 'string' || !isKind(stored.kind)) throw new UserError(`${path} holds no model.`);
   const task = await taskOf(stored.kind);
   const restorer = own ? await ownRestorer(own, stored, task, path) : builtInRestorer(stored, path);
   try {
-    const model = restorer.restore((isFormat1 ? fromFormat1(restorer, stored) : stored) as never);
+    const model = restorer.restore(stored as never);
     task.tryOut?.(model);
     return model as LoadedModel;
   } catch (error) {
@@ -102,9 +95,4 @@ async function ownRestorer(own: object, { kind, name }: StoredModel, task: Task,
   const defined = isDefined(own) ? own : asDefined(own, task);
   if (defined.kind === kind && defined.definition.name === name) return defined as Restorer;
   throw new UserError(`${path} holds the ${kind} ${name}, not the ${defined.kind} ${defined.definition.name}.`);
-}
-
-function fromFormat1(restorer: Restorer, old: Snapshot): object {
-  const shared = restorer.fromFormat1?.(old as never) ?? old;
-  return restorer.definition.fromFormat1?.(shared as never) ?? shared;
 }

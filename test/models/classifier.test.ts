@@ -18,8 +18,8 @@ import {
   save,
 } from '../../src/index.js';
 import { toPlainRows } from '../../src/preprocess/rows.js';
+import { MODEL_FORMAT } from '../../src/storage/formats.js';
 import { pack } from '../../src/storage/stored.js';
-import { MODEL_FORMAT } from '../../src/training/model-file.js';
 import { scratchFolder } from '../support/cli.js';
 
 const iris = await loadTable('iris');

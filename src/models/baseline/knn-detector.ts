@@ -44,11 +44,6 @@ export const knnDetector = defineTableDetector({
     CellPool.of(state, state.distance)
       .kNearest(state.k, row.values)
       .map(({ cell, distance }) => ({ cell, response: 1 / (1 + distance) })),
-  fromFormat1: (snapshot: { params: object; state: object }) => ({
-    ...snapshot,
-    params: { ...snapshot.params, method: 'largest' },
-    state: { ...snapshot.state, method: 'largest' },
-  }),
 });
 
 function remember(

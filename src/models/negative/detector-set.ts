@@ -111,10 +111,6 @@ export const detectorResponse = {
       .sort((first, second) => second.response - first.response)
       .filter(({ response }, rank) => rank === 0 || (rank < EXPLAINED && response > 0));
   },
-
-  fromFormat1(snapshot: { state: { radii: Float64Array } }): object {
-    return { ...snapshot, state: { ...snapshot.state, ...untuned(snapshot.state.radii) } };
-  },
 };
 
 function responseOf({ gains, reaches }: Tuning, cell: number, distance: number): number {

@@ -1,6 +1,5 @@
 import { choice, integer } from '../../../core/params.js';
 import { defineClassifier } from '../../../estimators/classifier.js';
-import { populationFromFormat1 } from './format-1.js';
 import { explainRow, listCells } from './inspect.js';
 import { populationScorer, raisePopulation } from './population.js';
 import { probabilities } from './stacking.js';
@@ -59,5 +58,4 @@ export const repertoire = defineClassifier({
   scorer: populationScorer,
   cells: listCells,
   explain: explainRow,
-  fromFormat1: populationFromFormat1,
 });

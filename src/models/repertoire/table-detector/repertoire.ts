@@ -9,7 +9,6 @@ import { defineTableDetector } from '../../../estimators/table-detector.js';
 import { fitNormalScores, fitRobustScale, type Scale } from '../../../preprocess/scale.js';
 import { calibrationRowsParam, rowsWithin } from '../../calibration-rows.js';
 import { outsideGroup } from '../../outside-group.js';
-import { type Format1State, lineagesFromFormat1 } from './format-1.js';
 import { CATEGORY_GAP, type Lineage, LineagePool, type SelfLineages } from './lineage.js';
 import type { Penalties, Reconstruction } from './reconstruction.js';
 import { wrongColumnFinder } from './wrong-columns.js';
@@ -100,7 +99,6 @@ export const repertoireDetector = defineTableDetector({
     const layout = { members, features: range(state.width), quorum: Math.min(members.length, params.quorum.default) };
     return wrongColumnFinder(raiseLineage(state, layout, RECEPTORS[0]), state);
   },
-  fromFormat1: (snapshot: { state: Format1State }) => ({ ...snapshot, state: lineagesFromFormat1(snapshot.state) }),
 });
 
 function raiseLineages(self: FeatureMatrix, settings: Params<typeof params>, random: Random): SelfLineages {

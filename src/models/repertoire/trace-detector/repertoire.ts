@@ -18,10 +18,10 @@ import type { Random } from '../../../core/random.js';
 import type { SelfTraces } from '../../../core/traces.js';
 import { defineTraceDetector, type Judge } from '../../../estimators/trace-detector.js';
 import { gramLengthParam } from '../../gram-index.js';
-import { type Catalogue, callCounter, catalogue } from './call-counts.js';
-import { collectSequences, followSequences, meanSurprise, type Sequences } from './sequences.js';
+import { callCounter, catalogue } from './call-counts.js';
+import { collectSequences, followSequences, meanSurprise } from './sequences.js';
 import { examiner, type SelfMemory } from './signals.js';
-import { DISTANCE_WEIGHT, type Weights, weigh } from './weights.js';
+import { type Weights, weigh } from './weights.js';
 
 interface SelfModel extends SelfMemory {
   weights: Weights;
@@ -69,23 +69,6 @@ function scorer(repertoire: SelfModel, leftOut = false): Judge['score'] {
   return (trace) => sum(Object.values(termsOf(trace)));
 }
 
-interface Format1 {
-  state: Pick<Sequences, 'grams' | 'holders'> & { callSets: Catalogue & { novelty: number } };
-}
-
-/** Format 1 knew no rare sequences, sparseness or surprise, and weighed missing self by the share of sets seen once. */
-function fromFormat1({ state: { grams, holders, callSets: stored }, ...snapshot }: Format1) {
-  const { novelty, ...callSets } = stored;
-  const none = new Int32Array();
-  const state: SelfModel = {
-    sequences: { grams, holders, rareShare: 0, occurrences: holders, decay: 1 },
-    callSets,
-    profiles: { ...callSets, calls: none, repeats: none, counts: none, starts: Int32Array.of(0) },
-    weights: { distance: DISTANCE_WEIGHT, missing: 3 * Math.min(1, 2 * novelty) ** 2, sparseness: 0, surprise: 0 },
-  };
-  return { ...snapshot, state };
-}
-
 export const traceRepertoire = defineTraceDetector({
   name: 'repertoire',
   summary:
@@ -121,5 +104,4 @@ export const traceRepertoire = defineTraceDetector({
   },
   size: ({ sequences, callSets, profiles }) =>
     sequences.grams.parents.length - 1 + callSets.counts.length + profiles.counts.length,
-  fromFormat1,
 });

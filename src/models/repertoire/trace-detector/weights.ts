@@ -14,7 +14,7 @@ export interface Weights {
   surprise: number;
 }
 
-export const DISTANCE_WEIGHT = 2;
+const DISTANCE_WEIGHT = 2;
 /** Traces enough to tell a median and a spread. */
 const SAMPLE = 400;
 /** The median distance at which self is as varied as a whole host. */
