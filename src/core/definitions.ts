@@ -10,7 +10,7 @@ export interface ModelDefinition<Schema extends ParamSchema = ParamSchema> exten
   baseline?: boolean;
 }
 
-/** A fitted model's memory cells or detectors, in shape space. */
+/** A fitted model's memory cells or detectors, in the coordinates of the feature matrix. */
 export interface Cells {
   count: number;
   /** Row-major, as wide as the matrix. NaN marks a feature that the cell does not see. */
@@ -25,7 +25,7 @@ export interface Firing {
   response: number;
 }
 
-/** Both are rows x width, in shape space. */
+/** Both are rows x width, like the feature matrix. */
 export interface ColumnEffects {
   /** How much each value adds to its row's anomaly score, or to the score of the class that wins. */
   effects: Float64Array;

@@ -41,7 +41,7 @@ export function fitClassifier(
   const split = (count: number) =>
     innerSplits({ ...selectGrouping(data, data.rows, rows), rows: rows.length, labels }, count, random.fork('steps'));
   const { preprocessing, matrix, columns, usedLabels } = fitPreprocessing(data, settings, rows, { labels, split });
-  // A model's own held-out scores would be those of resampled rows, or of columns that were made with those rows' help.
+  // A model's own held-out scores would leak after resampling, or after a step that used the labels.
   const hasShortcut =
     needsHeldOut && definition.fitHoldingOut && params.resample === 'none' && !usedLabels && allowsShortcuts(matrix);
 
@@ -122,7 +122,7 @@ function crossFit(
   const splits: Split[] = [];
   for (const split of splitRows(data, rows, foldCount, random)) {
     if (tested.every((count) => count >= ENOUGH_OF_A_CLASS)) break;
-    // A model that knew one class says nothing of how this one scores.
+    // A fold that trains on one class gives constant scores, unlike the final model's.
     if (split.train.every((row) => labels[row] === labels[split.train[0]])) continue;
     splits.push(split);
     for (const row of split.test) tested[labels[row]]++;

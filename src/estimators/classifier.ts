@@ -117,7 +117,7 @@ function wrapperHoldsOut({ threshold, calibrate }: ClassifierParams, columns: re
   return threshold === 'mcc' || calibrate !== 'none' || columns.some(hasManyCategories);
 }
 
-/** Resampling and samples pick rows by their place, and the standard scaling rounds as it adds them up. */
+/** Resampling and sampling pick rows by position, and the standard scaling's rounding depends on their order. */
 function wrapperNeedsOrder({ resample, scale, maxCorrelation }: ClassifierParams): boolean {
   return resample !== 'none' || maxCorrelation !== 'none' || scale === 'standard';
 }

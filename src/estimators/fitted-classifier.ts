@@ -77,7 +77,7 @@ export class FittedClassifier<L extends Label = Label> extends FittedTableModel<
     return { scores, predicted };
   }
 
-  /** Why the predicted class, and not the one that came second? The figure is the log odds between the two. */
+  /** A prediction is explained by the log odds of its class against the class that came second. */
   protected contrast(features: Features): { contrasts: Contrast[]; rivals: string[] } {
     const { classes, trained, typicalRows } = this.snapshot;
     const { scores, predicted } = this.classify(features);

@@ -3,7 +3,7 @@ import type { ColumnEffects } from '../core/definitions.js';
 import type { Features } from '../core/table.js';
 import { type PlainValue, toPlainValue } from '../preprocess/rows.js';
 
-/** A column that speaks for a row's answer. Values are in the user's units, with null for missing. */
+/** A column that contributes to a row's prediction. Values are in the user's units, with null for missing. */
 export interface ColumnReason {
   column: string;
   value: PlainValue;
@@ -24,7 +24,7 @@ export interface Explained extends ColumnEffects {
 export type UnseenText = (row: number, column: number) => string;
 
 const MOST_REASONS = 5;
-/** Of the strongest reason's effect. */
+/** A reason is listed only if its effect is at least this share of the strongest. */
 const LEAST_SHARE = 0.05;
 
 /** Each row's strongest reasons, strongest first. */

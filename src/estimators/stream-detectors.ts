@@ -11,7 +11,7 @@ function lacksOpening({ opening }: StreamLayout): string | undefined {
   return opening === 0 ? 'trains on the self events that a stream opens with, and there are none' : undefined;
 }
 
-/** Puts a detector's threshold at 0, and measures its scores in their spread over the opening. */
+/** Shifts a detector's scores so that its threshold is 0, and divides them by their spread over the opening. */
 function marginsOver(threshold: number, openingScores: Float64Array): (scores: Float64Array) => Float64Array {
   const spread = Math.sqrt(variance(openingScores)) || Math.abs(threshold) || 1;
   return (scores) => scores.map((score) => (score - threshold) / spread);
@@ -47,7 +47,7 @@ export function tableDetectorOnStream(detector: TableDetector): StreamModel {
   };
 }
 
-/** A bit is a symbol that names its place too, so a window matches only where it was seen. A text is its words. */
+/** Each bit becomes a symbol that includes its position, so a window matches only in place. A text becomes its words. */
 function asTraces({ kind, features }: StreamLayout, events: readonly Observation[]): TraceSet {
   const ids = events.map(() => 'an event');
   if (kind === 'bits') {

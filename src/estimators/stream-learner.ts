@@ -31,7 +31,7 @@ const COMMON_PARAMS = {
 };
 type CommonStreamParams = Params<typeof COMMON_PARAMS>;
 
-/** Score, then learn: each label waits in a ring until `labelDelay` more events have been scored. */
+/** Score, then learn: each label waits in a ring buffer until `labelDelay` more events have been scored. */
 function learnOnline(model: OnlineModel, labelDelay: number, freezeAfter: number): Responder {
   const waiting: StreamEvent[] = [];
   const alarmed: boolean[] = [];

@@ -61,7 +61,7 @@ export abstract class FittedTableModel<Snapshot extends TableSnapshot> {
   }
 
   /**
-   * For each row, the columns that speak most for its answer.
+   * For each row, the columns that contribute most to its prediction.
    * @example model.reasons([[5.1, 3.5, 1.4, 0.2]])[0][0]; // { column: 'petal_length', value: 1.4, expected: 4.4, ... }
    */
   reasons(rows: Rows): ColumnReason[][] {
@@ -90,7 +90,7 @@ export abstract class FittedTableModel<Snapshot extends TableSnapshot> {
 
   /** The cells that decide the answer for a row, strongest first. `cell` indexes `cells`. */
   explain(row: Row): Firing[] {
-    return this.explainShape(this.matrixOf(toFeatures([row], this.columns)));
+    return this.explainPrepared(this.matrixOf(toFeatures([row], this.columns)));
   }
 
   /** Whether `explain` can name cells. */
@@ -98,7 +98,7 @@ export abstract class FittedTableModel<Snapshot extends TableSnapshot> {
     return this.algorithm.explain !== undefined;
   }
 
-  explainShape(row: FeatureMatrix): Firing[] {
+  explainPrepared(row: FeatureMatrix): Firing[] {
     if (!this.algorithm.explain)
       throw new UserError(`${this.algorithm.name} has no cells to explain a row by. Use reasons(rows).`);
     return this.algorithm.explain(this.snapshot.state, row);

@@ -1,7 +1,7 @@
 import { gather } from '../core/arrays.js';
 import type { Column, Features } from '../core/table.js';
 
-/** Rows enough to place a median within a sixth of a standard deviation. */
+/** At this sample size a median's standard error is a sixth of a standard deviation. */
 const SAMPLED_ROWS = 63;
 
 /** Up to a few rows of each class, spread evenly over the given ones. Without labels, all rows are of class 0. */

@@ -1,4 +1,4 @@
-/** How large a table becomes on its way to a model, judged before any of the work is done. */
+/** Estimates a table's size after preprocessing, so that one that is too large is refused before any work. */
 import { countEach, gather, sum } from '../core/arrays.js';
 import type { MatrixFormat } from '../core/matrix.js';
 import type { ParamValues } from '../core/params.js';

@@ -1,9 +1,9 @@
-/** Says what a model found in shape space in the user's own columns and units. */
+/** Maps points and effects from the feature matrix back to the user's own columns and units. */
 import type { ColumnEffects } from '../core/definitions.js';
 import type { Column } from '../core/table.js';
 import { type Preprocessing, toRawCell } from './preprocessing.js';
 
-/** A point of shape space as a raw row. NaN stays NaN. Of a category's indicators, the highest wins. */
+/** A row of the feature matrix as a raw row. NaN stays NaN. Of a category's indicators, the highest wins. */
 export function toRawRow(
   preprocessing: Preprocessing,
   columns: readonly Column[],

@@ -30,7 +30,7 @@ export function resample(training: LabelledMatrix, resampling: Resampling, rando
   );
   const values = concatenate([training.values, ...synthetic]);
   const labels = concatenate([training.labels, ...sizes.map((size, label) => new Int32Array(most - size).fill(label))]);
-  // A new row stays with the row that it was made from.
+  // A new row joins the group of the row that it was made from, so that no inner fold parts them.
   const parents = classes.map((members) =>
     range(most - members.length).map((child) => members[child % members.length]),
   );

@@ -4,7 +4,7 @@ import type { Features } from '../core/table.js';
 
 /**
  * A random order of the given rows that depends on their values and not on where they stand: they are sorted, then
- * shuffled. Fitting in this order makes every model blind to how the user's file was sorted.
+ * shuffled. Fitting in this order makes every model independent of how the user's file was sorted.
  */
 export function neutralOrder(
   features: Features,

@@ -4,7 +4,7 @@ import type { Column, Features } from '../core/table.js';
 import { type ColumnSummary, summariseColumns } from '../kernels/columns.js';
 import type { RowMajor, Step, StepInput, Supervision } from './steps/step.js';
 
-/** Some rows of a table on their way through the steps. They are copied late, when a wide table has been narrowed. */
+/** The training rows as they pass through the steps. They are copied late, when a wide table has been narrowed. */
 export class TrainingRows implements StepInput {
   readonly rows: number;
   readonly labels?: Int32Array;

@@ -12,8 +12,8 @@ describe('locally linear reconstruction', () => {
   const offsets = Float64Array.of(-1, 2, 3, 2);
 
   test('finds the nearest point on the line through two neighbours', () => {
-    const { weights, residuals, strain } = reconstruct(offsets, 2, { locality: 0, ridge: 1e-6 });
-    expect([...weights, ...residuals, strain]).toEqual(close([0.75, 0.25, 0, 2, 0]));
+    const { weights, residuals, localityCost } = reconstruct(offsets, 2, { locality: 0, ridge: 1e-6 });
+    expect([...weights, ...residuals, localityCost]).toEqual(close([0.75, 0.25, 0, 2, 0]));
   });
 
   test('gives the plain mean under a vast ridge', () => {
@@ -22,8 +22,8 @@ describe('locally linear reconstruction', () => {
 
   test('charges for leaning on distant neighbours', () => {
     // The penalised Gram matrix is [[10, 1], [1, 26]].
-    const { weights, strain } = reconstruct(offsets, 2, { locality: 1, ridge: 1e-6 });
-    expect([...weights, strain]).toEqual(close([25 / 34, 9 / 34, (5 * 25 ** 2 + 13 * 9 ** 2) / 34 ** 2]));
+    const { weights, localityCost } = reconstruct(offsets, 2, { locality: 1, ridge: 1e-6 });
+    expect([...weights, localityCost]).toEqual(close([25 / 34, 9 / 34, (5 * 25 ** 2 + 13 * 9 ** 2) / 34 ** 2]));
   });
 });
 

@@ -97,7 +97,7 @@ test('a row far outside the training data still gets probabilities', () => {
   expect(low + high).toBeCloseTo(1);
 });
 
-test('the cells are the degenerate ones, which see few features, and then the training rows', () => {
+test('the cells are the rules, which see few features, and then the training rows', () => {
   const { rows, labels } = sample(200, 10, xor);
   const { count, centres } = repertoire({ cells: 100, features: 3 }).fit(rows, labels).cells;
   const seen = Array.from(
@@ -144,7 +144,7 @@ test('it learns from which values are missing', () => {
   expect(accuracy(repertoire().fit(rows, labels), withGaps('test'))).toBe(1);
 });
 
-test.each([1, -1])('degenerate cells see the small difference of two columns with a correlation near %i', (sign) => {
+test.each([1, -1])('rules see the small difference of two columns with a correlation near %i', (sign) => {
   const twins = (seed) => {
     const { rows, labels } = sample(600, 2, ([, b]) => Number(b > 0), seed);
     return { rows: rows.map(([a, b]) => [a, sign * (a + 0.1 * b)]), labels };
@@ -153,7 +153,7 @@ test.each([1, -1])('degenerate cells see the small difference of two columns wit
   expect(accuracy(repertoire({ memory: 'none' }).fit(rows, labels), twins('test'))).toBeGreaterThan(0.9);
 });
 
-test('a degenerate cell is listed at its border among the scaled rows', () => {
+test('a rule is listed at its border among the scaled rows', () => {
   const rows = Array.from({ length: 200 }, (_, row) => [row ** 2]);
   const labels = rows.map((_, row) => Number(row >= 150));
   const { centres } = repertoire({ memory: 'none', features: 1, scale: 'none' }).fit(rows, labels).cells;
@@ -168,19 +168,19 @@ test.each([
   const points = { rows: 40, width: 2, values: Float32Array.from(rows.flat()) };
   const shares = Float64Array.of(1 / 3, 1 / 3, 1 / 3);
   const training = { points, labels: Int32Array.from(labels), shares, groups };
-  const fit = (members, breadth, penalty) => {
-    const shape = { distance: 'euclidean', breadth, ladder: { penalties: [penalty], first: penalty } };
-    return fitKernelRidge(training, shape, { territory: 0, niches: [members] }, new Random(1));
+  const fit = (members, breadth) => {
+    const kernel = { distance: 'euclidean', breadth, penalties: [0.3] };
+    return fitKernelRidge(training, kernel, { tree: 0, niches: [members] }, new Random(1));
   };
   // At a breadth of 100 the penalty does not follow the rows, and the breadth can make up for the width doing so.
-  const whole = fit({ guests: range(10), residents: range(40).slice(10) }, 100, 0.3);
+  const whole = fit({ overlap: range(10), inside: range(40).slice(10) }, 100);
   for (const row of [10, 29, 35]) {
     const others = {
-      guests: new Int32Array(),
-      residents: range(40).filter((other) => (groups ? groups[other] !== groups[row] : other !== row)),
+      overlap: new Int32Array(),
+      inside: range(40).filter((other) => (groups ? groups[other] !== groups[row] : other !== row)),
     };
-    const breadth = (100 * whole.ridge.niches[0].width) / fit(others, 100, 0.3).ridge.niches[0].width;
-    const votes = kernelRidgeVotes(fit(others, breadth, 0.3).ridge, points, points, 3);
+    const breadth = (100 * whole.ridge.niches[0].width) / fit(others, 100).ridge.niches[0].width;
+    const votes = kernelRidgeVotes(fit(others, breadth).ridge, points, points, 3);
     for (let at = 3 * row; at < 3 * row + 3; at++) expect(whole.heldOut[at]).toBeCloseTo(votes[at], 2);
   }
 });

@@ -18,7 +18,7 @@ const params = {
 const MOST_COLUMNS = 2_000;
 const SAMPLED_ROWS = 2_000;
 
-/** Takes the columns from the most relevant to the class down, and drops each that is too like one that was kept. */
+/** Takes the columns from the most relevant to the class down, and drops each that is too correlated with a kept one. */
 export const correlatedColumns: Step<Int32Array, typeof params> = {
   name: 'correlated-columns',
   params,

@@ -1,11 +1,11 @@
 import { range } from '../../core/arrays.js';
 import type { RowMajor, Step, StepInput } from './step.js';
 
-/** The share of a detector's normal rows that may have a gap where gaps count as anomalous. */
+/** Gaps count as anomalous in the columns that together have them in at most this share of the normal rows. */
 const RARE_GAPS = 0.01;
 
 /**
- * A missing number takes the training mean, but for two cases in which being missing is the news: a column that has
+ * A missing number takes the training mean, except in two cases where only the gap carries information: a column that has
  * one value, and a detector's column that had next to no gaps in training. There it takes a value outside the range.
  * Each column has its fill; a nominal one has NaN.
  */

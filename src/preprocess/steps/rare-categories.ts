@@ -13,7 +13,7 @@ export interface Pooled {
 }
 
 export const MOST_INDICATORS = 64;
-/** New categories are normal in a column where more than this share of the rows brought one. */
+/** Unseen categories are expected in a column where over this share of the rows have a category that occurs once. */
 const NEW_SHARE = 0.01;
 
 /** Whether one indicator for each category would cost too much. */
@@ -24,8 +24,8 @@ export const boundsCategories = (nominal: MatrixFormat['nominal']): boolean =>
   nominal === 'one-hot' || nominal === 'few-codes';
 
 /**
- * Pools rare categories, for two reasons. One-hot encoding must stay narrow. And a detector must not be alarmed by a new
- * category where those keep coming, which by Good and Turing's estimate is as often as training met a category only once.
+ * Pools rare categories, for two reasons. One-hot encoding must stay narrow. And a detector must not flag an unseen
+ * category where those are common: by the Good-Turing estimate, as common as rows whose category occurs only once.
  */
 export const rareCategories: Step<Pooled[]> = {
   name: 'rare-categories',
@@ -71,7 +71,7 @@ export const rareCategories: Step<Pooled[]> = {
   },
 };
 
-/** Each category's rows, and whether they lie in more than one of the parts that are held out together. */
+/** Each category's rows, and whether they lie in more than one group. */
 function countCategories(training: StepInput, column: number, count: number) {
   const values = training.readColumn(column);
   const sizes = new Int32Array(count);

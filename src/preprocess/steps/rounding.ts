@@ -1,10 +1,10 @@
 import { type Replacement, replaceValues } from './replacement.js';
 import { knownValues, type Step } from './step.js';
 
-/** What rounding can add up to in 64 bits, and what it does to a number stored in 32, as shares of the number. */
+/** Relative rounding errors: that of many 64-bit operations, and that of storing a number in 32 bits. */
 const DOUBLE_ERROR = 1e-13;
 const SINGLE_ERROR = 2 ** -23;
-/** Sums of ordinary numbers that should cancel leave less than this, in multiples of a large power of two. */
+/** A sum that should cancel to 0 leaves less than this. Such a residue has few significant bits. */
 export const RESIDUE = 1e-14;
 
 /** Makes a column constant that varies only by rounding, which scaling would blow up and a tree would split on. */

@@ -16,7 +16,7 @@ export const keepingColumns: Pick<Step<Int32Array>, 'apply' | 'keepsInput' | 'co
 };
 
 /**
- * How surely each column depends on the class, in standard deviations above chance: Pearson's chi-squared test on its
+ * Each column's dependence on the class, as a z-score: Pearson's chi-squared test on its
  * categories or quantile bins, made normal by the Wilson-Hilferty cube root. A constant column gets -Infinity.
  */
 export function relevanceOfColumns(training: StepInput, labels: Int32Array): Float64Array {

@@ -58,7 +58,7 @@ export interface Step<Learned = unknown, Schema extends ParamSchema = Record<nev
   summary?(learned: Learned, before: ColumnSummary): ColumnSummary | undefined;
   /** The columns after the step, if it changes them. */
   columns?(learned: Learned, before: readonly Column[]): Column[];
-  /** What a cell was before the step, if it moves or rescales cells. Explanations are worded by this. */
+  /** What a cell was before the step, if it moves or rescales cells. Explanations use this to report in the user's units. */
   undo?(learned: Learned, cell: PlacedValue): PlacedValue;
 }
 

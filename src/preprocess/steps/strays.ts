@@ -2,13 +2,13 @@ import { type Replacement, replaceValues } from './replacement.js';
 import { RESIDUE } from './rounding.js';
 import type { RowMajor, Step, StepInput } from './step.js';
 
-/** A stray is further from the column's other values than this many times their range. */
+/** A stray is an extreme outlier: further from the column's other values than this many times their range. */
 const GAP = 20;
-/** Strays are this rare, or else they are all one value. */
+/** Strays are at most this share or count of a column, unless they all equal one sentinel value. */
 const RARE_SHARE = 0.02;
 const RARE_COUNT = 3;
 const SENTINEL_SHARE = 1 / 3;
-/** Values enough to tell roughly where most of a column lies. */
+/** The sample size for a rough median and quartiles. */
 const SAMPLE = 31;
 const FEWEST_ROWS = 10;
 /** Unscaled values are left as they are, unless they lie too far apart to be added up. */
@@ -33,7 +33,7 @@ export const strays: Step<Replacement[]> = {
   apply: replaceValues,
 };
 
-/** The values of a column that hang together, and on each side of them what does not. */
+/** The range of a column's ordinary values, and what lies beyond a wide gap on each side. */
 interface Bulk {
   low: number;
   high: number;
@@ -58,7 +58,7 @@ function findStrays(training: StepInput, column: number): Replacement[] {
     ({ low, high } = bulk);
     const { below, above } = bulk;
     const [gapBelow, gapAbove] = [low - below.nearest, above.nearest - high];
-    // A bulk that varies only by rounding has no range to go by.
+    // A range that is only rounding error would make every other value a stray.
     const hasRange = high - low > Math.max(RESIDUE, 1e-9 * Math.abs(low));
     const isApart = hasRange && Math.min(gapBelow, gapAbove) > GAP * (high - low);
     const areFew = below.count + above.count <= SENTINEL_SHARE * known;
@@ -69,7 +69,7 @@ function findStrays(training: StepInput, column: number): Replacement[] {
   }
 }
 
-/** A sample's median and its nearer quartile, which no strays are common enough to be. */
+/** A sample's median and its nearer quartile, which strays are too few to affect. */
 function sampleCore({ rows, width, values }: RowMajor, column: number): [low: number, high: number] {
   const sample: number[] = [];
   for (let row = 0, step = Math.ceil(rows / SAMPLE); row < rows; row += step) {
@@ -87,8 +87,8 @@ function sampleCore({ rows, width, values }: RowMajor, column: number): [low: nu
 }
 
 /**
- * One pass in which the bulk takes in every value within its reach. It ends with undefined as soon as the column's
- * extremes are within reach, which in most columns is after a few rows or none.
+ * Widens the range, in one pass, to each value within `GAP` ranges of it. Returns undefined as soon as the column's
+ * extremes are that near, which in most columns is after a few rows or none.
  */
 function growBulk(
   { width, values }: RowMajor,

@@ -9,13 +9,13 @@ export interface TargetEncoding {
   width: number;
   /** How many classes, from the most frequent, get a new column for each encoded one. */
   classes: number;
-  /** `leanings` are categories x classes. */
+  /** `leanings` are categories x classes: a class's share in the category, less its share of all rows. */
   encoded: { column: number; leanings: Float32Array }[];
 }
 
 const MOST_CLASSES = 16;
 const FOLDS = 10;
-/** A category is taken to have this many more rows, with the classes in their usual shares. */
+/** Additive smoothing: each category gets this many more rows, with the classes in their overall shares. */
 const PRIOR_ROWS = 2;
 
 /** How many new columns an encoded one gets. */

@@ -23,7 +23,7 @@ const params = {
 /** The normal deviate of p = 0.05. */
 const SIGNIFICANT = 1.645;
 
-/** Drops the columns that on their own say nothing of the class. One always stays. */
+/** Drops the columns that a univariate test finds independent of the class. One always stays. */
 export const usefulColumns: Step<Int32Array, typeof params> = {
   name: 'useful-columns',
   params,

@@ -78,7 +78,7 @@ function cellLister(model: TableModel, classes: string[] | undefined): ((row: Fe
     return Object.fromEntries(entries.filter(([, value]) => value !== null));
   };
   return (row) =>
-    model.explainShape(model.matrixOf(row)).map(({ cell, response }) => ({
+    model.explainPrepared(model.matrixOf(row)).map(({ cell, response }) => ({
       cell,
       response: brief(response),
       class: cells.labels && classes?.[cells.labels[cell]],

@@ -1,6 +1,6 @@
 /**
- * Kernel ridge regression (Saunders, Gammerman and Vovk, 1998) over memory cells, one centred on each training row,
- * solved a niche at a time.
+ * Kernel ridge regression (Saunders, Gammerman and Vovk, 1998) on class indicators, with a memory cell centred on each
+ * training row. Each niche (a leaf of the partition tree) is solved apart, so the cost is linear in the rows.
  */
 
 import { concatenate, countEach, gather, positionsOfEach, sum } from '../../../core/arrays.js';
@@ -11,15 +11,15 @@ import { withScratch } from '../../../kernels/heap.js';
 import { Cholesky, Matrix, products } from '../../../kernels/linear.js';
 import { decayWithDistance, distancesBetween, type ResponseDistance } from '../../../kernels/response.js';
 import { leaveGroupsOut } from './leave-group-out.js';
-import { type Members, nichesOf, type Partition, type Territory, type TreePoints } from './partition-tree.js';
-import { bestOnLadder, type Ladder } from './penalty.js';
+import { type Members, nichesOf, type Partition, type Tree, type TreePoints } from './partition-tree.js';
 
 /** A cell's response is exp(-distance / width). */
-export interface ResponseShape {
+export interface Kernel {
   distance: ResponseDistance;
   /** The width, as a multiple of the mean distance between a niche's cells. */
   breadth: number;
-  ladder: Ladder;
+  /** The ridge penalties to choose among, rising, as multiples of the kernel's variance. */
+  penalties: readonly number[];
 }
 
 /** A row's vote for a class is its share here, plus each cell's weight times its response. */
@@ -36,7 +36,7 @@ export interface Niche {
 
 export interface KernelRidge {
   distance: ResponseDistance;
-  territory: Territory;
+  tree: Tree;
   niches: Niche[];
 }
 
@@ -50,19 +50,20 @@ interface RidgeProblem {
 
 /** All niches share one penalty, chosen on this many of them. */
 const TRIAL_NICHES = 5;
+const FIRST_PENALTY = 0.3;
 const BATCH = 256;
 
 /** Also gives each training row the votes it would get had its group been left out. */
 export function fitKernelRidge(
   training: RidgeProblem,
-  shape: ResponseShape,
-  { territory, niches: members }: Partition,
+  kernel: Kernel,
+  { tree, niches: members }: Partition,
   random: Random,
 ): { ridge: KernelRidge; heldOut: Float32Array } {
   const trials = random.sample(members.length, TRIAL_NICHES);
   const chosen = withScratch(() => {
-    const solvers = Array.from(trials, (niche) => nicheSolver(training, members[niche], shape));
-    return bestOnLadder(shape.ladder, (penalty) => {
+    const solvers = Array.from(trials, (niche) => nicheSolver(training, members[niche], kernel));
+    return searchPenalties(kernel.penalties, (penalty) => {
       const fits = solvers.map((solve) => withScratch(() => solve(penalty)));
       return { penalty, fits, error: sum(fits.map((fit) => fit.error)) };
     });
@@ -70,34 +71,53 @@ export function fitKernelRidge(
   const fits = inPieces(
     members.length,
     (at) =>
-      chosen.fits[trials.indexOf(at)] ?? withScratch(() => nicheSolver(training, members[at], shape)(chosen.penalty)),
+      chosen.fits[trials.indexOf(at)] ?? withScratch(() => nicheSolver(training, members[at], kernel)(chosen.penalty)),
   );
   const classCount = training.shares.length;
   const heldOut = new Float32Array(training.points.rows * classCount);
   for (const [at, { niche, votes }] of fits.entries()) {
-    const { residents } = members[at];
-    if (votes) scatterVotes(votes, residents, niche, heldOut, classCount);
-    else for (const row of residents) heldOut.set(training.shares, row * classCount);
+    const { inside } = members[at];
+    if (votes) scatterVotes(votes, inside, niche, heldOut, classCount);
+    else for (const row of inside) heldOut.set(training.shares, row * classCount);
   }
-  return { ridge: { distance: shape.distance, territory, niches: fits.map((fit) => fit.niche) }, heldOut };
+  return { ridge: { distance: kernel.distance, tree, niches: fits.map((fit) => fit.niche) }, heldOut };
 }
 
-/** Returns a solver for any penalty. It also gives the residents' held-out votes, unless one group fills the niche. */
-function nicheSolver(training: RidgeProblem, { residents, guests }: Members, shape: ResponseShape) {
+/** Hill climbing from `FIRST_PENALTY`: moves along the list for as long as the held-out error falls. */
+function searchPenalties<Fit extends { error: number }>(
+  penalties: readonly number[],
+  fitWith: (penalty: number) => Fit,
+): Fit {
+  const start = penalties.indexOf(FIRST_PENALTY);
+  let best = fitWith(FIRST_PENALTY);
+  for (const step of [1, -1]) {
+    let at = start + step;
+    for (; at >= 0 && at < penalties.length; at += step) {
+      const fit = fitWith(penalties[at]);
+      if (!(fit.error < best.error)) break;
+      best = fit;
+    }
+    if (at !== start + step) break;
+  }
+  return best;
+}
+
+/** Returns a solver for any penalty. It also gives held-out votes for the rows inside, unless one group fills the niche. */
+function nicheSolver(training: RidgeProblem, { inside, overlap }: Members, kernel: Kernel) {
   const { points, groups } = training;
-  // With the residents last, only the last corner of the inverse is needed.
-  const cells = concatenate([guests, residents]);
+  // With the inside rows last, only the last corner of the inverse is needed.
+  const cells = concatenate([overlap, inside]);
   const units = groups ? membersOfGroups(numberLocally(gather(groups, cells)).numbers) : [];
   const { distinct: classes, numbers: labels } = numberLocally(gather(training.labels, cells));
   const shares = Float64Array.from(countEach(labels, classes.length), (count) => count / cells.length);
   const targets = new Matrix(classes.length + 1, cells.length);
   for (const [label, share] of shares.entries()) targets.row(label).fill(-share);
   for (let cell = 0; cell < cells.length; cell++) targets.row(labels[cell])[cell] = 1 - shares[labels[cell]];
-  // The last target is a constant, which shows how the fit follows a change in the shares.
+  // The last target is a constant, with which held-out votes are corrected for the class shares without the group.
   targets.row(classes.length).fill(1);
   const centres = Matrix.of(points.values, points.width, cells);
-  const responses = distancesBetween(centres, centres, shape.distance);
-  const width = Math.max(1e-12, shape.breadth * meanBelowDiagonal(responses));
+  const responses = distancesBetween(centres, centres, kernel.distance);
+  const width = Math.max(1e-12, kernel.breadth * meanBelowDiagonal(responses));
   const variance = Math.max(0.1, 1 - meanBelowDiagonal(decayWithDistance(responses, width, true)));
 
   return (relativePenalty: number) => {
@@ -106,7 +126,7 @@ function nicheSolver(training: RidgeProblem, { residents, guests }: Members, sha
     const solved = factor.solve(targets.copy()).toArray();
     const niche = { cells, width, classes, shares, weights: solved.slice(0, -cells.length) };
     if (units.length === 1) return { niche, votes: undefined, error: 0 };
-    return { niche, ...leaveGroupsOut({ factor, penalty, solved, labels, shares }, units, guests.length) };
+    return { niche, ...leaveGroupsOut({ factor, penalty, solved, labels, shares }, units, overlap.length) };
   };
 }
 
@@ -141,12 +161,12 @@ function scatterVotes(
 
 /** Visits the responses, as rows x cells, of each niche's cells to the rows that fall in it. */
 export function inNiches(
-  { distance, territory, niches }: KernelRidge,
+  { distance, tree, niches }: KernelRidge,
   cells: TreePoints,
   points: TreePoints,
   visit: (responses: Matrix, niche: Niche, rows: Int32Array) => void,
 ): void {
-  const homes = nichesOf(territory, points);
+  const homes = nichesOf(tree, points);
   for (const [number, rows] of positionsOfEach(homes, niches.length).entries()) {
     const niche = niches[number];
     for (let start = 0; start < rows.length; start += BATCH) {

@@ -1,4 +1,4 @@
-/** A partition tree with overlapping leaves, the niches, which keeps kernel ridge regression linear in the rows. */
+/** A principal-axis tree whose leaves, the niches, overlap as in a spill tree (Liu, Moore, Gray and Yang, 2004). */
 import { concatenate, gather, mean, range } from '../../../core/arrays.js';
 import type { Random } from '../../../core/random.js';
 
@@ -8,60 +8,60 @@ export interface TreePoints {
   values: Float32Array;
 }
 
-/** A niche's number, or a plane with a territory on each side. */
-export type Territory = number | { normal: Float64Array; level: number; below: Territory; above: Territory };
+/** A niche's number, or a plane with a subtree on each side. */
+export type Tree = number | { normal: Float64Array; level: number; below: Tree; above: Tree };
 
-/** A niche answers for its residents. Its guests are the nearest rows beyond its borders, which it also learns from. */
+/** A niche predicts for the rows inside it. It is also fitted on the overlap: the nearest rows beyond its borders. */
 export interface Members {
-  residents: Int32Array;
-  guests: Int32Array;
+  inside: Int32Array;
+  overlap: Int32Array;
 }
 
 export interface Partition {
-  territory: Territory;
+  tree: Tree;
   niches: Members[];
 }
 
-/** Up to this many niches' worth of rows stay whole, since overlapping niches would save little. */
+/** Up to this many times `size`, the rows are not divided, since overlapping niches would save little. */
 const UNDIVIDED = 2.5;
 const AXIS_ROWS = 64;
 const AXIS_STEPS = 6;
 
-/** Halves the rows across their widest direction until each part, with its guests, fits in `size`. */
+/** Halves the rows across their widest direction until each part, with its overlap, fits in `size`. */
 export function divideIntoNiches(points: TreePoints, size: number, random: Random): Partition {
   const niches: Members[] = [];
-  // `remoteness` is each guest's squared distance beyond the planes so far.
-  const divide = ({ residents, guests }: Members, remoteness: Float64Array, parts: number): Territory => {
-    if (parts === 1) return niches.push({ residents, guests }) - 1;
-    const normal = widestDirection(points, residents, random);
-    const everyone = concatenate([guests, residents]);
+  // `remoteness` is each overlap row's squared distance beyond the planes so far.
+  const divide = ({ inside, overlap }: Members, remoteness: Float64Array, parts: number): Tree => {
+    if (parts === 1) return niches.push({ inside, overlap }) - 1;
+    const normal = widestDirection(points, inside, random);
+    const everyone = concatenate([overlap, inside]);
     const heights = heightsOf(points, everyone, normal);
     const places = range(everyone.length);
-    const guestPlaces = places.subarray(0, guests.length);
+    const overlapPlaces = places.subarray(0, overlap.length);
     const lowerParts = parts >> 1;
-    const cut = Math.round((residents.length * lowerParts) / parts);
-    const [lower, upper] = splitLowest(places.subarray(guests.length), heights, cut);
+    const cut = Math.round((inside.length * lowerParts) / parts);
+    const [lower, upper] = splitLowest(places.subarray(overlap.length), heights, cut);
     const level = heights[upper[0]];
 
     const side = (own: Int32Array, others: Int32Array, sign: number, sideParts: number) => {
       const gaps = remotenessBeyond(heights, level, sign, remoteness);
       const room = sideParts === 1 ? size - own.length : Math.max(size, own.length >> 1);
-      const [nearest] = splitLowest(concatenate([guestPlaces, others]), gaps, room);
-      const members = { residents: gather(everyone, own), guests: gather(everyone, nearest) };
+      const [nearest] = splitLowest(concatenate([overlapPlaces, others]), gaps, room);
+      const members = { inside: gather(everyone, own), overlap: gather(everyone, nearest) };
       return divide(members, gather(gaps, nearest), sideParts);
     };
     const below = side(lower, upper, 1, lowerParts);
     return { normal, level, below, above: side(upper, lower, -1, parts - lowerParts) };
   };
   const parts = points.rows <= UNDIVIDED * size ? 1 : Math.ceil((2 * points.rows) / size);
-  const everyRow = { residents: range(points.rows), guests: new Int32Array() };
-  return { territory: divide(everyRow, new Float64Array(), parts), niches };
+  const everyRow = { inside: range(points.rows), overlap: new Int32Array() };
+  return { tree: divide(everyRow, new Float64Array(), parts), niches };
 }
 
 /** Each row's niche. */
-export function nichesOf(territory: Territory, points: TreePoints): Int32Array {
+export function nichesOf(tree: Tree, points: TreePoints): Int32Array {
   return range(points.rows).map((row) => {
-    let part = territory;
+    let part = tree;
     while (typeof part !== 'number') part = heightOf(points, row, part.normal) >= part.level ? part.above : part.below;
     return part;
   });

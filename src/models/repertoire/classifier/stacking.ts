@@ -1,53 +1,53 @@
-/** Stacking (Wolpert, 1992): turns all the cells' answers into probabilities, by how each did on rows it had left out. */
+/** Stacking (Wolpert, 1992): combines the rules and the kernel models into probabilities, fitted on held-out outputs. */
 import { addScaled, dot, gather } from '../../../core/arrays.js';
 import type { Random } from '../../../core/random.js';
 import { softmax } from '../../baseline/class-scores.js';
 
 /**
- * The votes are pooled by `trust`. A class's logit is then `sharpness` * log(softplus(pooled vote / `softness`)), plus
- * `degenerateWeight` * the degenerate cells' logit, plus `shareWeight` * log(its share).
+ * The `voters` are pooled into one vote. A class's logit is then `sharpness` * log(softplus(vote / `softness`)), plus
+ * `ruleWeight` * the rules' logit, plus `shareWeight` * log(the class's share of the training rows).
  */
 export interface Stacking {
   shares: Float64Array;
-  /** The degenerate cells' first, which is 0 unless they were fitted in format 1; then each lineage's. */
-  trust: Float64Array;
+  /** `output` indexes the base models' outputs. */
+  voters: { output: number; weight: number }[];
   softness: number;
   sharpness: number;
-  degenerateWeight: number;
+  ruleWeight: number;
   shareWeight: number;
 }
 
-/** The degenerate cells' logits and then each lineage's votes, as rows x classes. */
-export type ReadOuts = readonly Float32Array[];
+/** The base models' outputs, each rows x classes: the rules' logits, and then each kernel model's votes. */
+export type BaseOutputs = readonly Float32Array[];
 
-/** In rows' worth of error. */
-const PULL_TO_EQUAL = 20;
+/** The ridge penalty that draws the voters' weights together, as the squared error of this many average rows. */
+const VOTE_PENALTY = 20;
 const SWEEPS = 200;
-const LEAST_TRUST = 0.01;
+const LEAST_WEIGHT = 0.01;
 const SOFTNESSES = [0.03, 0.1, 0.3];
-/** A few numbers need no more votes than this to be fitted. */
+/** So few weights are fitted well enough on a sample of this many rows x classes. */
 const CALIBRATION_VOTES = 40_000;
-/** What the memory cells and the degenerate cells count for until the rows show otherwise, and how firmly. */
+/** A Gaussian prior on the weights of the kernel models and of the rules: its two means, and its precision. */
 const MEMORY_WEIGHT = 0.7;
-const DEGENERATE_WEIGHT = 0.35;
-const PULL_TO_USUAL = 20;
-/** A held-out row met one family of degenerate cells, but a new row meets the mean of all, which is better. */
+const RULE_WEIGHT = 0.35;
+const PRIOR_PRECISION = 20;
+/** Moves weight to the rules: a held-out row was scored by one list, but a new row gets the better mean of all lists. */
 const AVERAGING_BONUS = 0.7;
 
-export function fitStacking(heldOut: ReadOuts, labels: Int32Array, shares: Float64Array, random: Random): Stacking {
+export function fitStacking(heldOut: BaseOutputs, labels: Int32Array, shares: Float64Array, random: Random): Stacking {
   const classCount = shares.length;
-  const trust = Float64Array.of(0, ...fitTrust(heldOut.slice(1), labels, shares));
+  const voters = fitVoteWeights(heldOut.slice(1), labels, shares).map((weight, at) => ({ output: at + 1, weight }));
   const rows = random.sample(labels.length, Math.ceil(CALIBRATION_VOTES / classCount));
   const sampled = heldOut.map((own) => gather(own, rows, classCount));
   const truths = gather(labels, rows);
 
-  const votes = pool(sampled, { shares, trust });
+  const votes = pool(sampled, { shares, voters });
   const memory = SOFTNESSES.map((softness) => {
     const evidences = votes.map((vote) => evidence(vote, softness));
     return { softness, evidences, ...fitConditionalLogit([evidences], truths, { start: [1], least: [0.1], pull: 1 }) };
   }).reduce((best, fit) => (fit.loss < best.loss ? fit : best));
 
-  // Each source is measured from the class shares, which then count once.
+  // The log prior is taken out of both terms, so that it counts only once.
   const logShares = shares.map(Math.log);
   const prior = votes.map((_, at) => logShares[at % classCount]);
   const [sharpness] = memory.weights;
@@ -56,38 +56,38 @@ export function fitStacking(heldOut: ReadOuts, labels: Int32Array, shares: Float
     prior.map((own, at) => sampled[0][at] - own),
     prior,
   ];
-  const start = heldOut.length > 1 ? [MEMORY_WEIGHT, DEGENERATE_WEIGHT, 1] : [0, 1, 1];
-  const [ofMemory, ofDegenerate, priorWeight] = fitConditionalLogit(terms, truths, {
+  const start = heldOut.length > 1 ? [MEMORY_WEIGHT, RULE_WEIGHT, 1] : [0, 1, 1];
+  const [ofMemory, ofRules, priorWeight] = fitConditionalLogit(terms, truths, {
     start,
     least: [0, 0, Number.NEGATIVE_INFINITY],
-    pull: PULL_TO_USUAL,
+    pull: PRIOR_PRECISION,
   }).weights;
-  // Nothing moves where either source has proved useless.
-  const moved = (AVERAGING_BONUS * ofMemory * ofDegenerate) / (ofMemory + ofDegenerate || 1);
+  // Nothing moves if either weight is 0.
+  const moved = (AVERAGING_BONUS * ofMemory * ofRules) / (ofMemory + ofRules || 1);
   const memoryWeight = ofMemory - moved;
-  const degenerateWeight = ofDegenerate + moved;
+  const ruleWeight = ofRules + moved;
   return {
     shares,
-    trust,
+    voters,
     softness: memory.softness,
     sharpness: sharpness * memoryWeight,
-    degenerateWeight,
-    shareWeight: priorWeight - memoryWeight - degenerateWeight,
+    ruleWeight,
+    shareWeight: priorWeight - memoryWeight - ruleWeight,
   };
 }
 
 /** Rows x classes. */
-export function probabilities(stacking: Stacking, answers: ReadOuts): Float64Array {
-  const { shares, softness, sharpness, degenerateWeight, shareWeight } = stacking;
+export function probabilities(stacking: Stacking, answers: BaseOutputs): Float64Array {
+  const { shares, softness, sharpness, ruleWeight, shareWeight } = stacking;
   const biases = shares.map((share) => shareWeight * Math.log(share));
   const logits = pool(answers, stacking).map(
-    (vote, at) => sharpness * evidence(vote, softness) + degenerateWeight * answers[0][at] + biases[at % shares.length],
+    (vote, at) => sharpness * evidence(vote, softness) + ruleWeight * answers[0][at] + biases[at % shares.length],
   );
   return softmaxRows(logits, shares.length);
 }
 
-/** Least squares with positive weights, drawn towards equal ones. */
-function fitTrust(heldOut: readonly Float32Array[], labels: Int32Array, shares: Float64Array): number[] {
+/** Non-negative least squares, with a ridge penalty towards equal weights. */
+function fitVoteWeights(heldOut: readonly Float32Array[], labels: Int32Array, shares: Float64Array): number[] {
   const classCount = shares.length;
   const targets = new Float32Array(labels.length * classCount);
   for (let row = 0; row < labels.length; row++) targets[row * classCount + labels[row]] = 1;
@@ -102,11 +102,11 @@ function fitTrust(heldOut: readonly Float32Array[], labels: Int32Array, shares: 
   const moments = heldOut.map((votes) => covariance(votes, targets));
   const total = covariance(targets, targets);
   const leastError = Math.min(...moments.map((moment, at) => total - 2 * moment + gram[at][at]));
-  const pull = (PULL_TO_EQUAL * Math.max(1e-6, leastError)) / labels.length;
+  const pull = (VOTE_PENALTY * Math.max(1e-6, leastError)) / labels.length;
   return minimiseQuadratic(
     gram.map((row, at) => row.with(at, row[at] + pull)),
     moments.map((moment) => moment + pull / heldOut.length),
-    heldOut.map(() => LEAST_TRUST),
+    heldOut.map(() => LEAST_WEIGHT),
   );
 }
 
@@ -122,12 +122,12 @@ function minimiseQuadratic(gram: number[][], moments: number[], least: readonly 
   return solution;
 }
 
-function pool(votes: ReadOuts, { shares, trust }: Pick<Stacking, 'shares' | 'trust'>): Float64Array {
+function pool(votes: BaseOutputs, { shares, voters }: Pick<Stacking, 'shares' | 'voters'>): Float64Array {
   const pooled = new Float64Array(votes[0].length);
   for (let at = 0; at < pooled.length; ) {
     for (let label = 0; label < shares.length; label++, at++) {
       let vote = shares[label];
-      for (let source = 0; source < trust.length; source++) vote += trust[source] * (votes[source][at] - shares[label]);
+      for (const { output, weight } of voters) vote += weight * (votes[output][at] - shares[label]);
       pooled[at] = vote;
     }
   }
@@ -146,7 +146,7 @@ function softmaxRows(logits: Float64Array, classCount: number): Float64Array {
   return logits;
 }
 
-/** Weights are drawn towards `start` with the precision `pull`. */
+/** A Gaussian prior with the mean `start` and the precision `pull`, and a lower bound for each weight. */
 interface Prior {
   start: number[];
   least: number[];
@@ -154,7 +154,7 @@ interface Prior {
 }
 
 const NEWTON_STEPS = 10;
-/** In total log loss. */
+/** Newton's method stops when a step promises to lower the total log loss by less than this. */
 const SETTLED = 0.05;
 
 /** The weights of least log loss, where the logits are a weighted sum of `terms`, by a damped Newton's method. */

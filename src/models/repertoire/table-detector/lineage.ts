@@ -4,7 +4,7 @@ import { clamp } from '../../../core/arrays.js';
 import { applyScale, type Scale, undoScale } from '../../../preprocess/scale.js';
 import { type Penalties, type Reconstruction, reconstruct } from './reconstruction.js';
 
-/** Cells that share one receptor: they see the same features, on the same scales. */
+/** One member of the ensemble: normal rows as cells, with the features and scales on which they are compared. */
 export interface Lineage extends Penalties {
   features: Int32Array;
   /** The normal row on which each cell is centred. */
@@ -12,7 +12,7 @@ export interface Lineage extends Penalties {
   /** For each of the features, in units of about one deviation. */
   scales: Scale[];
   /** For each of the features, what its residual is multiplied by. */
-  emphases: Float64Array;
+  residualWeights: Float64Array;
   distance: 'manhattan' | 'euclidean';
   /** How many of the cells nearest to a row rebuild it together. */
   quorum: number;
@@ -25,12 +25,12 @@ export interface SelfLineages extends Points {
   lineages: Lineage[];
 }
 
-/** How many deviations apart two categories are. A pool has them 1 apart, so this is the unit of what is seen. */
+/** How many deviations apart two categories are. A pool has them 1 apart, so scaled values are divided by this. */
 export const CATEGORY_GAP = 2;
-/** Seen values are held within this, so that a sum of their squares is finite in 32 bits. */
+/** Scaled values are held within this, so that a sum of their squares is finite in 32 bits. */
 const FURTHEST = 1e15;
 
-/** A lineage's cells as its receptor sees them, indexed for search. */
+/** A lineage's cells on its scales, indexed for neighbour search. */
 export class LineagePool {
   readonly pool: CellPool;
   readonly centres: Float64Array;
@@ -51,15 +51,15 @@ export class LineagePool {
     this.point = new Float64Array(width);
     this.offsets = new Float64Array(quorum * width);
     const values = new Float64Array(members.length * width);
-    for (let cell = 0; cell < members.length; cell++) values.set(this.see(self.values, members[cell]), cell * width);
+    for (let cell = 0; cell < members.length; cell++) values.set(this.scale(self.values, members[cell]), cell * width);
     this.centres = values;
     this.pool = CellPool.of({ rows: members.length, width, values, levels }, distance);
-    // The order of tied cells decides which of them fill a quorum.
+    // Skipping zeros would reorder tied cells, and so change which are among the nearest.
     this.pool.skipsZeros = false;
   }
 
-  /** A row as the receptor sees it. Overwritten by the next call. */
-  see(values: Float64Array, row: number): Float64Array {
+  /** A row's features on the lineage's scales. Overwritten by the next call. */
+  scale(values: Float64Array, row: number): Float64Array {
     const { features, scales } = this.lineage;
     for (let place = 0; place < features.length; place++) {
       const value = values[row * this.self.width + features[place]];
@@ -69,19 +69,18 @@ export class LineagePool {
     return this.point;
   }
 
-  /** The value that is seen as `seen`. */
-  unsee(place: number, seen: number): number {
-    return this.levels[place] > 0 ? seen : undoScale(this.lineage.scales[place], seen * CATEGORY_GAP);
+  unscale(place: number, scaled: number): number {
+    return this.levels[place] > 0 ? scaled : undoScale(this.lineage.scales[place], scaled * CATEGORY_GAP);
   }
 
-  /** The cell nearest to a row, and by how much its quorum fails to rebuild it. */
+  /** The cell nearest to a row, and the row's reconstruction error. */
   respond(values: Float64Array, row: number): { nearest: number; mismatch: number } {
-    const point = this.see(values, row);
+    const point = this.scale(values, row);
     const cells = this.pool.kNearest(this.lineage.quorum, point);
     return { nearest: cells[0].cell, mismatch: this.mismatch(this.rebuild(point, cells)) };
   }
 
-  /** Rebuilds a point from at most a quorum of cells. The `ignored` columns have no say. */
+  /** Rebuilds a point from at most a quorum of cells. The `ignored` columns do not count. */
   rebuild(point: Float64Array, cells: readonly Neighbour[], ignored: readonly number[] = []): Reconstruction {
     const { centres, levels, width } = this;
     const offsets = this.offsets.subarray(0, cells.length * width);
@@ -95,16 +94,16 @@ export class LineagePool {
     return reconstruct(offsets, width, this.lineage);
   }
 
-  /** By how much a reconstruction fails, in about deviations per feature. */
-  mismatch({ residuals, strain }: Reconstruction): number {
+  /** The root mean square of the weighted residuals, in about standard deviations. */
+  mismatch({ residuals, localityCost }: Reconstruction): number {
     const { width, lineage } = this;
     const isEuclidean = lineage.distance === 'euclidean';
     let total = 0;
     for (let place = 0; place < width; place++) {
-      const gap = Math.abs(lineage.emphases[place] * residuals[place]);
+      const gap = Math.abs(lineage.residualWeights[place] * residuals[place]);
       total += isEuclidean ? gap * gap : gap;
     }
     const squares = isEuclidean ? total : (total * total) / width;
-    return CATEGORY_GAP * Math.sqrt((squares + strain) / width);
+    return CATEGORY_GAP * Math.sqrt((squares + localityCost) / width);
   }
 }

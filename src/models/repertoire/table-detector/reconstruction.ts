@@ -20,7 +20,7 @@ export interface Reconstruction {
   /** For each column, the rebuilt value less the point's. */
   residuals: Float64Array;
   /** The locality penalty at these weights: a squared distance. */
-  strain: number;
+  localityCost: number;
 }
 
 /** A squared distance below this is too small for 32 bits to solve with. */
@@ -28,12 +28,12 @@ const TOUCHING = 1e-24;
 
 /** `offsets` holds each neighbour less the point, row-major. Costs neighbours² * (width + neighbours / 3) / 2. */
 export function reconstruct(offsets: Float64Array, width: number, penalties: Penalties): Reconstruction {
-  const { weights, strain } = withScratch(() => solveWeights(Matrix.of(offsets, width), penalties));
+  const { weights, localityCost } = withScratch(() => solveWeights(Matrix.of(offsets, width), penalties));
   const residuals = new Float64Array(width);
   for (let rank = 0, at = 0; rank < weights.length; rank++) {
     for (let column = 0; column < width; column++) residuals[column] += weights[rank] * offsets[at++];
   }
-  return { weights, residuals, strain };
+  return { weights, residuals, localityCost };
 }
 
 function solveWeights(offsets: Matrix, { locality, ridge }: Penalties): Omit<Reconstruction, 'residuals'> {
@@ -45,7 +45,7 @@ function solveWeights(offsets: Matrix, { locality, ridge }: Penalties): Omit<Rec
   for (let rank = 0; rank < count; rank++) squares[rank] = floats[(gram.rowAddress(rank) >> 2) + rank];
   const usualSquare = sum(squares) / count;
   const weights = new Float64Array(count).fill(1 / count);
-  if (usualSquare < TOUCHING) return { weights, strain: 0 };
+  if (usualSquare < TOUCHING) return { weights, localityCost: 0 };
   for (let rank = 0; rank < count; rank++) {
     floats[(gram.rowAddress(rank) >> 2) + rank] *= 1 + locality;
     gram.rescaleRow(rank, 1 / usualSquare, 0, rank + 1);
@@ -53,10 +53,10 @@ function solveWeights(offsets: Matrix, { locality, ridge }: Penalties): Omit<Rec
   ones.rescaleRow(0, 0, 1);
   const solved = new Cholesky(gram, ridge).solve(ones).row(0);
   const total = sum(solved);
-  let strain = 0;
+  let localityCost = 0;
   for (let rank = 0; rank < count; rank++) {
     weights[rank] = solved[rank] / total;
-    strain += locality * weights[rank] ** 2 * squares[rank];
+    localityCost += locality * weights[rank] ** 2 * squares[rank];
   }
-  return { weights, strain };
+  return { weights, localityCost };
 }

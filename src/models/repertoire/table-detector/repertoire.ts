@@ -15,7 +15,7 @@ import { wrongColumnFinder } from './wrong-columns.js';
 
 const params = {
   lineages: integer({
-    summary: 'families of cells; they see values and ranks by turns',
+    summary: 'members of the ensemble; they use values and ranks by turns',
     default: 2,
     min: 1,
     max: 200,
@@ -33,20 +33,20 @@ const params = {
 };
 
 /**
- * Values show how columns depend on each other. Ranks show what is odd inside a crowd, but bend straight relations, so
- * they count for less.
+ * Values keep linear relations between columns. Normal scores of ranks bring out outliers within a dense region, but
+ * distort those relations, so they get less weight.
  */
-const RECEPTORS = [
+const SCALINGS = [
   { fitScale: fitDeviations, weight: 2 },
   { fitScale: fitNormalScores, weight: 1 },
 ];
 const PENALTIES: Penalties = { locality: 0.03, ridge: 1e-4 };
 const UNSCALED: Scale = { offset: 0, spread: 1 };
-/** Rows rebuilt to learn how well each feature can be. */
+/** The rows on which each feature's usual residual is estimated. */
 const TRIAL_ROWS = 300;
-/** Of the mean squared residual, the share that every feature is allowed, so that none is emphasised without bound. */
+/** Shrinks each feature's residual variance towards the mean one, so that no weight is unbounded. */
 const SHRINKAGE = 0.1;
-/** With fewer features than this, a receptor misses how they depend on each other. */
+/** With fewer features than this, a lineage misses how they depend on each other. */
 const FEWEST_FEATURES = 5;
 const EXPLAINED = 3;
 
@@ -56,9 +56,9 @@ export const repertoireDetector = defineTableDetector({
   citation: 'This project, on the locally linear reconstruction of Roweis and Saul (2000)',
   params,
   space: { scale: 'standard', nominal: 'codes' },
-  fit: raiseLineages,
+  fit: fitLineages,
   fitHoldingOut(self, settings, random) {
-    const state = raiseLineages(self, settings, random);
+    const state = fitLineages(self, settings, random);
     return { state, scores: heldOutScores(state, self, rowsWithin(settings.calibrationRows, self.rows)) };
   },
   scorer(state) {
@@ -97,11 +97,11 @@ export const repertoireDetector = defineTableDetector({
   columnEffects(state) {
     const [{ members }] = state.lineages;
     const layout = { members, features: range(state.width), quorum: Math.min(members.length, params.quorum.default) };
-    return wrongColumnFinder(raiseLineage(state, layout, RECEPTORS[0]), state);
+    return wrongColumnFinder(fitLineage(state, layout, SCALINGS[0]), state);
   },
 });
 
-function raiseLineages(self: FeatureMatrix, settings: Params<typeof params>, random: Random): SelfLineages {
+function fitLineages(self: FeatureMatrix, settings: Params<typeof params>, random: Random): SelfLineages {
   const { width, levels } = self;
   const seen = Math.min(width, Math.max(FEWEST_FEATURES, Math.round(settings.featureShare * width)));
   const size = rowsWithin(settings.lineageSize, self.rows);
@@ -113,18 +113,18 @@ function raiseLineages(self: FeatureMatrix, settings: Params<typeof params>, ran
     // Rows arrive in random order, so each stretch of them is a fair sample.
     const members = range(size).map((cell) => (index * size + cell) % rows);
     const features = leastUsedFeatures(uses, seen, random);
-    return raiseLineage(self, { members, features, quorum }, RECEPTORS[index % RECEPTORS.length]);
+    return fitLineage(self, { members, features, quorum }, SCALINGS[index % SCALINGS.length]);
   });
   const totalWeight = sum(lineages.map(({ weight }) => weight));
   for (const lineage of lineages) lineage.weight /= totalWeight;
   return { rows, width, levels, values: self.values.slice(0, rows * width), lineages };
 }
 
-/** A feature that normal rows rebuild closely is emphasised: its residuals are standardised, with shrinkage. */
-function raiseLineage(
+/** Residuals are standardised, so a feature that normal rows predict closely counts for more. */
+function fitLineage(
   self: Points & Grouping,
   layout: Pick<Lineage, 'members' | 'features' | 'quorum'>,
-  { fitScale, weight }: (typeof RECEPTORS)[number],
+  { fitScale, weight }: (typeof SCALINGS)[number],
 ): Lineage {
   const { members, features } = layout;
   const sorted = new Float64Array(members.length);
@@ -134,7 +134,7 @@ function raiseLineage(
     return fitScale(sorted.sort());
   });
   const even = new Float64Array(features.length).fill(1);
-  const lineage: Lineage = { ...layout, ...PENALTIES, scales, emphases: even, distance: 'euclidean', weight };
+  const lineage: Lineage = { ...layout, ...PENALTIES, scales, residualWeights: even, distance: 'euclidean', weight };
   const squares = new Float64Array(features.length);
   const rebuild = heldOutRebuilder(new LineagePool(lineage, self), self);
   for (let row = 0; row < Math.min(TRIAL_ROWS, self.rows); row++) {
@@ -142,7 +142,10 @@ function raiseLineage(
   }
   const usual = mean(squares);
   if (usual === 0) return lineage;
-  return { ...lineage, emphases: squares.map((own) => 1 / Math.sqrt(SHRINKAGE + ((1 - SHRINKAGE) * own) / usual)) };
+  return {
+    ...lineage,
+    residualWeights: squares.map((own) => 1 / Math.sqrt(SHRINKAGE + ((1 - SHRINKAGE) * own) / usual)),
+  };
 }
 
 function fitDeviations(sorted: Float64Array): Scale {
@@ -150,7 +153,7 @@ function fitDeviations(sorted: Float64Array): Scale {
   return { offset, spread: spread / CATEGORY_GAP };
 }
 
-/** Random features, favouring those that other receptors have seen least, so that all count about equally. */
+/** Random features, favouring those that other lineages have used least, so that all count about equally. */
 function leastUsedFeatures(uses: Int32Array, count: number, random: Random): Int32Array {
   const priority = Float64Array.from(uses, (used) => used + random.between(0, 2));
   const features = range(uses.length)
@@ -173,10 +176,10 @@ function heldOutScores(state: SelfLineages, self: FeatureMatrix, rows: number): 
 /** Rebuilds a normal row without the cells of its own group, unless there are no others. */
 function heldOutRebuilder(cells: LineagePool, self: Points & Grouping): (row: number) => Reconstruction {
   const { members, quorum } = cells.lineage;
-  const search = outsideGroup(self, (count, row) => cells.pool.kNearest(count, cells.see(self.values, row)), members);
+  const search = outsideGroup(self, (count, row) => cells.pool.kNearest(count, cells.scale(self.values, row)), members);
   return (row) => {
     const others = search(quorum, row).slice(0, quorum);
-    const point = cells.see(self.values, row);
+    const point = cells.scale(self.values, row);
     return cells.rebuild(point, others.length > 0 ? others : cells.pool.kNearest(quorum, point));
   };
 }

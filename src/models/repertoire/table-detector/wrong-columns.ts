@@ -14,7 +14,7 @@ const LEAST_SHARE = 0.1;
 
 interface Attempt extends Reconstruction {
   neighbours: Neighbour[];
-  /** The columns that had no say. */
+  /** The columns that were left out. */
   ignored: number[];
   /** The squared mismatch. */
   error: number;
@@ -31,9 +31,9 @@ export function wrongColumnFinder(lineage: Lineage, self: Points): (rows: Points
     const effects = new Float64Array(values.length);
     const expected = values.slice();
     for (let row = 0; row < rows; row++) {
-      const mended = eliminate(cells, cells.see(values, row), effects.subarray(row * width, (row + 1) * width));
+      const mended = eliminate(cells, cells.scale(values, row), effects.subarray(row * width, (row + 1) * width));
       for (const column of mended.ignored) {
-        expected[row * width + column] = cells.unsee(column, expectedValue(cells, mended, column));
+        expected[row * width + column] = cells.unscale(column, expectedValue(cells, mended, column));
       }
     }
     return { effects, expected };
@@ -62,10 +62,10 @@ function attempt(cells: LineagePool, point: Float64Array, ignored: number[]): At
   return { ...rebuilt, neighbours, ignored, error: cells.mismatch(rebuilt) ** 2 };
 }
 
-/** The quorum, each with its squared distance over the columns that count. */
+/** The nearest cells, each with its squared distance over the columns that count. */
 function nearestIgnoring(cells: LineagePool, point: Float64Array, ignored: number[]): Neighbour[] {
   const { pool, centres, levels, width, lineage } = cells;
-  // An ignored value is first made ordinary: taking a vast gap off a distance would leave no digits for the rest.
+  // An ignored value is set to 0 first: subtracting a huge term from a distance would lose the other terms to rounding.
   const distances = pool.distances(point.map((value, column) => (ignored.includes(column) ? 0 : value)));
   const nearest: Neighbour[] = [];
   for (let cell = 0; cell < distances.length; cell++) {
@@ -84,7 +84,7 @@ function nearestIgnoring(cells: LineagePool, point: Float64Array, ignored: numbe
 }
 
 function suspects({ lineage }: LineagePool, { residuals, ignored }: Attempt): number[] {
-  const gaps = residuals.map((residual, column) => Math.abs(residual * lineage.emphases[column]));
+  const gaps = residuals.map((residual, column) => Math.abs(residual * lineage.residualWeights[column]));
   return Array.from(range(gaps.length))
     .filter((column) => !ignored.includes(column))
     .sort((first, second) => gaps[second] - gaps[first])

@@ -1,85 +1,84 @@
-/** The ways in which a memory cell measures affinity. Selection among the degenerate cells sets what each attends to. */
+/** The two spaces in which the kernel models measure distance. Both weight a feature by its importance in the rules. */
 
 import { positionsOfEach, range, sum } from '../../../core/arrays.js';
 import type { LabelledMatrix } from '../../../core/matrix.js';
 import { withScratch } from '../../../kernels/heap.js';
 import { Cholesky, Matrix, products } from '../../../kernels/linear.js';
-import type { ResponseShape } from './kernel-ridge.js';
-import type { Lens, View } from './lenses.js';
+import type { Feature, ScaledValues } from './features.js';
+import type { Kernel } from './kernel-ridge.js';
 import type { TreePoints } from './partition-tree.js';
 
-/** Features, each with the factor it is stretched by. */
-interface Attention {
+interface WeightedFeatures {
   features: Int32Array;
-  stretches: Float64Array;
+  weights: Float64Array;
 }
 
 export interface Spaces {
-  axial: Attention;
-  oblique: Attention;
+  axial: WeightedFeatures;
+  oblique: WeightedFeatures;
   /** Maps the oblique features to ones that vary about equally, and independently, within a class. */
   whitening: Float32Array;
 }
 
 export type SpaceName = 'axial' | 'oblique';
 
-export const LINEAGES: readonly (ResponseShape & { space: SpaceName })[] = [
-  { space: 'axial', distance: 'manhattan', breadth: 0.5, ladder: { penalties: [0.03, 0.3, 3, 30], first: 0.3 } },
-  { space: 'oblique', distance: 'squared', breadth: 1.5, ladder: { penalties: [0.003, 0.03, 0.3, 3, 30], first: 0.3 } },
-  { space: 'oblique', distance: 'euclidean', breadth: 2, ladder: { penalties: [0.03, 0.3, 3, 30], first: 0.3 } },
+export const KERNELS: readonly (Kernel & { space: SpaceName })[] = [
+  { space: 'axial', distance: 'manhattan', breadth: 0.5, penalties: [0.03, 0.3, 3, 30] },
+  { space: 'oblique', distance: 'squared', breadth: 1.5, penalties: [0.003, 0.03, 0.3, 3, 30] },
+  { space: 'oblique', distance: 'euclidean', breadth: 2, penalties: [0.03, 0.3, 3, 30] },
 ];
 
-/** Whitening is cubic in the features, so it takes only the most relevant. */
+/** Whitening is cubic in the features, so it takes only the most important. */
 const MOST_OBLIQUE_FEATURES = 256;
 const BATCH = 256;
 
 export function fitSpaces(
-  lenses: readonly Lens[],
-  views: readonly View[],
+  features: readonly Feature[],
+  scaled: readonly ScaledValues[],
   { rows, labels, classCount }: LabelledMatrix,
   relevance: Float64Array,
 ): Spaces {
-  const ranked = range(views.length).sort((a, b) => relevance[b] - relevance[a] || a - b);
-  const attend = (features: Int32Array, power: number) => ({
+  const ranked = range(scaled.length).sort((a, b) => relevance[b] - relevance[a] || a - b);
+  const weigh = (features: Int32Array, power: number) => ({
     features,
-    stretches: Float64Array.from(features, (feature) => relevance[feature] ** power),
+    weights: Float64Array.from(features, (feature) => relevance[feature] ** power),
   });
-  // Whitening brings out the contrasts by itself.
-  const plain = ranked.filter((at) => lenses[at].feature.kind !== 'contrast');
-  const oblique = attend(plain.slice(0, MOST_OBLIQUE_FEATURES), 0.5);
-  const whitening = withinClassWhitening(stretch(views, 'softened', rows, oblique), labels, classCount);
-  return { axial: attend(ranked, 1), oblique, whitening };
+  // Whitening forms such differences by itself.
+  const plain = ranked.filter((at) => features[at].source.kind !== 'contrast');
+  const oblique = weigh(plain.slice(0, MOST_OBLIQUE_FEATURES), 0.5);
+  const whitening = withinClassWhitening(weightedPoints(scaled, 'softened', rows, oblique), labels, classCount);
+  return { axial: weigh(ranked, 1), oblique, whitening };
 }
 
-export function locate(
+export function project(
   { axial, oblique, whitening }: Spaces,
-  views: readonly View[],
+  scaled: readonly ScaledValues[],
   rows: number,
 ): Record<SpaceName, TreePoints> {
-  const whitened = stretch(views, 'softened', rows, oblique);
+  const whitened = weightedPoints(scaled, 'softened', rows, oblique);
   withScratch(() => {
     const map = Matrix.of(whitening, whitened.width, range(whitened.width));
     for (const batch of batchesOf(whitened)) {
       withScratch(() => batch.set(products(Matrix.of(batch, whitened.width), map).toArray()));
     }
   });
-  return { axial: stretch(views, 'mixed', rows, axial), oblique: whitened };
+  return { axial: weightedPoints(scaled, 'mixed', rows, axial), oblique: whitened };
 }
 
-function stretch(
-  views: readonly View[],
-  form: keyof View,
+function weightedPoints(
+  scaled: readonly ScaledValues[],
+  form: keyof ScaledValues,
   rows: number,
-  { features, stretches }: Attention,
+  { features, weights }: WeightedFeatures,
 ): TreePoints {
   const width = features.length;
   const values = new Float32Array(rows * width);
   // A batch of rows stays in the cache while each feature is written into it.
   for (let start = 0; start < rows; start += BATCH) {
     for (let at = 0; at < width; at++) {
-      const view = views[features[at]][form];
+      const column = scaled[features[at]][form];
       const end = Math.min(rows, start + BATCH);
-      for (let row = start; row < end; row++) values[row * width + at] = view[row] * stretches[at];
+      for (let row = start; row < end; row++) values[row * width + at] = column[row] * weights[at];
     }
   }
   return { rows, width, values };

@@ -1,0 +1,94 @@
+import { range } from '../../../core/arrays.js';
+import type { FeatureMatrix, LabelledMatrix } from '../../../core/matrix.js';
+import { inPieces } from '../../../core/pieces.js';
+import type { Random } from '../../../core/random.js';
+import { countUnits } from '../../../evaluation/splits.js';
+import { classPriors } from '../../baseline/class-scores.js';
+import type { BoostingParams } from './boosting.js';
+import { type Feature, fitFeatures, scaleFeatures } from './features.js';
+import { fitKernelRidge, type KernelRidge, kernelRidgeVotes } from './kernel-ridge.js';
+import { divideIntoNiches, type TreePoints } from './partition-tree.js';
+import { fitRuleEnsemble } from './rule-ensemble.js';
+import { type Rules, ruleLogits } from './rules.js';
+import { fitSpaces, KERNELS, project, type SpaceName, type Spaces } from './spaces.js';
+import { type BaseOutputs, fitStacking, probabilities, type Stacking } from './stacking.js';
+
+interface EnsembleParams extends BoostingParams {
+  memory: SpaceName | 'both' | 'none';
+  nicheSize: number;
+}
+
+/** What the classifier learns. */
+export interface Ensemble {
+  /** The training rows, on which the memory cells are centred, and where they lie in each space. */
+  trainingRows: { rows: number; values: Float32Array; labels: Int32Array; points: Record<SpaceName, TreePoints> };
+  /** The columns of the feature matrix. */
+  width: number;
+  features: Feature[];
+  rules: Rules;
+  spaces: Spaces;
+  memory: (KernelRidge & { space: SpaceName })[];
+  stacking: Stacking;
+}
+
+const NO_POINTS = { rows: 0, width: 0, values: new Float32Array() };
+const NO_ROWS = { ...NO_POINTS, labels: new Int32Array(), points: { axial: NO_POINTS, oblique: NO_POINTS } };
+
+/** `heldOut` has the answers for each training row from models that were fitted without it and its group. */
+export function fitEnsemble(
+  given: LabelledMatrix,
+  params: EnsembleParams,
+  random: Random,
+): { ensemble: Ensemble; heldOut: BaseOutputs } {
+  // A single group can hold nothing out.
+  const training = countUnits(given) > 1 ? given : { ...given, groups: undefined };
+  const { rows, width, values, labels, groups } = training;
+  const shares = classPriors(training);
+  const { features, scaled } = fitFeatures(training);
+
+  const ranks = scaled.map((values) => values.ranks);
+  const boosted = fitRuleEnsemble(ranks, training, shares, params, random.fork('selection'));
+
+  const spaces = fitSpaces(features, scaled, training, boosted.relevance);
+  const points = project(spaces, scaled, rows);
+  const kernels = KERNELS.filter(({ space }) => params.memory === 'both' || params.memory === space);
+  const partitions = inPieces(kernels.length, (at) =>
+    divideIntoNiches(points[kernels[at].space], params.nicheSize, random.fork('niches', at)),
+  );
+  const memory = kernels.map((kernel, at) => {
+    const located = { points: points[kernel.space], labels, shares, groups };
+    return fitKernelRidge(located, kernel, partitions[at], random.fork('penalty', at));
+  });
+
+  const heldOut = [boosted, ...memory].map((fit) => fit.heldOut);
+  const ensemble = {
+    trainingRows: memory.length > 0 ? { rows, values: new Float32Array(values), labels, points } : NO_ROWS,
+    width,
+    features,
+    rules: boosted.rules,
+    spaces,
+    memory: memory.map(({ ridge }, at) => ({ ...ridge, space: kernels[at].space })),
+    stacking: fitStacking(heldOut, labels, shares, random.fork('stacking')),
+  };
+  return { ensemble, heldOut };
+}
+
+/** Rows as ranks for the rules, and as points for the kernel models. */
+export function transformRows({ features, spaces }: Ensemble, rows: FeatureMatrix) {
+  const scaled = scaleFeatures(features, rows);
+  return { ranks: scaled.map((values) => values.ranks), points: project(spaces, scaled, rows.rows) };
+}
+
+export function ensembleScorer(ensemble: Ensemble): (rows: FeatureMatrix) => Float64Array {
+  const { trainingRows, rules, memory, stacking } = ensemble;
+  const classCount = stacking.shares.length;
+  return (rows) => {
+    const { ranks, points } = transformRows(ensemble, rows);
+    return probabilities(stacking, [
+      ruleLogits(rules, ranks, range(rows.rows)),
+      ...memory.map((ridge) =>
+        kernelRidgeVotes(ridge, trainingRows.points[ridge.space], points[ridge.space], classCount),
+      ),
+    ]);
+  };
+}
