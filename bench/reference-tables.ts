@@ -36,6 +36,6 @@ export async function onReferenceFolds(
   const folds = await readFolds(referencePath(`reference/folds/${group}-${name}.txt`));
   const table = await loadTable(referencePath(`data/${dataPath(group, name)}`));
   const { metrics } = await crossValidate(model, table, { folds, seed });
-  const [accuracy, mcc, auc] = ['accuracy', 'mcc', 'auc'].map((metric) => metrics[metric]?.mean ?? Number.NaN);
+  const [accuracy, mcc, auc] = [metrics.accuracy, metrics.mcc, metrics.auc].map((metric) => metric?.mean ?? Number.NaN);
   return { name, accuracy, mcc, auc };
 }

@@ -1,4 +1,4 @@
-export type { DatasetSummary, MetricSummary, Result, ResultDetails, Study } from './core/study.js';
+export type { DatasetSummary, MetricSummary, ResultDetails } from './core/study.js';
 export type { TableOptions } from './data/tables/options.js';
 export { readTraces } from './data/traces/read.js';
 export type { Alert } from './estimators/traces/incident.js';
@@ -6,6 +6,7 @@ export { Monitor } from './estimators/traces/monitor.js';
 export { type CrossValidateOptions, crossValidate } from './library/cross-validate.js';
 export type { ExperimentInput } from './library/inputs.js';
 export { loadTable } from './library/load-table.js';
+export type { Result, Study } from './library/results.js';
 export { runExperiment } from './library/run-experiment.js';
 export type { StudyOptions } from './library/run-study.js';
 export { type TrainOptions, train } from './library/train.js';

@@ -34,7 +34,7 @@ export async function publicTraces({ model, files }: { model: string; files: str
 }
 
 export async function syntheticStream({ model, shape }: { model: string; shape: StreamShape }): Promise<Finding> {
-  const learner = findModel(['stream-learner'], model)();
+  const learner = findModel(['stream-learner'], model)() as unknown as Parameters<typeof evaluateStream>[1];
   function workOf(events: number) {
     const stream = streamOf({ ...shape, events });
     return () => evaluateStream(stream, learner, {}, new Random(1));

@@ -7,6 +7,8 @@ import { loadTable, readFolds } from '../../dist/data/tables/load.js';
 import type { Classified } from '../../dist/evaluation/out-of-fold.js';
 import { rocAuc } from '../../dist/evaluation/ranking.js';
 import { findModel } from '../../dist/models/registry.js';
+import type { Classifier } from '../../src/estimators/classifier.js';
+import type { TableDetector } from '../../src/estimators/table-detector.js';
 import { type TableShape, tableOf } from '../inputs/tables.js';
 import type { CrossValidation } from '../peers/peers.js';
 import { type Finding, timed, warmUp } from './timing.js';
@@ -40,7 +42,8 @@ async function runTrials(
   least?: { warmUp: number; reading: number },
 ): Promise<Finding> {
   const { factory, params } = configured(kind, model);
-  const learner = factory(params);
+  // The shipped declarations leave out `classify` and `detect`, which spare the timing an array for each row.
+  const learner = factory(params) as unknown as Classifier | TableDetector;
   const { labels, classes } = trials[0].train.target;
   const normal = argMax(countEach(labels, classes.length));
   const workOf = ({ train, test }: Trial): (() => Classified) => {

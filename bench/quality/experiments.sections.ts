@@ -22,7 +22,7 @@ function experiment(name: string, groups: string[], print: (study: Study) => voi
   };
 }
 
-const meanOf = (results: Result[], metric: string): number =>
+const meanOf = (results: Result<string>[], metric: string): number =>
   mean(results.map(({ metrics }) => metrics[metric].mean ?? Number.NaN));
 const percentOf = (results: Result[]): string => (100 * meanOf(results, 'accuracy')).toFixed(1);
 const nameOf = ({ model, baseline }: Result): string => `\`${model}\`${baseline ? ' *' : ''}`;

@@ -15,7 +15,7 @@ import {
 } from '../trace-suite.js';
 import { printTable, type Section } from './section.js';
 
-const DETECTORS = [traceRepertoire(), stide(), ngram(), length()];
+const DETECTORS: TraceDetector[] = [traceRepertoire(), stide(), ngram(), length()];
 const HEADINGS = DETECTORS.map(({ definition }) => `\`${definition.name}\``);
 
 function aucOf(model: FittedTraceDetector, { normal, anomalous }: Omit<LabelledTraces, 'self'>): number {

@@ -19,6 +19,12 @@ export interface Cells {
   radii?: ArrayLike<number>;
 }
 
+/** The types of a fitted model's `snapshot.state` and `cells`, which `defineClassifier` and its siblings infer. */
+export interface Learned<State = unknown, OwnCells extends Cells | undefined = Cells | undefined> {
+  state: State;
+  cells: OwnCells;
+}
+
 /** A cell that fired for a row, and how strongly. */
 export interface Firing {
   cell: number;

@@ -1,5 +1,5 @@
 import { gather, range } from '../core/arrays.js';
-import type { ClassifierDefinition, ModelDefinition } from '../core/definitions.js';
+import type { Cells, ClassifierDefinition, Learned, ModelDefinition } from '../core/definitions.js';
 import { type ParamSchema, type Params, withCommonParams } from '../core/params.js';
 import type { Random } from '../core/random.js';
 import type { Column, LabelledFeatures } from '../core/table.js';
@@ -29,7 +29,7 @@ export interface ClassifierFitOptions<L extends Label> extends TableFitOptions {
 }
 
 /** A classifier with its parameters checked, ready to fit. */
-export class Classifier {
+export class Classifier<Own extends Learned = Learned> {
   readonly kind = 'classifier';
 
   constructor(
@@ -46,8 +46,8 @@ export class Classifier {
    * Fits on plain rows and labels, or on a table. Neither this classifier nor the input changes.
    * @example airs2({ k: 1 }).fit([[1], [2], [100], [200]], ['low', 'low', 'high', 'high']).predict([[150]]); // ['high']
    */
-  fit<L extends Label>(rows: Rows, labels: ArrayLike<L>, options?: ClassifierFitOptions<L>): FittedClassifier<L>;
-  fit(table: LabelledFeatures, options?: TableFitOptions): FittedClassifier<string>;
+  fit<L extends Label>(rows: Rows, labels: ArrayLike<L>, options?: ClassifierFitOptions<L>): FittedClassifier<L, Own>;
+  fit(table: LabelledFeatures, options?: TableFitOptions): FittedClassifier<string, Own>;
   fit(
     rows: Rows,
     second?: ArrayLike<Label> | TableFitOptions,
@@ -66,11 +66,12 @@ export class Classifier {
     return new FittedClassifier(this.definition, Object.assign(snapshot, { classes }));
   }
 
+  /** @internal */
   fitFeatures(table: LabelledFeatures, random: Random): FittedClassifier<string> {
     return this.fitRows(table, range(table.rows), random);
   }
 
-  /** Fits on some rows of a table, and learns nothing from the others. */
+  /** @internal Fits on some rows of a table, and learns nothing from the others. */
   fitRows(given: LabelledFeatures, train: Int32Array, random: Random): FittedClassifier<string> {
     const { definition } = this;
     const tuning = random.fork('tune');
@@ -86,6 +87,7 @@ export class Classifier {
     return new FittedClassifier(definition, withTypicalRows(snapshot, data, byClass));
   }
 
+  /** @internal */
   restore(snapshot: ClassifierSnapshot): FittedClassifier {
     return new FittedClassifier(this.definition, snapshot);
   }
@@ -125,22 +127,24 @@ function wrapperNeedsOrder({ resample, scale, maxCorrelation }: ClassifierParams
 /** Each parameter takes one value, or a list of values to search. */
 type OneOrMany<Values> = { [Key in keyof Values]?: Values[Key] | readonly Values[Key][] };
 
-export interface ClassifierFactory<Given = Record<string, unknown>> {
-  (params?: Given): Classifier;
+export interface ClassifierFactory<Given = Record<string, unknown>, Own extends Learned = Learned> {
+  (params?: Given): Classifier<Own>;
   kind: 'classifier';
   /** With the parameters that every classifier takes. */
   definition: ModelDefinition;
+  /** @internal */
   restore(snapshot: ClassifierSnapshot): FittedClassifier;
 }
 
 /** Wraps an algorithm in parameter checks, preprocessing, resampling, tuning, calibration and a decision threshold. */
-export function defineClassifier<Schema extends ParamSchema, State>(
-  algorithm: ClassifierDefinition<Schema, State>,
-): ClassifierFactory<OneOrMany<Params<Schema> & CommonClassifierParams>> {
+export function defineClassifier<Schema extends ParamSchema, State, OwnCells extends Cells | undefined = undefined>(
+  algorithm: ClassifierDefinition<Schema, State> & { cells?(state: State): OwnCells },
+): ClassifierFactory<OneOrMany<Params<Schema> & CommonClassifierParams>, Learned<State, OwnCells>> {
   const params = withCommonParams(algorithm, commonClassifierParams(algorithm.space));
   const definition = { ...algorithm, params } as ClassifierDefinition;
   return Object.assign(
-    (given: Record<string, unknown> = {}) => new Classifier(definition, setUpClassifier(definition, given)),
+    (given: Record<string, unknown> = {}) =>
+      new Classifier<Learned<State, OwnCells>>(definition, setUpClassifier(definition, given)),
     {
       kind: 'classifier' as const,
       definition,

@@ -1,5 +1,5 @@
 import { argMax } from '../core/arrays.js';
-import type { Cells, ClassifierDefinition } from '../core/definitions.js';
+import type { ClassifierDefinition, Learned } from '../core/definitions.js';
 import type { Features } from '../core/table.js';
 import { type Calibration, calibrate } from '../evaluation/calibration.js';
 import type { Classified } from '../evaluation/out-of-fold.js';
@@ -7,7 +7,7 @@ import type { Contrast } from '../evaluation/shapley.js';
 import { type Label, type Rows, toFeatures } from '../preprocess/rows.js';
 import { FittedTableModel, type TableSnapshot } from './table-model.js';
 
-export interface ClassifierSnapshot<L extends Label = Label> extends TableSnapshot {
+export interface ClassifierSnapshot<L extends Label = Label, State = unknown> extends TableSnapshot<State> {
   kind: 'classifier';
   classes: L[];
   /** The classes that occurred in training, most frequent first, as indices into `classes`. */
@@ -23,9 +23,16 @@ export interface ClassifierSnapshot<L extends Label = Label> extends TableSnapsh
 const LEAST_SCORE = 1e-4;
 
 /** Stands in for any algorithm when the training rows are all of one class. */
-const unanimous = { scorer: () => (rows: { rows: number }) => new Float64Array(rows.rows).fill(1) };
+const unanimous = ({ name, cells }: ClassifierDefinition) => ({
+  name,
+  scorer: () => (rows: { rows: number }) => new Float64Array(rows.rows).fill(1),
+  cells: cells && (() => ({ count: 0, centres: new Float64Array(), labels: new Int32Array() })),
+});
 
-export class FittedClassifier<L extends Label = Label> extends FittedTableModel<ClassifierSnapshot<L>> {
+export class FittedClassifier<L extends Label = Label, Own extends Learned = Learned> extends FittedTableModel<
+  ClassifierSnapshot<L, Own['state']>,
+  Own['cells']
+> {
   readonly kind = 'classifier';
 
   constructor(
@@ -33,7 +40,7 @@ export class FittedClassifier<L extends Label = Label> extends FittedTableModel<
     snapshot: ClassifierSnapshot<L>,
   ) {
     const { length } = snapshot.trained;
-    super(length > 1 ? definition : { name: definition.name, ...unanimous }, snapshot, length);
+    super(length > 1 ? definition : unanimous(definition), snapshot, length);
   }
 
   /** The order of each row's scores. */
@@ -42,7 +49,7 @@ export class FittedClassifier<L extends Label = Label> extends FittedTableModel<
   }
 
   /** Labels are indices into `classes`. */
-  override get cells(): Cells | undefined {
+  override get cells(): Own['cells'] {
     const cells = super.cells;
     if (!cells?.labels) return cells;
     return { ...cells, labels: Int32Array.from(cells.labels, (label) => this.snapshot.trained[label]) };
@@ -60,7 +67,7 @@ export class FittedClassifier<L extends Label = Label> extends FittedTableModel<
     return Array.from(predicted, (_, row) => Array.from(scores.subarray(row * width, (row + 1) * width)));
   }
 
-  /** Classifies rows that already have this model's columns. */
+  /** @internal Classifies rows that already have this model's columns. */
   classify(features: Features): Classified {
     const { classes, trained, positive, threshold, calibration } = this.snapshot;
     const raw = this.scoreFeatures(features);
@@ -77,7 +84,7 @@ export class FittedClassifier<L extends Label = Label> extends FittedTableModel<
     return { scores, predicted };
   }
 
-  /** A prediction is explained by the log odds of its class against the class that came second. */
+  /** @internal A prediction is explained by the log odds of its class against the class that came second. */
   protected contrast(features: Features): { contrasts: Contrast[]; rivals: string[] } {
     const { classes, trained, typicalRows } = this.snapshot;
     const { scores, predicted } = this.classify(features);

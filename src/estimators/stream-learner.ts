@@ -58,7 +58,7 @@ function learnOnline(model: OnlineModel, labelDelay: number, freezeAfter: number
 }
 
 /** A stream learner with its parameters checked. */
-export class StreamLearner implements StreamModel {
+export class StreamLearner {
   readonly kind = 'stream-learner';
 
   constructor(
@@ -70,12 +70,14 @@ export class StreamLearner implements StreamModel {
     return this.definition.name;
   }
 
+  /** @internal */
   objection(stream: StreamLayout): string | undefined {
     const { reads } = this.definition;
     if (!reads.includes(stream.kind)) return `reads ${reads.join(' or ')}, and these events hold ${stream.kind}`;
     return this.definition.lacks?.(stream, this.params);
   }
 
+  /** @internal */
   begin(stream: StreamLayout, opening: readonly Observation[], labelDelay: number, random: Random): Responder {
     const model = this.definition.start(stream, this.params, random);
     for (const event of opening) {

@@ -1,5 +1,5 @@
 import { range } from '../core/arrays.js';
-import type { ModelDefinition, TableDetectorDefinition } from '../core/definitions.js';
+import type { Cells, Learned, ModelDefinition, TableDetectorDefinition } from '../core/definitions.js';
 import { UserError } from '../core/errors.js';
 import { type FeatureMatrix, type Scaling, selectMatrix } from '../core/matrix.js';
 import { type ParamSchema, type Params, type ParamValues, resolveParams, withCommonParams } from '../core/params.js';
@@ -18,12 +18,15 @@ import { randomOfFit } from './fit-options.js';
 import { FittedTableModel, scaleParam, type TableFitOptions, type TableSnapshot } from './table-model.js';
 import { sampleEachClass, withTypicalRows } from './typical-rows.js';
 
-export interface TableDetectorSnapshot extends TableSnapshot {
+export interface TableDetectorSnapshot<State = unknown> extends TableSnapshot<State> {
   kind: 'table-detector';
   threshold: number;
 }
 
-export class FittedTableDetector extends FittedTableModel<TableDetectorSnapshot> {
+export class FittedTableDetector<Own extends Learned = Learned> extends FittedTableModel<
+  TableDetectorSnapshot<Own['state']>,
+  Own['cells']
+> {
   readonly kind = 'table-detector';
 
   /** A score above this is an alarm. */
@@ -41,7 +44,7 @@ export class FittedTableDetector extends FittedTableModel<TableDetectorSnapshot>
     return this.score(rows).map((score) => score > this.threshold);
   }
 
-  /** Scores rows that already have this model's columns; 1 predicts an anomaly. */
+  /** @internal Scores rows that already have this model's columns; 1 predicts an anomaly. */
   detect(features: Features): Classified {
     const scores = this.scoreFeatures(features);
     const predicted = new Int32Array(scores.length);
@@ -49,6 +52,7 @@ export class FittedTableDetector extends FittedTableModel<TableDetectorSnapshot>
     return { scores, predicted };
   }
 
+  /** @internal */
   protected contrast({ rows }: Features): { contrasts: Contrast[] } {
     const contrast: Contrast = { baseline: this.snapshot.typicalRows[0], read: (scores, row) => scores[row] };
     return { contrasts: new Array(rows).fill(contrast) };
@@ -75,7 +79,7 @@ export interface CommonDetectorParams extends Partial<Params<StepSchema>> {
 }
 
 /** A detector with its parameters checked, ready to fit. */
-export class TableDetector {
+export class TableDetector<Own extends Learned = Learned> {
   readonly kind = 'table-detector';
 
   constructor(
@@ -87,18 +91,19 @@ export class TableDetector {
    * Fits on normal rows alone. Of a labelled table, it takes those outside the positive class.
    * @example vDetector({ falseAlarmRate: 0.01 }).fit(normalRows).predict([[9, 9]]); // [true]
    */
-  fit(rows: Rows, options: TableFitOptions = {}): FittedTableDetector {
+  fit(rows: Rows, options: TableFitOptions = {}): FittedTableDetector<Own> {
     const random = randomOfFit(this.definition.name, options, ['groups', 'times']);
     const table = withGrouping(toTrainingFeatures(rows), options);
     return this.fitRows(table, normalRows(table), random);
   }
 
+  /** @internal */
   fitFeatures(normal: Features, random: Random): FittedTableDetector {
     return this.fitRows(normal, range(normal.rows), random);
   }
 
-  /** Takes the given rows of a table for normal, and learns nothing from the others. */
-  fitRows(table: Features, normal: Int32Array, random: Random): FittedTableDetector {
+  /** @internal Takes the given rows of a table for normal, and learns nothing from the others. */
+  fitRows(table: Features, normal: Int32Array, random: Random): FittedTableDetector<Own> {
     const { definition, params } = this;
     const order = neutralOrder(table, random.fork('order'), undefined, normal);
     const settings = { ...params, ...definition.space, scale: params.scale };
@@ -119,6 +124,7 @@ export class TableDetector {
     return new FittedTableDetector(definition, withTypicalRows(snapshot, table, sampleEachClass(order)));
   }
 
+  /** @internal */
   restore(snapshot: TableDetectorSnapshot): FittedTableDetector {
     return new FittedTableDetector(this.definition, snapshot);
   }
@@ -132,18 +138,19 @@ export class TableDetector {
   }
 }
 
-export interface TableDetectorFactory<Given = Record<string, unknown>> {
-  (params?: Given): TableDetector;
+export interface TableDetectorFactory<Given = Record<string, unknown>, Own extends Learned = Learned> {
+  (params?: Given): TableDetector<Own>;
   kind: 'table-detector';
   /** With the parameters that every table detector takes. */
   definition: ModelDefinition;
+  /** @internal */
   restore(snapshot: TableDetectorSnapshot): FittedTableDetector;
 }
 
 /** Wraps a one-class algorithm in parameter checks, preprocessing and threshold calibration. */
-export function defineTableDetector<Schema extends ParamSchema, State>(
-  algorithm: TableDetectorDefinition<Schema, State>,
-): TableDetectorFactory<Partial<Params<Schema> & CommonDetectorParams>> {
+export function defineTableDetector<Schema extends ParamSchema, State, OwnCells extends Cells | undefined = undefined>(
+  algorithm: TableDetectorDefinition<Schema, State> & { cells?(state: State): OwnCells },
+): TableDetectorFactory<Partial<Params<Schema> & CommonDetectorParams>, Learned<State, OwnCells>> {
   const params = withCommonParams(algorithm, {
     scale: scaleParam(algorithm.space),
     ...stepParams(false),
@@ -152,7 +159,10 @@ export function defineTableDetector<Schema extends ParamSchema, State>(
   const definition = { ...algorithm, params } as TableDetectorDefinition;
   return Object.assign(
     (given: Record<string, unknown> = {}) =>
-      new TableDetector(definition, resolveParams(definition, given) as ParamValues & CommonDetectorParams),
+      new TableDetector<Learned<State, OwnCells>>(
+        definition,
+        resolveParams(definition, given) as ParamValues & CommonDetectorParams,
+      ),
     {
       kind: 'table-detector' as const,
       definition,

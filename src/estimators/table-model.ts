@@ -1,6 +1,6 @@
 /** What classifiers and table detectors share around their algorithms. */
 
-import type { Cells, ClassifierDefinition, ColumnEffects, Firing } from '../core/definitions.js';
+import type { ClassifierDefinition, ColumnEffects, Firing, Learned } from '../core/definitions.js';
 import { UserError } from '../core/errors.js';
 import { type FeatureMatrix, type MatrixFormat, SCALINGS } from '../core/matrix.js';
 import { choice, type ParamValues } from '../core/params.js';
@@ -20,19 +20,23 @@ export function scaleParam(space: MatrixFormat) {
 }
 
 /** All that a fitted model knows, as plain data. */
-export interface TableSnapshot {
+export interface TableSnapshot<State = unknown> {
   name: string;
   params: ParamValues;
   columns: readonly Column[];
   preprocessing: Preprocessing;
-  state: unknown;
+  /** What the algorithm learned. It is null in a classifier whose training rows were all of one class. */
+  state: State;
   /** What explanations compare a row with: one for each class, or one for them all. */
   typicalRows: Float64Array[];
 }
 
 type ScoringHooks = Pick<ClassifierDefinition, 'name' | 'scorer' | 'cells' | 'explain' | 'columnEffects'>;
 
-export abstract class FittedTableModel<Snapshot extends TableSnapshot> {
+export abstract class FittedTableModel<
+  Snapshot extends TableSnapshot,
+  OwnCells extends Learned['cells'] = Learned['cells'],
+> {
   private scorer: ((rows: FeatureMatrix) => Float64Array) | undefined;
   private ownEffects: ((rows: FeatureMatrix) => ColumnEffects) | undefined;
 
@@ -52,8 +56,8 @@ export abstract class FittedTableModel<Snapshot extends TableSnapshot> {
   }
 
   /** The memory cells or detectors, in scaled coordinates, for a model that has them. */
-  get cells(): Cells | undefined {
-    return this.algorithm.cells?.(this.snapshot.state);
+  get cells(): OwnCells {
+    return this.algorithm.cells?.(this.snapshot.state) as OwnCells;
   }
 
   get cellCount(): number | undefined {
@@ -70,6 +74,7 @@ export abstract class FittedTableModel<Snapshot extends TableSnapshot> {
     );
   }
 
+  /** @internal */
   reasonsForFeatures(features: Features, textOf: UnseenText): ColumnReason[][] {
     return listReasons(features, this.explainColumns(features), textOf);
   }
@@ -85,7 +90,7 @@ export abstract class FittedTableModel<Snapshot extends TableSnapshot> {
     return { effects, expected, rivals };
   }
 
-  /** What each row is to be compared with. */
+  /** @internal What each row is to be compared with. */
   protected abstract contrast(features: Features): { contrasts: Contrast[]; rivals?: string[] };
 
   /** The cells that decide the answer for a row, strongest first. `cell` indexes `cells`. */
@@ -93,22 +98,24 @@ export abstract class FittedTableModel<Snapshot extends TableSnapshot> {
     return this.explainPrepared(this.matrixOf(toFeatures([row], this.columns)));
   }
 
-  /** Whether `explain` can name cells. */
+  /** @internal Whether `explain` can name cells. */
   get hasFirings(): boolean {
     return this.algorithm.explain !== undefined;
   }
 
+  /** @internal */
   explainPrepared(row: FeatureMatrix): Firing[] {
     if (!this.algorithm.explain)
       throw new UserError(`${this.algorithm.name} has no cells to explain a row by. Use reasons(rows).`);
     return this.algorithm.explain(this.snapshot.state, row);
   }
 
-  /** Rows that have this model's columns, as its algorithm sees them. */
+  /** @internal Rows that have this model's columns, as its algorithm sees them. */
   matrixOf(features: Features): FeatureMatrix {
     return toMatrix(this.snapshot.preprocessing, features);
   }
 
+  /** @internal */
   protected scoreFeatures(features: Features): Float64Array {
     if (features.rows === 0) return new Float64Array();
     this.scorer ??= this.algorithm.scorer(this.snapshot.state);

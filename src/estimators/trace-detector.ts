@@ -27,7 +27,7 @@ export interface TraceSettings extends Pick<Fitting, 'alphabet' | 'alarmsByGroup
 }
 
 /** A detector with its parameters checked, ready to fit. */
-export class TraceDetector {
+export class TraceDetector<State = unknown> {
   readonly kind = 'trace-detector';
 
   constructor(
@@ -39,13 +39,14 @@ export class TraceDetector {
    * Fits on normal traces alone.
    * @example stide({ n: 2 }).fit(['open read close']).predict(['open execve']); // [true]
    */
-  fit(normal: Traces, options: TraceFitOptions = {}): FittedTraceDetector {
+  fit(normal: Traces, options: TraceFitOptions = {}): FittedTraceDetector<State> {
     const random = randomOfFit(this.definition.name, options, ['alphabet', 'ignore']);
     const alphabet = options.alphabet === undefined ? undefined : Array.from(options.alphabet, String);
     const ignore = [options.ignore ?? []].flat().map(String);
-    return this.fitTraces(toTraceSet(normal, alphabet), random, { alphabet, ignore });
+    return this.fitTraces(toTraceSet(normal, alphabet), random, { alphabet, ignore }) as FittedTraceDetector<State>;
   }
 
+  /** @internal */
   fitTraces(normal: TraceSet, random: Random, { ignore = [], ...settings }: TraceSettings = {}): FittedTraceDetector {
     const { definition: algorithm, params } = this;
     if (settings.alphabet) checkAlphabet(normal, [...settings.alphabet, ...ignore]);
@@ -53,28 +54,30 @@ export class TraceDetector {
     return this.restore(snapshot);
   }
 
+  /** @internal */
   restore(snapshot: TraceDetectorSnapshot): FittedTraceDetector {
     return new FittedTraceDetector(this.definition, snapshot);
   }
 }
 
-export interface TraceDetectorFactory<Given = Record<string, unknown>> {
-  (params?: Given): TraceDetector;
+export interface TraceDetectorFactory<Given = Record<string, unknown>, State = unknown> {
+  (params?: Given): TraceDetector<State>;
   kind: 'trace-detector';
   /** With the parameters that every trace detector takes. */
   definition: ModelDefinition;
+  /** @internal */
   restore(snapshot: TraceDetectorSnapshot): FittedTraceDetector;
 }
 
 /** Wraps an algorithm on call sequences in parameter checks, the coding of calls and threshold calibration. */
 export function defineTraceDetector<Schema extends ParamSchema, State>(
   algorithm: TraceAlgorithm<Schema, State>,
-): TraceDetectorFactory<Partial<Params<Schema> & CommonTraceParams>> {
+): TraceDetectorFactory<Partial<Params<Schema> & CommonTraceParams>, State> {
   const params = withCommonParams(algorithm, { falseAlarmRate: falseAlarmRateParam, alertBudget: alertBudgetParam });
   const definition = { ...algorithm, params } as TraceAlgorithm;
   return Object.assign(
     (given: Record<string, unknown> = {}) =>
-      new TraceDetector(definition, resolveParams(definition, given) as ParamValues & CommonTraceParams),
+      new TraceDetector<State>(definition, resolveParams(definition, given) as ParamValues & CommonTraceParams),
     {
       kind: 'trace-detector' as const,
       definition,

@@ -2,7 +2,6 @@ import { UserError } from '../core/errors.js';
 import { checkOptions } from '../core/options.js';
 import { resolveParams } from '../core/params.js';
 import { seedParam } from '../core/random.js';
-import type { Result } from '../core/study.js';
 import type { Classifier } from '../estimators/classifier.js';
 import type { TableDetector } from '../estimators/table-detector.js';
 import { PROTOCOL_PARAMS, type Protocol } from '../evaluation/protocols.js';
@@ -10,9 +9,13 @@ import { planExperiment } from '../experiment/plan.js';
 import { runPlan } from '../experiment/run.js';
 import type { Comparison } from '../experiment/spec.js';
 import { taskNameOf } from '../tasks/registry.js';
-import { type TableInput, toTable } from './inputs.js';
+import { type MetricInput, type TableInput, toTable } from './inputs.js';
+import type { OwnKey, Result } from './results.js';
 
-export interface CrossValidateOptions extends Omit<Protocol, 'folds'>, Pick<Comparison, 'metrics' | 'importance'> {
+export interface CrossValidateOptions<Metric extends MetricInput = MetricInput>
+  extends Omit<Protocol, 'folds'>,
+    Pick<Comparison, 'importance'> {
+  metrics?: readonly Metric[];
   /** How many folds, or each row's fold number. */
   folds?: number | ArrayLike<number>;
   /** Trains on all the data and tests on this. */
@@ -26,11 +29,11 @@ export interface CrossValidateOptions extends Omit<Protocol, 'folds'>, Pick<Comp
  * const { metrics } = await crossValidate(airs2({ k: 3 }), await loadTable('iris'), { folds: 10, seed: 1 });
  * console.log(metrics.accuracy.mean);
  */
-export async function crossValidate(
+export async function crossValidate<Metric extends MetricInput = never>(
   model: Classifier | TableDetector,
   data: TableInput,
-  options: CrossValidateOptions = {},
-): Promise<Result> {
+  options: CrossValidateOptions<Metric> = {},
+): Promise<Result<OwnKey<Metric>>> {
   if (typeof model?.fitFeatures !== 'function')
     throw new UserError(
       'crossValidate needs a model such as airs2() or rnsa(). For traces and streams, use runExperiment.',
@@ -48,5 +51,5 @@ export async function crossValidate(
   const { results } = await runPlan(await planExperiment({ seed, comparisons: [comparison] }), {});
   const { details: _, ...result } = results[0];
   if (result.errors) throw new UserError(result.errors[0]);
-  return result;
+  return result as Result<OwnKey<Metric>>;
 }

@@ -21,13 +21,17 @@ export interface DatasetInput extends Omit<DatasetSpec, 'source' | 'test' | 'loa
   test?: string | TableInput;
 }
 
-export interface ComparisonInput extends Omit<Comparison, 'datasets'> {
+/** A measure, its key, or the path of its module. */
+export type MetricInput = NonNullable<Comparison['metrics']>[number];
+
+export interface ComparisonInput<Metric extends MetricInput = MetricInput> extends Omit<Comparison, 'datasets'> {
+  metrics?: readonly Metric[];
   datasets: readonly (string | TableInput | DatasetInput)[];
 }
 
 /** The keys of an experiment file. */
-export type ExperimentInput = Omit<Experiment, 'comparisons'> &
-  (ComparisonInput | { comparisons: readonly ComparisonInput[] });
+export type ExperimentInput<Metric extends MetricInput = MetricInput> = Omit<Experiment, 'comparisons'> &
+  (ComparisonInput<Metric> | { comparisons: readonly ComparisonInput<Metric>[] });
 
 export function toTable(data: TableInput): Table {
   if ('target' in data)

@@ -1,10 +1,10 @@
 import { checkOptions } from '../core/options.js';
 import { readParam } from '../core/params.js';
-import type { Study } from '../core/study.js';
 import { planExperiment } from '../experiment/plan.js';
 import { EXPERIMENT_PARAMS } from '../experiment/spec.js';
 import type { Comparisons } from '../report/comparisons.js';
-import { type ExperimentInput, toDatasetSpec } from './inputs.js';
+import { type ExperimentInput, type MetricInput, toDatasetSpec } from './inputs.js';
+import type { OwnKey, Study } from './results.js';
 import { prepareStudy, type StudyOptions } from './run-study.js';
 
 /**
@@ -13,10 +13,18 @@ import { prepareStudy, type StudyOptions } from './run-study.js';
  * @example
  * const { results } = await runExperiment({ datasets: ['iris'], models: ['knn', airs2({ k: 5 })] });
  */
+export function runExperiment<Metric extends MetricInput = never>(
+  experiment: ExperimentInput<Metric>,
+  options?: StudyOptions,
+): Promise<Study<OwnKey<Metric>> & { comparisons: Comparisons }>;
+export function runExperiment(
+  experiment: string | ExperimentInput,
+  options?: StudyOptions,
+): Promise<Study<string> & { comparisons: Comparisons }>;
 export async function runExperiment(
   experiment: string | ExperimentInput,
   options: StudyOptions = {},
-): Promise<Study & { comparisons: Comparisons }> {
+): Promise<Study<string> & { comparisons: Comparisons }> {
   checkOptions('runExperiment', options, ['jobs', 'out', 'queue', 'onProgress', 'onNote']);
   if (options.jobs !== undefined) readParam('jobs', EXPERIMENT_PARAMS.jobs, options.jobs);
   const plan =

@@ -1,6 +1,6 @@
 import { CellPool, type Neighbour, TIE_TOLERANCE } from '../affinity/pool.js';
 import type { Distance, Points } from '../affinity/space.js';
-import type { Cells, Firing } from '../core/definitions.js';
+import type { Firing } from '../core/definitions.js';
 import type { Grouping } from '../core/grouping.js';
 import type { FeatureMatrix } from '../core/matrix.js';
 import { integer } from '../core/params.js';
@@ -104,7 +104,7 @@ export const nearestCellVote = {
     };
   },
 
-  cells({ rows, values, labels }: LabelledCells): Cells {
+  cells({ rows, values, labels }: LabelledCells) {
     return { count: rows, centres: values, labels };
   },
 

@@ -25,13 +25,13 @@ export interface Tolerated {
   alerts?: readonly Pick<Alert, 'stretch'>[];
 }
 
-export class FittedTraceDetector {
+export class FittedTraceDetector<State = unknown> {
   readonly kind = 'trace-detector';
   private scorer: Scorer | undefined;
 
   constructor(
     private readonly algorithm: TraceAlgorithm,
-    readonly snapshot: TraceDetectorSnapshot,
+    readonly snapshot: TraceDetectorSnapshot & { state: State },
   ) {}
 
   get params(): ParamValues {
@@ -72,7 +72,7 @@ export class FittedTraceDetector {
     return this.score(traces).map((score) => score > this.threshold);
   }
 
-  /** Scores a set of traces; 1 predicts an anomaly. */
+  /** @internal Scores a set of traces; 1 predicts an anomaly. */
   detect(set: TraceSet): Classified {
     this.scorer ??= this.algorithm.scorer(this.snapshot.state);
     const { scorer, threshold } = this;
@@ -123,6 +123,7 @@ export class FittedTraceDetector {
     return new FittedTraceDetector(algorithm, fitSnapshot({ algorithm, params, alphabet }, normal, random));
   }
 
+  /** @internal */
   watch(): Watch {
     const span = spanOf(this.algorithm, this.params);
     if (span === 0) throw new UserError(`${this.algorithm.name} judges whole traces only, so it cannot monitor.`);

@@ -5,8 +5,7 @@ import { brier, logLoss } from './probabilities.js';
 import { auc, aucWithoutCopies, detectionRate, prAuc } from './rankings.js';
 import { detectionDelay, falseAlarmsPer1000, falseAlarmsPerDay, intrusionsFound } from './streams.js';
 
-/** In the order that results hold them. */
-export const MEASURES: readonly AnyMeasure[] = [
+const BUILT_IN = [
   counts.accuracy,
   counts.balancedAccuracy,
   counts.precision,
@@ -28,10 +27,15 @@ export const MEASURES: readonly AnyMeasure[] = [
   popt,
   recallAt20,
   ifa,
-  ...[1, 5, 10].map(detectionRate),
+  ...([1, 5, 10] as const).map(detectionRate),
   aucWithoutCopies,
   intrusionsFound,
   detectionDelay,
   falseAlarmsPer1000,
   falseAlarmsPerDay,
 ];
+
+/** In the order that results hold them. */
+export const MEASURES: readonly AnyMeasure[] = BUILT_IN;
+
+export type BuiltInMetric = (typeof BUILT_IN)[number]['key'];

@@ -28,7 +28,9 @@ const FIELDS = ['key', 'heading', 'explanation', 'lowerIsBetter', 'percent', 'ra
  *   compute: ({ outcomes, positive }) => 10 * outcomes[positive].fn + outcomes[positive].fp,
  * });
  */
-export function defineMeasure<Needed extends Need = never>(definition: Measure<Needed>): Measure<Needed> {
+export function defineMeasure<Needed extends Need = never, Key extends string = string>(
+  definition: Measure<Needed, Key>,
+): Measure<Needed, Key> {
   const { key, heading, explanation, needs = [], compute } = definition;
   if (typeof key !== 'string' || !/^[a-z]\w*$/i.test(key) || key in Object.prototype) {
     throw new UserError('A measure needs a key of letters and digits, such as "missedCost".');

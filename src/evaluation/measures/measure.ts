@@ -33,7 +33,8 @@ export type Need = Exclude<keyof Evidence, 'confusion' | 'outcomes'>;
 
 export type EvidenceWith<Needed extends Need> = Evidence & Required<Pick<Evidence, Needed>>;
 
-export interface Measure<Needed extends Need = never> extends MeasureDescription {
+export interface Measure<Needed extends Need = never, Key extends string = string> extends MeasureDescription {
+  key: Key;
   /** The measure applies wherever the evidence has these parts. */
   needs?: readonly Needed[];
   /** Null where it is undefined, as precision is when nothing was flagged. */
@@ -43,4 +44,5 @@ export interface Measure<Needed extends Need = never> extends MeasureDescription
 export type AnyMeasure = Measure<Need>;
 
 /** Gives `compute` the type that `needs` promises. */
-export const measure = <Needed extends Need = never>(definition: Measure<Needed>): Measure<Needed> => definition;
+export const measure = <Key extends string, Needed extends Need = never>(definition: Measure<Needed, Key>) =>
+  definition;

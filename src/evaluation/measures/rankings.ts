@@ -24,7 +24,7 @@ export const prAuc = measure({
   compute: ({ rankings }) => summarise(rankings.map(averagePrecision)).mean,
 });
 
-export const detectionRate = (percent: number) =>
+export const detectionRate = <Percent extends number>(percent: Percent) =>
   measure({
     key: `detectionAt${percent}`,
     heading: `Found at ${percent}% FA`,

@@ -40,7 +40,9 @@ function secondVersion(params: Params<typeof airs2Params>, classCount: number, m
 }
 
 /** AIRS2 with another mutation, to spread into `defineClassifier` beside a name of its own. */
-export function airs2With(mutation: Mutation): ClassifierDefinition<typeof airs2Params, LabelledCells> {
+export function airs2With(
+  mutation: Mutation,
+): ClassifierDefinition<typeof airs2Params, LabelledCells> & typeof nearestCellVote {
   return {
     name: 'airs2',
     summary: 'Memory cells, evolved in one pass by clones that compete for resources; the k nearest vote.',

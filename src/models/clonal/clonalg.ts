@@ -174,7 +174,9 @@ function replaceWorstOfRemainder(
 }
 
 /** CLONALG with another mutation, to spread into `defineClassifier` beside a name of its own. */
-export function clonalgWith(mutation: Mutation): ClassifierDefinition<typeof clonalgParams, LabelledCells> {
+export function clonalgWith(
+  mutation: Mutation,
+): ClassifierDefinition<typeof clonalgParams, LabelledCells> & typeof nearestCellVote {
   return {
     name: 'clonalg',
     summary:

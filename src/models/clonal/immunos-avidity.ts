@@ -1,7 +1,7 @@
 import { CellPool } from '../../affinity/pool.js';
 import type { Distance, Points } from '../../affinity/space.js';
 import { argMax, concatenate, positionsOfEach, sum } from '../../core/arrays.js';
-import type { Cells, Firing } from '../../core/definitions.js';
+import type { Firing } from '../../core/definitions.js';
 import { type FeatureMatrix, type LabelledMatrix, selectMatrix } from '../../core/matrix.js';
 
 /** The state of every Immunos: one group of cells for each class, none of them empty. */
@@ -83,7 +83,7 @@ function shareAvidity(scores: Float64Array, at: number, weights: number[]): void
 export const groupAvidity = {
   scorer,
 
-  cells({ groups }: CellGroups): Cells {
+  cells({ groups }: CellGroups) {
     const labels = concatenate(groups.map(({ rows }, label) => new Int32Array(rows).fill(label)));
     return { count: labels.length, centres: concatenate(groups.map(({ values }) => values)), labels };
   },

@@ -1,7 +1,7 @@
 import { CellPool } from '../../affinity/pool.js';
 import type { Distance, Points } from '../../affinity/space.js';
 import { clamp, mean } from '../../core/arrays.js';
-import type { Cells, Firing } from '../../core/definitions.js';
+import type { Firing } from '../../core/definitions.js';
 import { selectGrouping } from '../../core/grouping.js';
 import { type FeatureMatrix, selectMatrix } from '../../core/matrix.js';
 import type { Random } from '../../core/random.js';
@@ -98,7 +98,7 @@ export const detectorResponse = {
       });
   },
 
-  cells({ rows, values, radii }: DetectorSet): Cells {
+  cells({ rows, values, radii }: DetectorSet) {
     return { count: rows, centres: values, radii };
   },
 

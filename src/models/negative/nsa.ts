@@ -1,7 +1,7 @@
 import { CellPool } from '../../affinity/pool.js';
 import { type Distance, type Points, Space, searchedDistanceParam } from '../../affinity/space.js';
 import { concatenate, mean, positionsOfEach, sum } from '../../core/arrays.js';
-import type { Cells, Firing } from '../../core/definitions.js';
+import type { Firing } from '../../core/definitions.js';
 import { UserError } from '../../core/errors.js';
 import { LIMITS } from '../../core/limits.js';
 import type { FeatureMatrix, LabelledMatrix } from '../../core/matrix.js';
@@ -135,7 +135,7 @@ function toShares(clearances: Float64Array, scale: number): void {
 }
 
 /** A detector is labelled with the class that it tolerates. */
-function cells({ sets }: NsaState): Cells {
+function cells({ sets }: NsaState) {
   const labels = concatenate(sets.map((set, label) => new Int32Array(set.rows).fill(label)));
   const centres = concatenate(sets.map((set) => set.values));
   return { count: labels.length, centres, labels, radii: concatenate(sets.map((set) => set.radii)) };

@@ -1,6 +1,6 @@
 /** The model's cells as users see them: the rules first, then one memory cell for each training row. */
 import { argMax, concatenate, mean, range } from '../../../core/arrays.js';
-import type { Cells, Firing } from '../../../core/definitions.js';
+import type { Firing } from '../../../core/definitions.js';
 import type { FeatureMatrix } from '../../../core/matrix.js';
 import { withScratch } from '../../../kernels/heap.js';
 import { undoScale } from '../../../preprocess/scale.js';
@@ -12,7 +12,7 @@ import { countRules, ruleResponses } from './rules.js';
 const EXPLAINING_CELLS = 5;
 
 /** A rule's label is the class that it helps most. */
-export function listCells({ rules, trainingRows, features, width, stacking }: Ensemble): Cells {
+export function listCells({ rules, trainingRows, features, width, stacking }: Ensemble) {
   const { conditions, weights } = rules;
   const count = countRules(rules);
   const centres = new Float32Array((count + trainingRows.rows) * width).fill(Number.NaN, 0, count * width);
