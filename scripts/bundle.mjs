@@ -53,8 +53,7 @@ const library = {
 const commandLine = {
   entryPoints: {
     main: 'src/cli/main.ts',
-    'job-process': 'src/experiment/executors/job-process.ts',
-    'fit-process': 'src/experiment/executors/fit-process.ts',
+    'pool-process': 'src/cli/pool-process.ts',
   },
   outdir: 'dist/cli',
   format: 'cjs',

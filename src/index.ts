@@ -15,5 +15,5 @@ export type { Comparisons } from './report/comparisons.js';
 export type { Simulation } from './simulation/result.js';
 export { simulate } from './simulation/simulate.js';
 export { type Optimisation, type OptimiseOptions, optimise } from './simulation/systems/optimise.js';
-export type { FittedModel } from './tasks/task.js';
 export { type LoadedModel, load, save } from './training/model-file.js';
+export type { FittedModel } from './training/trainer.js';

@@ -35,6 +35,20 @@ test('imports point one way', () => {
   expect(upward).toEqual([]);
 });
 
+test('no files import each other in a circle, even for types alone', () => {
+  const sourceOf = (file, name) =>
+    sources.find((other) => other.replace(/\.tsx?$/, '.js') === join(dirname(file), name));
+  const cleared = new Set();
+  const circleFrom = (file, path) => {
+    if (path.includes(file)) return [...path.slice(path.indexOf(file)), file];
+    if (file === undefined || cleared.has(file)) return [];
+    const circles = importsOf(file).map((name) => circleFrom(sourceOf(file, name), [...path, file]));
+    cleared.add(file);
+    return circles.find(({ length }) => length > 0) ?? [];
+  };
+  expect(sources.flatMap((file) => circleFrom(file, []))).toEqual([]);
+});
+
 test('the source imports exactly the packages that are declared', () => {
   const { dependencies, optionalDependencies } = JSON.parse(readFileSync('package.json', 'utf8'));
   const imported = sources.flatMap(importsOf).filter((name) => !/^(\.|node:)/.test(name));

@@ -1,7 +1,7 @@
 #!/usr/bin/env node
 import { Console } from 'node:console';
 import { Command, CommanderError } from 'commander';
-import { isUserError, messageOf } from '../core/errors.js';
+import { isUserError, messageOf, ProcessError } from '../core/errors.js';
 import { VERSION } from '../core/package.js';
 import { endOnOutputError, note, print } from './terminal.js';
 
@@ -51,7 +51,7 @@ main().catch((error: unknown) => {
     return;
   }
   const isSystemError = error instanceof Error && 'syscall' in error;
-  const expected = isUserError(error) || isSystemError;
+  const expected = isUserError(error) || isSystemError || error instanceof ProcessError;
   note(`aisbench: ${!expected && error instanceof Error ? error.stack : messageOf(error)}`);
   process.exitCode = isUserError(error) ? 2 : 1;
 });

@@ -1,7 +1,7 @@
 import { numberText } from '../core/phrases.js';
 import type { ColumnReason } from '../estimators/reasons.js';
 import type { TraceExplanation } from '../estimators/traces/explanation.js';
-import type { FiredCell, PredictionBatch } from '../tasks/task.js';
+import type { FiredCell, PredictionBatch } from '../training/trainer.js';
 
 export const PREDICTION_FORMATS = ['csv', 'json', 'jsonl'] as const;
 export type PredictionFormat = (typeof PREDICTION_FORMATS)[number];

@@ -18,12 +18,12 @@ export async function runStudy(
   plan.experiment.timeLimit = timeLimit ?? plan.experiment.timeLimit;
   const progress = startProgress();
   const { run, write } = await prepareStudy(plan, { jobs, out, queue, onProgress: progress.update, onNote: note });
-  const isBrief = plan.datasets.length > FEW_DATASETS;
+  const isBrief = plan.benchmarks.length > FEW_DATASETS;
   describe(plan, isBrief);
 
   const study = await run().finally(() => progress.stop());
   for (const [index, { name, notes }] of study.datasets.entries()) {
-    const late = notes.filter((text) => !plan.datasets[index].summary.notes.includes(text));
+    const late = notes.filter((text) => !plan.benchmarks[index].summary.notes.includes(text));
     for (const text of isBrief ? [] : late) note(`${name}: ${text}`);
   }
   const isDescribed = format === 'table' && process.stdout.isTTY && process.stderr.isTTY;
@@ -34,11 +34,11 @@ export async function runStudy(
   await writeThenShow(out, () => write(study), show);
 }
 
-function describe({ datasets, passedOver }: Plan, isBrief: boolean): void {
-  for (const { description, notes, cautions = [] } of datasets.map(({ summary }) => summary))
+function describe({ benchmarks, passedOver }: Plan, isBrief: boolean): void {
+  for (const { description, notes, cautions = [] } of benchmarks.map(({ summary }) => summary))
     note([description, ...(isBrief ? [] : notes), ...cautions].join('\n  '));
   if (isBrief)
-    note(`The notes on these ${datasets.length} data sets are in the report of --out, and in --format json.`);
+    note(`The notes on these ${benchmarks.length} data sets are in the report of --out, and in --format json.`);
   passedOverText({ passedOver }).forEach(note);
 }
 

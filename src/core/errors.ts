@@ -6,6 +6,9 @@ export class UserError extends Error {
 /** Data that is sound but cannot serve, as a table with too few rows. A study of several data sets passes over it. */
 export class UnsuitableData extends UserError {}
 
+/** A child process was lost or stopped. The command line prints the message alone and exits with status 1. */
+export class ProcessError extends Error {}
+
 /** Goes by name, because a user's module has its own copy of the class. */
 export function isUserError(error: unknown): error is UserError {
   return error instanceof Error && error.name === 'UserError';

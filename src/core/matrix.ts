@@ -1,9 +1,10 @@
 import { gather } from './arrays.js';
 import { type Grouping, selectGrouping } from './grouping.js';
+import type { Shareable } from './pieces.js';
 import type { Column } from './table.js';
 
 /** Preprocessed rows: scaled and encoded, with nothing missing unless the model asks to keep gaps. */
-export interface FeatureMatrix extends Grouping {
+export interface FeatureMatrix extends Grouping, Shareable {
   rows: number;
   width: number;
   /** Row-major. Rows to be scored may lie outside the training range. */

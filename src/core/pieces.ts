@@ -1,27 +1,24 @@
-/** Computes `count` independent pieces of a fit, and gives them in order. */
-export type Sharing = <Piece>(count: number, compute: (index: number) => Piece) => Piece[];
+/** A fit's link to the other processes that run it. */
+export interface Sharing {
+  /** Computes this process's part of `count` pieces, receives the others, and gives them all in order. */
+  gather<Piece>(count: number, compute: (index: number) => Piece): Piece[];
+  /** True within a shared piece, which the other processes do not run. */
+  isBusy: boolean;
+}
 
-const alone: Sharing = (count, compute) => Array.from({ length: count }, (_, index) => compute(index));
-
-let sharing = alone;
+/** Training rows. They carry `sharing` when several processes run their fit. */
+export interface Shareable {
+  sharing?: Sharing;
+}
 
 /**
- * Marks the heavy part of a fit, such as a forest's trees, as pieces that cores can share. Each core runs the same fit,
- * computes some of the pieces and receives the others. So a piece must be plain data, must draw only from a random
- * stream of its own, and must change nothing that is read outside it. Pieces within one of several are not shared again.
+ * Computes the heavy part of a fit, such as a forest's trees, as pieces that processes can share. A piece must be plain
+ * data, must draw only from a random stream of its own, and must change nothing that is read outside it.
  */
-export const inPieces: Sharing = (count, compute) => {
-  if (count === 1) return [compute(0)];
-  const outer = sharing;
-  return withSharing(alone, () => outer(count, compute));
-};
-
-export function withSharing<Result>(way: Sharing, work: () => Result): Result {
-  const before = sharing;
-  sharing = way;
-  try {
-    return work();
-  } finally {
-    sharing = before;
-  }
+export function inPieces<Piece>({ sharing }: Shareable, count: number, compute: (index: number) => Piece): Piece[] {
+  if (!sharing || sharing.isBusy || count < 2) return Array.from({ length: count }, (_, index) => compute(index));
+  sharing.isBusy = true;
+  const pieces = sharing.gather(count, compute);
+  sharing.isBusy = false;
+  return pieces;
 }

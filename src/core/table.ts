@@ -1,5 +1,6 @@
 import { gather } from './arrays.js';
 import { type Grouping, selectGrouping } from './grouping.js';
+import type { Shareable } from './pieces.js';
 
 export type Column = {
   name: string;
@@ -31,7 +32,7 @@ export interface Target {
   positive?: number;
 }
 
-export interface LabelledFeatures extends Features {
+export interface LabelledFeatures extends Features, Shareable {
   target: Target;
 }
 

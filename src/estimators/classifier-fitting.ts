@@ -55,7 +55,11 @@ export function fitClassifier(
 
   const real = labelMatrix(matrix, labels, trained.length, positive);
   const described = (training: LabelledMatrix): TrainingMatrix =>
-    Object.assign(training, { columns, classes: Array.from(trained, (label) => classes[label]) });
+    Object.assign(training, {
+      sharing: data.sharing,
+      columns,
+      classes: Array.from(trained, (label) => classes[label]),
+    });
   let state: unknown = null;
   if (hasShortcut && definition.fitHoldingOut) {
     const fitted = definition.fitHoldingOut(described(real), params, random.fork('fit'));

@@ -1,8 +1,8 @@
 /** What results call each model. */
 import { groupBy } from '../core/group.js';
 import { formatNamedParams, type ParamValues } from '../core/params.js';
-import type { PlannedDataset } from './plan.js';
-import type { PlannedModel } from './plan-models.js';
+import type { DatasetSummary } from '../core/study.js';
+import type { ModelEntry } from '../tasks/task.js';
 
 export function labelOf(name: string, settings: ParamValues, hidden: readonly string[] = []): string {
   const shown = Object.entries(settings).filter(([key]) => !hidden.includes(key));
@@ -13,7 +13,7 @@ export function labelOf(name: string, settings: ParamValues, hidden: readonly st
  * Shortens labels to what differs: a setting goes from the labels to a note when all models share it, or all of one
  * model's several rows do. It takes the data sets of one task together, so that a label means the same on each.
  */
-export function shortenLabels(datasets: readonly PlannedDataset[]): void {
+export function shortenLabels(datasets: readonly { summary: DatasetSummary; models: ModelEntry[] }[]): void {
   const all = datasets.flatMap(({ models }) => models);
   const unlabelled = all.filter(({ hidden }) => hidden);
   const everyone = unlabelled.length === all.length ? 'model' : 'model without a label of its own';
@@ -40,14 +40,14 @@ export function shortenLabels(datasets: readonly PlannedDataset[]): void {
 }
 
 /** None unless there are several different models among `rows`. */
-function sharedKeys(rows: readonly PlannedModel[]): string[] {
+function sharedKeys(rows: readonly ModelEntry[]): string[] {
   if (new Set(rows.map(({ name, settings }) => labelOf(name, settings))).size < 2) return [];
   const [{ settings: first }] = rows;
   return Object.keys(first).filter((key) => rows.every(({ settings }) => settings[key] === first[key]));
 }
 
 /** The labels of a data set's models, without the settings that turned out to be `idle` there. */
-export function labelsInEffect(models: readonly PlannedModel[], idle: readonly string[][]): string[] {
+export function labelsInEffect(models: readonly ModelEntry[], idle: readonly string[][]): string[] {
   const changes = models.map(({ hidden, settings }, at) => hidden && idle[at].some((key) => key in settings));
   const taken = new Set(models.filter((_, at) => !changes[at]).map(({ label }) => label));
   return models.map(({ name, label, settings, hidden = [] }, at) =>

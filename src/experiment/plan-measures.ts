@@ -5,11 +5,11 @@ import { MEASURES } from '../evaluation/measures/built-in.js';
 import { defineMeasure } from '../evaluation/measures/define.js';
 import type { AnyMeasure } from '../evaluation/measures/measure.js';
 import type { Dataset } from '../tasks/task.js';
-import type { PlannedDataset } from './plan.js';
+import type { Benchmark } from './benchmark.js';
 import type { Comparison } from './spec.js';
 import { importDefault, isModulePath } from './user-module.js';
 
-export interface AskedMetrics {
+interface AskedMetrics {
   keys?: string[];
   /** The user's own measures among them. */
   own: AnyMeasure[];
@@ -51,10 +51,10 @@ async function loadMeasures(given: string | AnyMeasure): Promise<AnyMeasure[]> {
  * member of a group may lack one that was asked for, and then not the one that ranks.
  */
 export function chooseMeasures(
-  { summary, blankEvidence }: Dataset,
+  { summary, blankEvidence, rankings }: Dataset,
   { keys, own }: AskedMetrics,
   isMember: boolean,
-): Pick<Dataset, 'summary'> & { measures: AnyMeasure[] } {
+): Pick<Dataset, 'summary' | 'rankings'> & { measures: AnyMeasure[] } {
   const all = [...MEASURES, ...own];
   const lacksOf = ({ needs = [] }: AnyMeasure) => needs.filter((need) => blankEvidence[need] === undefined);
   const measures = all.filter((measure) => lacksOf(measure).length === 0);
@@ -70,14 +70,15 @@ export function chooseMeasures(
   const notes = [...summary.notes, ...(unfit.length > 0 ? [`It cannot be measured by ${unfit.join(', ')}.`] : [])];
   return {
     measures,
+    rankings: keys?.slice(0, 1) ?? rankings,
     summary: { ...summary, notes, shown: keys?.filter((key) => !unfit.includes(key)) ?? summary.shown },
   };
 }
 
 /** Ranks each data set by the measure that suits most of them, so that they can be compared with each other. */
-export function rankAlike(datasets: readonly PlannedDataset[]): void {
-  const suited = (key: string) => datasets.filter(({ rankings }) => rankings.includes(key)).length;
-  for (const { summary, rankings } of datasets) {
+export function rankAlike(benchmarks: readonly Benchmark[]): void {
+  const suited = (key: string) => benchmarks.filter(({ rankings }) => rankings.includes(key)).length;
+  for (const { summary, rankings } of benchmarks) {
     [summary.rankBy] = rankings.toSorted((a, b) => suited(b) - suited(a));
     // A user's own measure does not travel with a job, so importance then keeps the data set's usual one.
     if (summary.importanceBy && MEASURES.some(({ key }) => key === summary.rankBy))

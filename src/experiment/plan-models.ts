@@ -4,44 +4,25 @@ import { UserError } from '../core/errors.js';
 import { underKey } from '../core/key-path.js';
 import { checkLimit } from '../core/limits.js';
 import { type ParamValues, parseNamedParams } from '../core/params.js';
-import type { Classified } from '../evaluation/out-of-fold.js';
 import { expandGrid } from '../evaluation/tuning.js';
-import type { Dataset, ModelReference } from '../tasks/task.js';
-import { buildModel, type ModelSource } from './job.js';
+import type { Dataset, ModelEntry } from '../tasks/task.js';
+import { buildModel } from './job.js';
 import { labelOf } from './labels.js';
 import { nameOfLive } from './live.js';
 import { asModelSpec, type Comparison, holdsPredictions, type ModelSpec } from './spec.js';
 import { isModulePath } from './user-module.js';
 
-/** A row of the results. */
-export interface PlannedModel extends ModelReference {
-  /** Unique within a data set. */
-  label: string;
-  baseline: boolean;
-  /** What the user set, as checked. */
-  settings: ParamValues;
-  /** The settings that the label leaves out. Undefined where the label is the user's own. */
-  hidden?: string[];
-  /** Predictions made elsewhere, for each split. */
-  imported?: Classified[];
-}
-
-type LabelledSource = ModelSource & { label?: string };
-
-/** Those that are run here, which leaves out files of predictions. */
-export async function planModels(
-  dataset: Dataset,
-  { models: asked, params = {} }: Comparison,
-): Promise<PlannedModel[]> {
+/** The models that have jobs. Files of predictions are added later. */
+export async function planModels(dataset: Dataset, { models: asked, params = {} }: Comparison): Promise<ModelEntry[]> {
   const { lineUp, summary, splits } = dataset;
   const defaults = asked ? {} : (lineUp.params ?? {});
   if (lineUp.note && Object.keys(defaults).some((key) => !(key in params))) summary.notes.push(lineUp.note);
-  const models = new Map<string, PlannedModel>();
+  const models = new Map<string, ModelEntry>();
   for (const [index, spec] of (asked ?? lineUp.models).map(asModelSpec).entries()) {
     if (holdsPredictions(spec)) continue;
     await underKey(['models', index], async () => {
-      for (const source of await sourcesOf(spec, params)) {
-        const model = await planModel(source, dataset, defaults);
+      for (const entry of await entriesOf(spec, params)) {
+        const model = await planModel(entry, dataset, defaults);
         const namesake = models.get(model.label);
         if (namesake && (!namesake.hidden || !model.hidden || namesake.live !== model.live))
           throw new UserError(`Two models would be called ${model.label}. Give each a label of its own.`);
@@ -53,11 +34,11 @@ export async function planModels(
   return [...models.values()];
 }
 
-/** One for each combination of a grid. */
-export async function sourcesOf(
+/** One entry for each combination of a grid, not yet checked. */
+export async function entriesOf(
   { name: named, label, params: set = {}, grid = {} }: ModelSpec,
   common?: Record<string, unknown>,
-): Promise<LabelledSource[]> {
+): Promise<ModelEntry[]> {
   const { name, params } =
     typeof named === 'string' ? parseNamedParams(named) : { name: nameOfLive(named), params: {} };
   if (/^[\w-]+(?:, ?[\w-]+)+$/.test(name))
@@ -67,38 +48,36 @@ export async function sourcesOf(
   const origin = typeof named === 'string' ? { module: await moduleAt(name) } : { live: named };
   return expandGrid(grid).map((combination) => ({
     name,
-    label: label && labelOf(label, combination),
+    ...(label ? { label: labelOf(label, combination) } : { label: name, hidden: [] }),
     given: { ...common, ...params, ...set, ...combination },
     ...origin,
+    params: {},
+    settings: {},
   }));
 }
 
-async function moduleAt(name: string): Promise<ModelReference['module']> {
+async function moduleAt(name: string): Promise<ModelEntry['module']> {
   if (!isModulePath(name)) return undefined;
   return { path: resolve(name), hash: (await import('./module-hash.js')).hashModule(resolve(name)) };
 }
 
 /** Builds the model once, which checks it and fills in its parameters. */
-async function planModel(
-  { label, ...source }: LabelledSource,
-  dataset: Dataset,
-  defaults: ParamValues,
-): Promise<PlannedModel> {
-  const given = { ...defaults, ...source.given };
-  const model = await buildModel({ ...source, given }, dataset.data.kind);
+async function planModel(entry: ModelEntry, dataset: Dataset, defaults: ParamValues): Promise<ModelEntry> {
+  const given = { ...defaults, ...entry.given };
+  const model = await buildModel({ ...entry, given }, dataset.data.kind);
   dataset.admit?.(model);
   const { params, definition } = model;
   // A model that comes with its parameters set shows them only by how they differ from the defaults.
-  const keys = Object.keys(source.live === model ? params : source.given).filter(
-    (key) => source.live !== model || params[key] !== definition.params[key]?.default,
+  const keys = Object.keys(entry.live === model ? params : entry.given).filter(
+    (key) => entry.live !== model || params[key] !== definition.params[key]?.default,
   );
   const settings = Object.fromEntries(keys.map((key) => [key, params[key]]));
   return {
-    ...source,
+    ...entry,
     given,
     params,
     settings,
-    baseline: definition.baseline ?? false,
-    ...(label === undefined ? { label: labelOf(source.name, settings), hidden: [] } : { label }),
+    baseline: definition.baseline,
+    label: entry.hidden ? labelOf(entry.name, settings) : entry.label,
   };
 }

@@ -1,84 +1,84 @@
+import { existsSync, statSync } from 'node:fs';
+import { sum } from '../core/arrays.js';
 import { isUserError, UnsuitableData, UserError } from '../core/errors.js';
 import { groupBy } from '../core/group.js';
-import { underKey } from '../core/key-path.js';
+import { type KeyPath, underKey } from '../core/key-path.js';
 import { checkLimit } from '../core/limits.js';
-import type { DatasetSummary, MeasureDescription, Study } from '../core/study.js';
+import type { MeasureDescription, Study } from '../core/study.js';
 import { expandGroup } from '../data/catalog/groups.js';
 import type { AnyMeasure } from '../evaluation/measures/measure.js';
-import { listDatasets } from '../tasks/registry.js';
-import type { DatasetSpec } from '../tasks/spec.js';
-import type { Dataset, DatasetSource } from '../tasks/task.js';
+import { loadDataset, strayProtocolKey } from '../tasks/registry.js';
+import { type DatasetSpec, nameOfSpec, type PassOver } from '../tasks/spec.js';
+import type { Dataset } from '../tasks/task.js';
+import { Benchmark, batchesOf, fileNameOf } from './benchmark.js';
 import { shortenLabels } from './labels.js';
-import { type AskedMetrics, chooseMeasures, rankAlike, readMetrics } from './plan-measures.js';
-import { type PlannedModel, planModels } from './plan-models.js';
-import { staysInMemory } from './residence.js';
+import { chooseMeasures, rankAlike, readMetrics } from './plan-measures.js';
+import { planModels } from './plan-models.js';
 import { asModelSpec, type Comparison, type Experiment, holdsPredictions } from './spec.js';
-import { checksumOfData } from './store.js';
-
-export interface PlannedDataset extends Pick<Dataset, 'splits' | 'rankings' | 'valueCount'> {
-  summary: DatasetSummary;
-  source: DatasetSource;
-  /** The data itself, while it is in memory. */
-  held?: Dataset;
-  /** Each is a row of the results, and has a job for each split. */
-  models: PlannedModel[];
-  /** Those that apply to it. */
-  measures: AnyMeasure[];
-  /** What its files are called, without an ending, and which of them an output folder gets. */
-  fileName: string;
-  files: NonNullable<DatasetSummary['files']>;
-}
 
 /** An experiment with its data and its models checked. */
 export interface Plan extends Required<Pick<Study, 'measures' | 'passedOver'>> {
   experiment: Experiment;
-  datasets: PlannedDataset[];
+  benchmarks: Benchmark[];
 }
 
-/** Reads every data set and checks every model, so that nothing starts unless all of it can. `note` hears of downloads. */
+/** Reads every data set and checks every model, so that nothing starts unless all of it can. `note` is told of downloads. */
 export async function planExperiment(experiment: Experiment, note?: (text: string) => void): Promise<Plan> {
-  const plan: Plan = { experiment, datasets: [], measures: [], passedOver: [] };
+  const plan: Plan = { experiment, benchmarks: [], measures: [], passedOver: [] };
   for (const [index, comparison] of experiment.comparisons.entries())
     await underKey(['comparisons', index], () => planComparison(comparison, plan, note));
-  for (const comparable of groupBy(plan.datasets, ({ summary }) => summary.task).values()) {
+  for (const comparable of groupBy(plan.benchmarks, ({ summary }) => summary.task).values()) {
     rankAlike(comparable);
     shortenLabels(comparable);
   }
   return plan;
 }
 
-/** Adds a comparison's data sets to the plan. */
+/** Adds a benchmark to the plan for each of a comparison's data sets. */
 async function planComparison(comparison: Comparison, plan: Plan, note?: (text: string) => void): Promise<void> {
   const { task = 'classification', protocol = {}, models = [] } = comparison;
   const asked = await underKey(['metrics'], () => readMetrics(comparison.metrics));
   plan.measures.push(...asked.own.map(describe));
-  const passOver = (name: string, reason: string) => void plan.passedOver.push({ name, reason });
+  const passOver: PassOver = (name, reason) => void plan.passedOver.push({ name, reason });
   const entries = await listEntries(comparison, passOver, note);
-  const sources = await listDatasets(task, [...entries.keys()], protocol, plan.experiment.seed ?? 1, passOver);
-  const [start, refusals] = [plan.datasets.length, [] as Error[]];
-  for (const source of sources) {
-    const { index, isMember } = entries.get(source.specs[source.specs.length - 1]) as Origin;
+  const stray = strayProtocolKey(task, protocol);
+  if (stray) await refuse(['protocol', stray], `${stray} does not apply to a ${task} task.`);
+  let specs = [...entries.keys()];
+  if (protocol.across !== undefined) {
+    const { pairTables } = await import('../tasks/tables/across.js');
+    specs = await underKey(['datasets'], () => pairTables(specs, protocol.across, passOver));
+  }
+  const [start, refusals] = [plan.benchmarks.length, [] as Error[]];
+  for (const spec of specs) {
+    const { index, isMember } = entries.get(spec.paired?.specs.at(-1) ?? spec) as Origin;
+    const read = () => loadDataset(task, spec, protocol, plan.experiment.seed ?? 1);
     const open = async () => {
-      const read = await underKey(['datasets', index], source.open);
-      return { ...read, ...(await underKey(['metrics'], () => chooseMeasures(read, asked, isMember))) };
+      const dataset = await underKey(['datasets', index], read);
+      return { ...dataset, ...(await underKey(['metrics'], () => chooseMeasures(dataset, asked, isMember))) };
     };
     const dataset = await open().catch((error: unknown) => {
       if (!isUserError(error) || !(isMember || error instanceof UnsuitableData)) throw error;
       refusals.push(error);
-      passOver(source.name, error.message);
+      passOver(nameOfSpec(spec), error.message);
     });
-    if (dataset) plan.datasets.push(await planDataset(dataset, source, comparison, asked, plan.datasets));
-    checkLimit('jobs', countJobs(plan.datasets), 'jobs');
+    if (!dataset) continue;
+    const benchmark = await planBenchmark(dataset, read, comparison, plan.benchmarks);
+    plan.benchmarks.push(benchmark);
+    // Only the first batch stays in memory. The others are read again when their turn comes.
+    if (batchesOf(plan.benchmarks).length > 1 && canReadAgain(spec)) benchmark.held = undefined;
+    checkLimit('jobs', countJobs(plan), 'jobs');
   }
-  const datasets = plan.datasets.slice(start);
-  if (datasets.length === 0) throw refusals[0];
+  const benchmarks = plan.benchmarks.slice(start);
+  if (benchmarks.length === 0) throw refusals[0];
   for (const [index, spec] of models.map(asModelSpec).entries()) {
     if (holdsPredictions(spec))
-      await underKey(['models', index], async () => (await import('./plan-imports.js')).addImported(spec, datasets));
+      await underKey(['models', index], async () => (await import('./plan-imports.js')).addImported(spec, benchmarks));
   }
-  const bare = datasets.find((dataset) => dataset.models.length === 0);
+  const bare = benchmarks.find(({ models }) => models.length === 0);
   if (bare) throw new UserError(`No model is given for ${bare.summary.name}.`);
 }
+
+const refuse = (keys: KeyPath, message: string) => underKey(keys, () => Promise.reject(new UserError(message)));
 
 const describe = ({ compute: _, needs: __, ...description }: AnyMeasure): MeasureDescription => description;
 
@@ -90,7 +90,7 @@ interface Origin {
 
 async function listEntries(
   { datasets }: Comparison,
-  passOver: (name: string, reason: string) => void,
+  passOver: PassOver,
   note?: (text: string) => void,
 ): Promise<Map<DatasetSpec, Origin>> {
   const entries = new Map<DatasetSpec, Origin>();
@@ -110,61 +110,34 @@ async function listEntries(
   return entries;
 }
 
-async function planDataset(
-  dataset: Dataset & Pick<PlannedDataset, 'measures'>,
-  source: DatasetSource,
+async function planBenchmark(
+  dataset: Dataset & Pick<Benchmark, 'measures'>,
+  read: () => Promise<Dataset>,
   comparison: Comparison,
-  asked: AskedMetrics,
-  earlier: readonly PlannedDataset[],
-): Promise<PlannedDataset> {
-  const { summary, data, splits, valueCount, truth, importance, measures } = dataset;
+  earlier: readonly Benchmark[],
+): Promise<Benchmark> {
+  const { summary, importance } = dataset;
   const models = await planModels(dataset, comparison);
-  if (comparison.importance && 'objection' in importance) {
-    const refusal = new UserError(`Importance cannot be measured on ${summary.name}: ${importance.objection}.`);
-    await underKey(['importance'], () => Promise.reject(refusal));
-  }
-  const name = nameApart(summary.name, earlier);
-  const fileName = fileNameOf(name);
-  return {
-    summary: {
-      ...summary,
-      name,
-      checksum: checksumOfData(data),
-      ...(comparison.importance && { importanceBy: summary.rankBy }),
-    },
-    source,
-    held: staysInMemory(dataset, source, earlier) ? dataset : undefined,
-    splits,
-    valueCount,
-    rankings: asked.keys?.slice(0, 1) ?? dataset.rankings,
-    models,
-    measures,
-    fileName,
-    files: {
-      ...(truth && { predictions: `predictions/${fileName}.csv` }),
-      ...(truth?.splitOf && { splits: `splits/${fileName}.csv` }),
-    },
-  };
+  if (comparison.importance && 'objection' in importance)
+    await refuse(['importance'], `Importance cannot be measured on ${summary.name}: ${importance.objection}.`);
+  if (comparison.importance) summary.importanceBy = summary.rankBy;
+  summary.name = nameApart(summary.name, earlier);
+  return new Benchmark(dataset, read, models, dataset.measures);
 }
 
-export function countJobs(datasets: readonly PlannedDataset[]): number {
-  const ofModels = ({ models }: PlannedDataset) => models.filter(({ imported }) => !imported).length;
-  return datasets.reduce((jobs, dataset) => jobs + ofModels(dataset) * dataset.splits.length, 0);
-}
+export const countJobs = ({ benchmarks }: Plan): number => sum(benchmarks.map(({ jobCount }) => jobCount));
 
-/** As near a data set's name as file systems allow. */
-function fileNameOf(name: string): string {
-  const safe = name.replaceAll(' → ', '-to-').replace(/[^\p{L}\p{N}._-]+/gu, '-');
-  return (
-    [...safe]
-      .slice(-60)
-      .join('')
-      .replace(/^[.-]+|[.-]+$/g, '') || 'data'
-  );
+/** Standard input and pipes can be read only once. */
+function canReadAgain(spec: DatasetSpec): boolean {
+  const values = (spec.paired?.specs ?? [spec]).flatMap((one) => Object.values(one).flat());
+  return values.every((path) => {
+    const found = typeof path === 'string' && existsSync(path) ? statSync(path) : undefined;
+    return path !== '-' && (!found || found.isFile() || found.isDirectory());
+  });
 }
 
 /** Two files may share a name, and one file may be used in two ways. Some file systems ignore letter case. */
-function nameApart(name: string, earlier: readonly PlannedDataset[]): string {
+function nameApart(name: string, earlier: readonly Benchmark[]): string {
   const taken = new Set(earlier.map(({ fileName }) => fileName.toLowerCase()));
   let free = name;
   for (let copy = 2; taken.has(fileNameOf(free).toLowerCase()); copy++) free = `${name} (${copy})`;

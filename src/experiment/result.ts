@@ -1,54 +1,49 @@
 import { mean, sum } from '../core/arrays.js';
 import type { Result, Study } from '../core/study.js';
-import { classReports, ratio } from '../evaluation/confusion.js';
+import { ratio } from '../evaluation/confusion.js';
 import { directionOf } from '../evaluation/measures/descriptions.js';
-import { confusionEvidence, measureAll } from '../evaluation/measures/evidence.js';
+import type { AnyMeasure } from '../evaluation/measures/measure.js';
 import { summarise } from '../evaluation/summary.js';
-import type { Dataset, JobResult } from '../tasks/task.js';
-import type { Outcome } from './job.js';
-import type { PlannedDataset } from './plan.js';
-import type { PlannedModel } from './plan-models.js';
+import type { Dataset, JobResult, ModelEntry } from '../tasks/task.js';
 
-export type DetailedResult = Study['results'][number];
-
-/** `outcomes` follows the data set's splits. */
+/** A model's result from its job on each split, with the jobs' notes and the parameters that had no effect in any. */
 export function resultOf(
-  { summary, measures }: PlannedDataset,
+  name: string,
   dataset: Dataset,
-  model: PlannedModel,
-  outcomes: readonly Outcome[],
-): DetailedResult {
-  const results = outcomes.map((outcome) => (typeof outcome === 'string' ? undefined : outcome));
-  const finished = results.filter((result) => result !== undefined);
-  const errors = outcomes.filter((outcome) => typeof outcome === 'string');
-  const { evidence, confusion, focus, extras, details } = dataset.score(results);
-  const metrics = evidence.map((one) => one && measureAll(one(), measures));
-  const splits = measures.map(({ key }) => [key, metrics.map((values) => values?.[key] ?? null)] as const);
+  model: ModelEntry,
+  measures: readonly AnyMeasure[],
+  jobs: readonly JobResult[],
+): { result: Study['results'][number]; notes: string[]; idle: string[] } {
+  const finished = jobs.filter(({ error }) => error === undefined);
+  const errors = jobs.flatMap(({ error }) => error ?? []);
+  const { details, ...scores } = dataset.score(jobs, measures);
   const tuned = finished.flatMap((result) => (result.tuned ? [result.tuned] : []));
   const threshold = summarise(finished.map((result) => result.threshold ?? null)).mean;
   const expected = summarise(finished.map((result) => result.expectedFalseAlarmRate ?? null)).mean;
   const meanSeconds = (step: 'fit' | 'predict') => mean(finished.map(({ seconds }) => seconds[step])) || 0;
-  return {
-    dataset: summary.name,
+  const result = {
+    dataset: name,
     model: model.name,
     label: model.label,
-    baseline: model.baseline,
+    baseline: model.baseline ?? false,
     params: model.params,
-    metrics: Object.fromEntries(splits.map(([key, values]) => [key, summarise(values)])),
-    pooled: measureAll(confusionEvidence(confusion, focus), measures),
-    perClass: classReports(confusion),
-    confusion,
+    ...scores,
     cells: summarise(finished.map(({ cells }) => cells ?? null)).mean,
-    ...(model.imported && { imported: true }),
+    ...(model.imported && { imported: true as const }),
     seconds: { fit: meanSeconds('fit'), predict: meanSeconds('predict') },
     ...(tuned.length > 0 && { tuned }),
     ...(threshold !== null && { threshold }),
-    ...falseAlarmsOf(model.params, confusion, expected),
+    ...falseAlarmsOf(model.params, scores.confusion, expected),
     ...(finished[0]?.importance && { importance: importanceOf(dataset, finished) }),
-    ...extras,
     ...(errors.length > 0 && { errors }),
-    details: { given: model.settings, splits: Object.fromEntries(splits), ...details, cellMap: results[0]?.cellMap },
+    details: { given: model.settings, ...details, cellMap: jobs[0].cellMap },
   };
+  const idle = Object.entries(finished[0]?.idle ?? {}).filter(([key]) => finished.every((job) => job.idle?.[key]));
+  const notes = [
+    ...finished.flatMap((job) => job.notes ?? []),
+    ...idle.map(([key, why]) => `${key} has no effect here: ${why}.`),
+  ];
+  return { result, notes, idle: idle.map(([key]) => key) };
 }
 
 /** Over the splits, largest first. */

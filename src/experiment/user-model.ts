@@ -1,8 +1,7 @@
 /** A user's own model: what a module exports by default, or what a program hands over. */
 import { isUserError, UserError } from '../core/errors.js';
 import type { ModelFactory } from '../models/registry.js';
-import type { Model, Task } from '../tasks/task.js';
-import type { ModelSource } from './job.js';
+import type { Model, ModelEntry, Task } from '../tasks/task.js';
 import { importDefault } from './user-module.js';
 
 /** The result of `defineClassifier` or a sibling, with or without its parameters set. */
@@ -11,21 +10,20 @@ export function isDefined(exported: unknown): exported is ModelFactory | Model {
   return definition !== undefined && kind !== undefined;
 }
 
-export async function exportOf({ module, live }: ModelSource): Promise<unknown> {
+export async function exportOf({ module, live }: ModelEntry): Promise<unknown> {
   return module ? importDefault(module.path) : live;
 }
 
 /** Whatever its form, as one that `task` can use. */
 export function asDefined(exported: unknown, task: Task): ModelFactory | Model {
-  const defined = isDefined(exported) ? exported : task.adopt?.(exported);
-  if (!defined) throw new UserError('To read traces, it must be the result of defineTraceDetector.');
+  const defined = isDefined(exported) ? exported : task.adopt(exported);
   if (task.modelKinds.includes(defined.kind)) return defined;
   throw new UserError(`It is a ${defined.kind}, not a ${task.modelKinds.join(' or ')}.`);
 }
 
-export async function buildUserModel(source: ModelSource, task: Task): Promise<Model> {
-  const { name, given, live } = source;
-  const exported = await exportOf(source);
+export async function buildUserModel(entry: ModelEntry, task: Task): Promise<Model> {
+  const { name, given, live } = entry;
+  const exported = await exportOf(entry);
   try {
     // A module is loaded anew for each job, but what a program hands over is not.
     if (typeof live === 'object' && !isDefined(live))

@@ -2,8 +2,7 @@
 import { groupBy } from '../core/group.js';
 import { type SplitRecipe, TRAINING_ONLY } from '../evaluation/protocols.js';
 import type { Split } from '../evaluation/splits.js';
-import type { PlannedDataset } from '../experiment/plan.js';
-import type { Answered } from '../experiment/tally.js';
+import type { Answered, Benchmark } from '../experiment/benchmark.js';
 import { csvLines } from '../report/text/csv.js';
 import type { OutputFile } from '../storage/output-folder.js';
 import type { Dataset, GroundTruth } from '../tasks/task.js';
@@ -11,7 +10,7 @@ import type { Dataset, GroundTruth } from '../tasks/task.js';
 const PIECE_LENGTH = 2 ** 18;
 
 export function exportedFiles(
-  { files, splits }: PlannedDataset,
+  { files, splits }: Benchmark,
   { truth }: Dataset,
   models: readonly Answered[],
 ): OutputFile[] {

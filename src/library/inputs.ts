@@ -16,7 +16,7 @@ export interface PlainData {
 /** A table from `loadTable`, or rows and their labels. */
 export type TableInput = Table | PlainData;
 
-export interface DatasetInput extends Omit<DatasetSpec, 'source' | 'test' | 'loaded'> {
+export interface DatasetInput extends Omit<DatasetSpec, 'source' | 'test' | 'loaded' | 'paired'> {
   source?: string | TableInput;
   test?: string | TableInput;
 }

@@ -8,7 +8,7 @@ export interface StudyOptions extends Pick<RunOptions, 'jobs' | 'onProgress'> {
   out?: string;
   /** Sends the jobs to workers, as in `redis://host:6379`. */
   queue?: string;
-  /** Hears of downloads, and of troubles with the queue. */
+  /** Is told of downloads, and of troubles with the queue. */
   onNote?(text: string): void;
 }
 
@@ -27,10 +27,10 @@ export async function prepareStudy(
   if (out === undefined) return { run: () => runPlan(plan, { ...options, startExecutor }), write: async () => {} };
 
   const [{ openFolder }, { exportedFiles }] = [await import('./folder.js'), await import('./exported-rows.js')];
-  for (const dataset of plan.datasets) dataset.summary.files = dataset.files;
+  for (const { summary, files } of plan.benchmarks) summary.files = files;
   const folder = openFolder(
     out,
-    plan.datasets.flatMap(({ files }) => Object.values(files)),
+    plan.benchmarks.flatMap(({ files }) => Object.values(files)),
   );
   const onAnswers: RunOptions['onAnswers'] = (...answered) => folder.add(exportedFiles(...answered));
   return {

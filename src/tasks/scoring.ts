@@ -1,11 +1,16 @@
-/** Turns stored predictions into the evidence that measures are computed from. */
+/** Computes a model's metrics and curves from what its jobs returned. */
+
 import { concatenate, countEach, gather } from '../core/arrays.js';
-import { countConfusion } from '../evaluation/confusion.js';
+import type { Confusion, MetricValues, ResultDetails } from '../core/study.js';
+import { classReports, countConfusion } from '../evaluation/confusion.js';
 import { rankingCurves, reliabilityCurve, scoreHistogram } from '../evaluation/curves.js';
+import { confusionEvidence, measureAll } from '../evaluation/measures/evidence.js';
+import type { AnyMeasure } from '../evaluation/measures/measure.js';
 import type { SplitRecipe } from '../evaluation/protocols.js';
 import { rank, scoresOfClass } from '../evaluation/ranking.js';
+import { summarise } from '../evaluation/summary.js';
 import { worstMistakes } from './mistakes.js';
-import type { Answers, Dataset, GroundTruth, JobResult, Scoring } from './task.js';
+import type { Answers, Dataset, GroundTruth } from './task.js';
 
 const NO_ANSWERS: Answers = { rows: new Int32Array(), scores: new Float64Array(), predicted: new Int32Array() };
 
@@ -24,32 +29,55 @@ export function scorePredictions(
   splits: readonly SplitRecipe[],
   pools: boolean,
 ): Pick<Dataset, 'score' | 'blankEvidence' | 'truth'> {
-  function score(results: readonly (JobResult | undefined)[]): Scoring {
+  const score: Dataset['score'] = (jobs, measures) => {
     const groups: (Answers | undefined)[][] = [];
     for (const [index, split] of splits.entries()) {
-      const answers = results[index]?.answers;
+      const answers = jobs[index].answers;
       const group = pools ? split.repeat : index;
       groups[group] ??= [];
       groups[group].push(answers && { ...answers, rows: truth.testRows(split) });
     }
     const all = join(groups.flat().filter((answers) => answers !== undefined));
     const labels = gather(truth.labels, all.rows);
-    const thresholds = results.flatMap((result) => result?.threshold ?? []);
+    const thresholds = jobs.flatMap(({ threshold }) => threshold ?? []);
+    const metrics = groups.map((group) =>
+      group.every((answers) => answers !== undefined) ? measureAll(truth.evidenceOf(join(group)), measures) : {},
+    );
+    const scores = summariseSplits(
+      metrics,
+      countConfusion(truth.classes, labels, all.predicted),
+      truth.focus,
+      measures,
+    );
     return {
-      evidence: groups.map((group) =>
-        group.every((answers) => answers !== undefined) ? () => truth.evidenceOf(join(group)) : undefined,
-      ),
-      confusion: countConfusion(truth.classes, labels, all.predicted),
-      focus: truth.focus,
-      extras: truth.copies === undefined ? {} : { copies: truth.copies },
+      ...scores,
+      ...(truth.copies !== undefined && { copies: truth.copies }),
       details: {
+        ...scores.details,
         ...chartsOf(all.scores, labels, truth.focus, thresholds),
         testsPerRow: all.rows.length / countEach(all.rows, truth.labels.length).filter(Boolean).length || 1,
         mistakes: worstMistakes(truth, all),
       },
     };
-  }
+  };
   return { score, truth, blankEvidence: truth.evidenceOf(NO_ANSWERS) };
+}
+
+/** Means over the splits, and the metrics of the summed confusion matrix. A split whose job failed has no values. */
+export function summariseSplits(
+  values: readonly MetricValues[],
+  confusion: Confusion,
+  focus: number | undefined,
+  measures: readonly AnyMeasure[],
+): ReturnType<Dataset['score']> {
+  const splits = measures.map(({ key }) => [key, values.map((split) => split[key] ?? null)] as const);
+  return {
+    metrics: Object.fromEntries(splits.map(([key, own]) => [key, summarise(own)])),
+    pooled: measureAll(confusionEvidence(confusion, focus), measures),
+    perClass: classReports(confusion),
+    confusion,
+    details: { splits: Object.fromEntries(splits) },
+  };
 }
 
 /** A detector has one score a row, and a classifier one for each class. */
@@ -58,7 +86,7 @@ function chartsOf(
   labels: Int32Array,
   focus: number | undefined,
   thresholds: number[],
-): Scoring['details'] {
+): Partial<ResultDetails> {
   if (labels.length === 0) return {};
   if (scores.length === labels.length)
     return { ...rankingCurves(rank(scores, labels)), scoreHistogram: scoreHistogram(scores, labels, thresholds) };

@@ -10,6 +10,8 @@ export interface DatasetSpec extends TableOptions, CallFields {
   source?: string;
   /** In place of `source`, `test` and `foldsFile`: what a program already holds. */
   loaded?: { table: Table; test?: Table; folds?: Int32Array };
+  /** In place of `source`, under `across`: the entries that train and, last, the one that is tested, and their tables. */
+  paired?: { specs: DatasetSpec[]; read(): Promise<Table[]> };
   /** What results call it. */
   name?: string;
   foldsFile?: string;
@@ -32,6 +34,9 @@ export interface ProtocolSpec extends Protocol {
   /** Streams: how many events pass before a label is known. */
   labelDelay?: number;
 }
+
+/** Is told of a data set that cannot take part in a study. */
+export type PassOver = (name: string, reason: string) => void;
 
 /** What a data set is called before it is read. */
 export function nameOfSpec({ name, loaded, source = '' }: DatasetSpec): string {

@@ -9,7 +9,8 @@ import type { TableOptions } from '../data/tables/options.js';
 import { adoptDetector } from '../estimators/own-models.js';
 import { asStreamLearner } from '../estimators/stream-learner.js';
 import { rankingCurves } from '../evaluation/curves.js';
-import { confusionEvidence } from '../evaluation/measures/evidence.js';
+import { confusionEvidence, measureAll } from '../evaluation/measures/evidence.js';
+import type { AnyMeasure } from '../evaluation/measures/measure.js';
 import {
   checkReadable,
   evaluateStream,
@@ -20,17 +21,10 @@ import {
 } from '../evaluation/stream.js';
 import { findModel } from '../models/registry.js';
 import { openScenarioStream, openStream, streamFileOf } from '../simulation/streams.js';
+import { summariseSplits } from './scoring.js';
 import type { DatasetSpec, ProtocolSpec } from './spec.js';
 import { tableSourceOf } from './tables/sources.js';
-import {
-  type Dataset,
-  type JobData,
-  type JobResult,
-  type Model,
-  repeatedSplits,
-  type Scoring,
-  type Task,
-} from './task.js';
+import { type Dataset, type JobData, type JobResult, type Model, repeatedSplits, type Task } from './task.js';
 
 const KINDS = ['stream-learner', 'table-detector', 'trace-detector'] as const;
 const LINE_UP = ['lisys', 'dca', 'dynamic-network', 'aisec', 'online-bayes', 'knn'];
@@ -122,7 +116,7 @@ async function loadStream(
     rankings: ['mcc'],
     importance: { objection: 'a stream is scored as it goes' },
     blankEvidence: {
-      ...confusionEvidence(scoreRuns([]).confusion, 1),
+      ...confusionEvidence(scoreRuns([], []).confusion, 1),
       rankings: [],
       intrusions: { count: 0, found: 0, eventsBeforeAlarm: 0 },
       days: events.isDated ? 0 : undefined,
@@ -132,8 +126,8 @@ async function loadStream(
   };
 }
 
-function scoreRuns(results: readonly (JobResult | undefined)[]): Scoring {
-  const finished = results.flatMap((result) => result?.stream ?? []);
+function scoreRuns(jobs: readonly JobResult[], measures: readonly AnyMeasure[]): ReturnType<Dataset['score']> {
+  const finished = jobs.flatMap(({ stream }) => stream ?? []);
   const counts = STREAM_LABELS.map(() => [0, 0]);
   for (const run of finished) {
     for (const [actual, row] of streamConfusion(run).counts.entries())
@@ -145,16 +139,10 @@ function scoreRuns(results: readonly (JobResult | undefined)[]): Scoring {
     finished
       .map(({ histogram }) => histogram[side])
       .reduce((total, bins) => total.map((count, bin) => count + bins[bin]));
-  return {
-    evidence: results.map((result) => result?.stream).map((outcome) => outcome && (() => streamEvidence(outcome))),
-    confusion: { labels: [...STREAM_LABELS], counts },
-    focus: 1,
-    extras: { timeline: streamTimeline(finished) },
-    details:
-      finished.length === 0
-        ? {}
-        : rankingCurves(
-            streamRanking({ ...finished[0], histogram: { self: summed('self'), nonSelf: summed('nonSelf') } }),
-          ),
-  };
+  const values = jobs.map(({ stream }) => (stream ? measureAll(streamEvidence(stream), measures) : {}));
+  const scores = summariseSplits(values, { labels: [...STREAM_LABELS], counts }, 1, measures);
+  const curves =
+    finished[0] &&
+    rankingCurves(streamRanking({ ...finished[0], histogram: { self: summed('self'), nonSelf: summed('nonSelf') } }));
+  return { ...scores, timeline: streamTimeline(finished), details: { ...scores.details, ...curves } };
 }

@@ -1,21 +1,16 @@
 /**
- * The nouns of a study. A task is a kind of work, and goes by the kind of model that does it. It loads data sets, and
- * runs jobs: one model on one split of one data set.
+ * The nouns of a study. A task is a kind of work: it loads data sets and runs jobs. A job is one model on one split of
+ * a data set, and the data set scores what its jobs return.
  */
 import type { ModelKind } from '../core/definitions.js';
 import type { ParamValues } from '../core/params.js';
 import { Random } from '../core/random.js';
-import type { CellMap, Confusion, DatasetSummary, Result, ResultDetails } from '../core/study.js';
-import type { TableOptions } from '../data/tables/options.js';
-import type { CallFields } from '../data/traces/event-fields.js';
+import type { CellMap, DatasetSummary, Result, ResultDetails } from '../core/study.js';
 import type { Classifier } from '../estimators/classifier.js';
-import type { FittedClassifier } from '../estimators/fitted-classifier.js';
-import type { ColumnReason } from '../estimators/reasons.js';
 import type { StreamLearner } from '../estimators/stream-learner.js';
-import type { FittedTableDetector, TableDetector } from '../estimators/table-detector.js';
-import type { FittedTraceDetector, TraceDetector } from '../estimators/trace-detector.js';
-import type { TraceExplanation } from '../estimators/traces/explanation.js';
-import type { Evidence } from '../evaluation/measures/measure.js';
+import type { TableDetector } from '../estimators/table-detector.js';
+import type { TraceDetector } from '../estimators/trace-detector.js';
+import type { AnyMeasure, Evidence } from '../evaluation/measures/measure.js';
 import type { Classified } from '../evaluation/out-of-fold.js';
 import type { SplitRecipe } from '../evaluation/protocols.js';
 import type { Split } from '../evaluation/splits.js';
@@ -26,37 +21,13 @@ import type { DatasetSpec, ProtocolSpec } from './spec.js';
 /** A model with its parameters checked, ready to fit. */
 export type Model = Classifier | TableDetector | TraceDetector | StreamLearner;
 
-export type FittedModel = FittedClassifier | FittedTableDetector | FittedTraceDetector;
-
-export interface Task<Data extends JobData = JobData, Learner = Model, Fitted = FittedModel> {
+export interface Task<Data extends JobData = JobData, Learner = Model> {
   /** The kinds of model that can do it, in the order to look for a name. */
   modelKinds: readonly ModelKind[];
   load(spec: DatasetSpec, protocol: ProtocolSpec, seed: number): Promise<Dataset<Data>>;
-  /** Data sets that train and test each other. */
-  pair?(specs: readonly DatasetSpec[], protocol: ProtocolSpec, seed: number, passOver: PassOver): DatasetSource[];
-  /** Makes a factory of a user's model that was not written with `defineClassifier` or its siblings. */
-  adopt?(exported: unknown): ModelFactory;
+  /** Wraps a user's model that was not written with `defineClassifier` or its siblings. */
+  adopt(exported: unknown): ModelFactory;
   run(job: Job<Data>, model: Learner): JobResult | Promise<JobResult>;
-  /** Reads data to fit one model on, to be saved. */
-  loadTraining?(spec: DatasetSpec): Promise<Training<Learner, Fitted>>;
-  /** What `Training.fit` does, from its `data` alone, so that other processes can share the work. */
-  fitAll?(data: Data, model: Learner, random: Random): Fitted;
-  /** Scores one input, so that a model file with a right checksum and wrong contents fails before it is used. */
-  tryOut?(model: Fitted): void;
-  /** A saved model's answers for a file. */
-  predict?(model: Fitted, source: string, options: PredictOptions): AsyncGenerator<PredictionBatch>;
-}
-
-/** Hears of a data set that cannot take part in a study. */
-export type PassOver = (name: string, reason: string) => void;
-
-/** A data set that has not been read yet, or is no longer in memory. */
-export interface DatasetSource {
-  /** What to call it if it cannot be read. */
-  name: string;
-  /** The entries that it is made of. The last is the one that it tests on. */
-  specs: readonly DatasetSpec[];
-  open(): Promise<Dataset>;
 }
 
 /** The models that run when the user names none, and what they are all given on this data. */
@@ -79,14 +50,19 @@ export interface Dataset<Data extends JobData = JobData> {
   rankings: string[];
   /** Whether its jobs can measure how much each column matters: the columns, or why not. */
   importance: { columns: string[] } | { objection: string };
-  /** The evidence of no answers at all, which shows what measures apply. */
+  /** Evidence from no answers at all. Its keys show which measures apply. */
   blankEvidence: Evidence;
   /** Unless jobs keep only counts, as on a stream. */
   truth?: GroundTruth;
   /** Refuses a model of the right kind that still cannot read this data. */
   admit?(model: Model): void;
-  /** `results` follows the splits, with undefined for a job that failed. */
-  score(results: readonly (JobResult | undefined)[]): Scoring;
+  /** Its part of a model's result, from the job of each split. */
+  score(
+    jobs: readonly JobResult[],
+    measures: readonly AnyMeasure[],
+  ): Pick<Result, 'metrics' | 'pooled' | 'perClass' | 'confusion' | 'copies' | 'timeline' | 'attackTypes'> & {
+    details: Omit<ResultDetails, 'given'>;
+  };
 }
 
 /** What is known of a data set's rows or traces, and how answers about them are measured. */
@@ -119,22 +95,31 @@ export interface JobData {
   path?: string;
 }
 
-/** A model as a job names it. */
-export interface ModelReference {
+/** A model as a study lists it: one row of the results, and the plain data from which a job builds the model. */
+export interface ModelEntry {
   name: string;
-  /** The parameters that the user set, and all of them. */
+  /** Unique within a data set. */
+  label: string;
+  /** The parameters to build it with, as they were typed. */
   given: Record<string, unknown>;
-  params: ParamValues;
-  /** A user's own module: its absolute path, and a hash of its code. Each of its jobs needs a process of its own. */
+  /** A user's own module: its absolute path, and a hash of its code. */
   module?: { path: string; hash: string };
-  /** What a program handed over in place of a name: a model, or what makes one. Its jobs cannot leave this process. */
+  /** What a program passed in place of a name: a model, or what makes one. Its jobs cannot leave this process. */
   live?: object;
+  /** Predictions made elsewhere, for each split. Such an entry has no jobs. */
+  imported?: Classified[];
+  /** Every parameter, and those that the user set. Planning fills these in when it checks the model. */
+  params: ParamValues;
+  settings: ParamValues;
+  baseline?: boolean;
+  /** The settings that the label leaves out. Undefined where the label is the user's own. */
+  hidden?: string[];
 }
 
 /** One model on one split, as plain data. */
 export interface Job<Data extends JobData = JobData> {
   data: Data;
-  model: ModelReference;
+  model: ModelEntry;
   split: SplitRecipe;
   seed: number;
   /** Whether to draw the model's cells over the data, for a report. */
@@ -144,9 +129,10 @@ export interface Job<Data extends JobData = JobData> {
 }
 
 export interface JobResult {
-  /** A job has either an answer for each test row or, from a stream, their counts. */
+  /** A job has an answer for each test row, or a stream's counts, or the message of its failure. */
   answers?: Classified;
   stream?: StreamOutcome;
+  error?: string;
   seconds: { fit: number; predict: number };
   cells?: number;
   threshold?: number;
@@ -160,59 +146,6 @@ export interface JobResult {
   /** The parameters that were set and had no effect, each with the reason. */
   idle?: Record<string, string>;
   notes?: string[];
-}
-
-export interface Scoring {
-  /** One for each split, or for each repeat where predictions are pooled; undefined where a job failed. */
-  evidence: ((() => Evidence) | undefined)[];
-  confusion: Confusion;
-  focus: number | undefined;
-  extras: Pick<Result, 'copies' | 'timeline' | 'attackTypes'>;
-  details: Omit<ResultDetails, 'given' | 'splits'>;
-}
-
-/** All of a data set, to fit on. */
-export interface Training<Learner = Model, Fitted = FittedModel> {
-  /** What was read, then what the user should know of it. */
-  notes: string[];
-  /** Its first model is the default. */
-  lineUp: LineUp;
-  /** Where the task has `fitAll`. */
-  data?: JobData;
-  /** May add to the notes. */
-  fit(model: Learner, random: Random): Fitted;
-}
-
-export interface PredictOptions extends TableOptions, CallFields {
-  explain?: boolean;
-  /** Answers only for this many rows, the riskiest first. With `effort`, risk is for each unit of that column. */
-  top?: number;
-}
-
-/** A cell that fired for a row. `at` is its centre in the user's units, over the columns that it sees. */
-export interface FiredCell {
-  cell: number;
-  response: number;
-  class?: string;
-  at: Record<string, number | string>;
-}
-
-export interface Prediction {
-  /** The columns of the input that the model does not read. */
-  identifiers: string[];
-  prediction: string;
-  scores: number[];
-  reasons?: ColumnReason[];
-  cells?: FiredCell[];
-  explanation?: TraceExplanation;
-}
-
-export interface PredictionBatch {
-  identifierNames: string[];
-  /** A classifier's classes. A detector has one score. */
-  classes?: string[];
-  rows: Prediction[];
-  notes: string[];
 }
 
 /** A model's draws depend on the seed and the split alone. Training on all the data counts as the first split. */

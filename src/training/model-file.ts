@@ -5,8 +5,9 @@ import type { Label, Rows } from '../preprocess/rows.js';
 import { MODEL_FORMAT } from '../storage/formats.js';
 import { pack, unpack } from '../storage/stored.js';
 import { writeWhole } from '../storage/write-whole.js';
-import { isKind, taskOf } from '../tasks/registry.js';
-import type { FittedModel, Task } from '../tasks/task.js';
+import { taskOf } from '../tasks/registry.js';
+import type { FittedModel } from './trainer.js';
+import { TRAINABLE, trainerOf } from './trainers.js';
 
 type Snapshot = FittedModel['snapshot'];
 
@@ -70,12 +71,13 @@ export async function load(path: string, own?: object): Promise<LoadedModel> {
     );
   });
   const stored = (unpack(MODEL_FORMAT, text, path) ?? {}) as StoredModel;
-  if (typeof stored.name !== 'string' || !isKind(stored.kind)) throw new UserError(`${path} holds no model.`);
-  const task = await taskOf(stored.kind);
-  const restorer = own ? await ownRestorer(own, stored, task, path) : builtInRestorer(stored, path);
+  if (typeof stored.name !== 'string' || !TRAINABLE.includes(stored.kind))
+    throw new UserError(`${path} holds no model.`);
+  const trainer = await trainerOf(stored.kind);
+  const restorer = own ? await ownRestorer(own, stored, path) : builtInRestorer(stored, path);
   try {
     const model = restorer.restore(stored as never);
-    task.tryOut?.(model);
+    trainer.tryOut(model);
     return model as LoadedModel;
   } catch (error) {
     throw new UserError(`${path} does not hold a whole ${stored.name} model: ${messageOf(error)}`);
@@ -90,9 +92,9 @@ function builtInRestorer({ kind, name, module }: StoredModel, path: string): Res
   );
 }
 
-async function ownRestorer(own: object, { kind, name }: StoredModel, task: Task, path: string): Promise<Restorer> {
+async function ownRestorer(own: object, { kind, name }: StoredModel, path: string): Promise<Restorer> {
   const { asDefined, isDefined } = await import('../experiment/user-model.js');
-  const defined = isDefined(own) ? own : asDefined(own, task);
+  const defined = isDefined(own) ? own : asDefined(own, await taskOf(kind));
   if (defined.kind === kind && defined.definition.name === name) return defined as Restorer;
   throw new UserError(`${path} holds the ${kind} ${name}, not the ${defined.kind} ${defined.definition.name}.`);
 }

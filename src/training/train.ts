@@ -2,15 +2,23 @@ import { basename } from 'node:path';
 import type { ModelKind } from '../core/definitions.js';
 import { UserError } from '../core/errors.js';
 import { expandGroup } from '../data/catalog/groups.js';
-import { buildModel, type ModelSource } from '../experiment/job.js';
-import { sourcesOf } from '../experiment/plan-models.js';
+import { isCataloguedTable } from '../data/catalog/locate.js';
+import { buildModel } from '../experiment/job.js';
+import { entriesOf } from '../experiment/plan-models.js';
 import type { ModelSpec } from '../experiment/spec.js';
 import { exportOf, isDefined } from '../experiment/user-model.js';
 import { findModel, MODELS } from '../models/registry.js';
-import { chooseTraining, type TrainingData, taskOf } from '../tasks/registry.js';
-import { type FittedModel, type Model, randomOf, type Training } from '../tasks/task.js';
+import { asTraces } from '../tasks/registry.js';
+import type { DatasetSpec } from '../tasks/spec.js';
+import { type JobData, type Model, type ModelEntry, randomOf } from '../tasks/task.js';
+import type { FittedModel } from './trainer.js';
+import { TRAINABLE, trainerOf } from './trainers.js';
 
-export interface TrainingRequest extends TrainingData {
+export interface TrainingRequest extends Omit<DatasetSpec, 'source'> {
+  /** A table, or normal traces. */
+  sources: readonly string[];
+  /** Picks the table detector where a classifier has the same name. */
+  detector?: boolean;
   /** As in a comparison. By default, the model that leads its line-up. */
   model?: ModelSpec['name'];
   seed: number;
@@ -18,27 +26,25 @@ export interface TrainingRequest extends TrainingData {
   jobs?: number;
 }
 
-const TRAINABLE = ['classifier', 'table-detector', 'trace-detector'] as const;
-
 /** Fits a model on all the data, exactly as a comparison would to test it on other data. */
 export async function trainModel(
-  { model: named, seed, jobs, sources: given, ...data }: TrainingRequest,
+  { model: named, seed, jobs, sources: given, ...reading }: TrainingRequest,
   note: (text: string) => void,
 ): Promise<FittedModel> {
   const sources: string[] = [];
   for (const source of given) sources.push(...((await expandGroup(source, note))?.sources ?? [source]));
-  const [asked] = named === undefined ? [] : await sourcesOf({ name: named });
-  const { kind, spec } = await chooseTraining({ ...data, sources }, asked ? await kindsOf(asked) : TRAINABLE);
-  const training = await (await taskOf(kind)).loadTraining?.(spec);
-  if (!training) throw new UserError(`A ${kind} cannot be trained apart from its data.`);
-  const { lineUp, notes } = training;
-  const [source] = asked ? [asked] : await sourcesOf({ name: lineUp.models[0], params: lineUp.params });
+  const [asked] = named === undefined ? [] : await entriesOf({ name: named });
+  const { kind, spec } = await chooseTraining({ ...reading, sources }, asked ? await kindsOf(asked) : TRAINABLE);
+  const trainer = await trainerOf(kind);
+  const { data, lineUp, notes } = await trainer.load(spec);
+  const [entry] = asked ? [asked] : await entriesOf({ name: lineUp.models[0], params: lineUp.params });
   if (!asked && lineUp.note) notes.push(lineUp.note);
-  const model = await buildModel(source, kind);
+  const model = await buildModel(entry, kind);
   try {
-    const fitted = (await fitShared(training, model, source, seed, jobs)) ?? training.fit(model, randomOf(model, seed));
+    const fitted = (await fitShared(data, model, entry, seed, jobs)) ?? trainer.fit(data, model, randomOf(model, seed));
+    notes.push(...trainer.notesOn(fitted));
     // Its name alone could be that of a built-in model, which would then answer in its place.
-    if (source.module) Object.assign(fitted.snapshot, { module: basename(source.module.path) });
+    if (entry.module) Object.assign(fitted.snapshot, { module: basename(entry.module.path) });
     return fitted;
   } finally {
     note(notes.join('\n  '));
@@ -47,26 +53,48 @@ export async function trainModel(
 
 /** Undefined where one process does as well. */
 async function fitShared(
-  { data }: Training,
+  data: JobData,
   model: Model,
-  source: ModelSource,
+  entry: ModelEntry,
   seed: number,
   jobs: number | undefined,
 ): Promise<FittedModel | undefined> {
   const fitsInPieces = 'fitsInPieces' in model.definition && model.definition.fitsInPieces;
-  if (!data || source.module || source.live || !fitsInPieces || !('restore' in model)) return;
-  const { countMembers, fitTogether } = await import('../experiment/executors/shared-fit.js');
-  const members = countMembers(data, jobs);
-  if (members < 2) return;
-  return model.restore((await fitTogether(members, data, source, seed)) as never);
+  if (entry.module || entry.live || !fitsInPieces || !('restore' in model)) return;
+  const { countProcesses, fitTogether } = await import('./shared-fit.js');
+  const processes = countProcesses(data, jobs);
+  if (processes < 2) return;
+  return model.restore((await fitTogether(processes, data, { entry, seed })) as never);
 }
 
 /** The kinds of model that go by a name, or that a user's own may be. */
-async function kindsOf(source: ModelSource): Promise<readonly ModelKind[]> {
-  if (source.module ?? source.live) {
-    const exported = await exportOf(source);
+async function kindsOf(entry: ModelEntry): Promise<readonly ModelKind[]> {
+  if (entry.module ?? entry.live) {
+    const exported = await exportOf(entry);
     return isDefined(exported) ? [exported.kind] : ['classifier', 'table-detector'];
   }
-  findModel(TRAINABLE, source.name);
-  return MODELS.filter(({ definition }) => definition.name === source.name).map(({ kind }) => kind);
+  findModel(TRAINABLE, entry.name);
+  return MODELS.filter(({ definition }) => definition.name === entry.name).map(({ kind }) => kind);
+}
+
+/** The kind of model to train, out of the `kinds` that go by the name asked for, and the data as its task takes it. */
+async function chooseTraining(
+  { sources, detector, ...spec }: Omit<TrainingRequest, 'seed'>,
+  kinds: readonly ModelKind[],
+): Promise<{ kind: ModelKind; spec: DatasetSpec }> {
+  const [source] = sources;
+  const named = sources.length > 1 ? undefined : asTraces({ ...spec, source });
+  if (named) return { kind: 'trace-detector', spec: named };
+  const { looksLikeTraces } = await import('../data/traces/read.js');
+  const tableKinds = kinds.filter((kind) => kind !== 'trace-detector');
+  if (
+    tableKinds.length < kinds.length &&
+    (tableKinds.length === 0 || (spec.call ?? spec.process) !== undefined || (await looksLikeTraces(source)))
+  ) {
+    if (isCataloguedTable(source)) throw new UserError(`${source} is a table, where traces are needed.`);
+    return { kind: 'trace-detector', spec: { ...spec, self: [...sources] } };
+  }
+  if (sources.length > 1) throw new UserError(`A model trains on one table, not on ${sources.length} files.`);
+  const isDetector = detector || (kinds.includes('table-detector') && !kinds.includes('classifier'));
+  return { kind: isDetector ? 'table-detector' : 'classifier', spec: { ...spec, source } };
 }

@@ -2,12 +2,12 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { Random } from '../../src/core/random.js';
-import { countMembers, fitTogether } from '../../src/experiment/executors/shared-fit.js';
 import { buildModel } from '../../src/experiment/job.js';
 import { MODELS } from '../../src/models/registry.js';
 import { checksumOf } from '../../src/storage/stored.js';
-import { classification } from '../../src/tasks/tables/classification.js';
 import { randomOf } from '../../src/tasks/task.js';
+import { countProcesses, fitTogether } from '../../src/training/shared-fit.js';
+import { classifierTrainer } from '../../src/training/tables.js';
 import { aisbench, scratchFile, scratchFolder } from '../support/cli.js';
 
 function tableFile(rows, width) {
@@ -22,20 +22,22 @@ function tableFile(rows, width) {
 const IN_PIECES = MODELS.filter(({ definition }) => definition.fitsInPieces).map(({ definition }) => definition.name);
 
 test.each(IN_PIECES)('three processes fit the same %s as one', async (name) => {
-  const { data, fit } = await classification.loadTraining({ source: tableFile(3000, 6) });
-  const source = { name, given: { threshold: 'mcc' } };
-  const model = await buildModel(source, 'classifier');
-  expect(checksumOf(await fitTogether(3, data, source, 5))).toBe(checksumOf(fit(model, randomOf(model, 5)).snapshot));
+  const { data } = await classifierTrainer.load({ source: tableFile(3000, 6) });
+  const entry = { name, given: { threshold: 'mcc' } };
+  const model = await buildModel(entry, 'classifier');
+  expect(checksumOf(await fitTogether(3, data, { entry, seed: 5 }))).toBe(
+    checksumOf(classifierTrainer.fit(data, model, randomOf(model, 5)).snapshot),
+  );
 });
 
-test("a member's refusal stays the user's error", async () => {
-  const { data } = await classification.loadTraining({ source: 'iris' });
-  const fitting = fitTogether(2, data, { name: 'random-forest', given: { trees: -1 } }, 1);
+test("a child's refusal stays the user's error", async () => {
+  const { data } = await classifierTrainer.load({ source: 'iris' });
+  const fitting = fitTogether(2, data, { entry: { name: 'random-forest', given: { trees: -1 } }, seed: 1 });
   await expect(fitting).rejects.toMatchObject({ name: 'UserError', message: expect.stringContaining('trees') });
 });
 
 test('train shares only a large fit, and writes the same file on any number of cores', () => {
-  expect([countMembers({ size: 1000 }, 2), countMembers({ size: 160_000 }, 2)]).toEqual([1, 2]);
+  expect([countProcesses({ size: 1000 }, 2), countProcesses({ size: 160_000 }, 2)]).toEqual([1, 2]);
   const [table, folder] = [tableFile(16_000, 10), scratchFolder()];
   const [alone, shared] = ['1', '2'].map((jobs) => {
     const { status, stderr } = aisbench([

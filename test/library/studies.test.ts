@@ -168,7 +168,7 @@ test('a study holds only some of its data sets, and notices one that changes bef
   const plan = () =>
     planExperiment({ comparisons: [{ datasets, models: [knn({ k: 1 })], protocol: { holdout: 0.02 } }] });
   const [first, second] = [await plan(), await plan()];
-  expect(first.datasets.map(({ held }) => held !== undefined)).toEqual([true, true, false]);
+  expect(first.benchmarks.map(({ held }) => held !== undefined)).toEqual([true, true, false]);
   const { results } = await runPlan(first, {});
   expect(results[2].metrics).toEqual(results[0].metrics);
   writeFileSync(datasets[2], table(50, 2));
@@ -218,7 +218,7 @@ test("the limit on jobs counts each data set's own models and splits", async () 
     models: [{ name: 'knn', grid: { k: Array.from({ length: 100 }, (_, k) => k + 1) } }],
   };
   const long = { datasets: ['wine'], models: ['majority'], protocol: { bootstrap: 20_000 } };
-  expect(countJobs((await planExperiment({ comparisons: [many, long] })).datasets)).toBe(21_000);
+  expect(countJobs(await planExperiment({ comparisons: [many, long] }))).toBe(21_000);
   await expect(planExperiment({ comparisons: [{ ...long, models: many.models }] })).rejects.toThrow('2,000,000 jobs');
 });
 

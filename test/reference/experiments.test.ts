@@ -28,7 +28,7 @@ afterAll(() => rmSync(cache, { recursive: true, force: true }));
 test.each(readdirSync('experiments').filter((name) => name.endsWith('.yaml')))(
   'experiments/%s passes every check',
   async (name) => {
-    expect(countJobs((await planExperimentFile(join('experiments', name))).datasets)).toBeGreaterThan(1);
+    expect(countJobs(await planExperimentFile(join('experiments', name)))).toBeGreaterThan(1);
   },
 );
 

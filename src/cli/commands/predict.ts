@@ -1,7 +1,7 @@
 import { type Command, Option } from 'commander';
 import { LIMITS } from '../../core/limits.js';
 import type { CallFields } from '../../data/traces/event-fields.js';
-import { taskOf } from '../../tasks/registry.js';
+import { trainerOf } from '../../training/trainers.js';
 import { addCallFieldOptions, callFieldsOf } from '../call-field-options.js';
 import { integerOption } from '../options.js';
 import { PREDICTION_FORMATS, type PredictionFormat, predictionWriter } from '../prediction-output.js';
@@ -36,7 +36,7 @@ export function register(program: Command): void {
       const writer = await predictionWriter(flags.format);
       const model = await loadSaved(path, flags);
       const options = { ...tableOptionsOf(flags), ...callFieldsOf(flags), explain: flags.explain, top: flags.top };
-      for await (const batch of (await taskOf(model.kind)).predict?.(model, inputOrPipe(source), options) ?? []) {
+      for await (const batch of (await trainerOf(model.kind)).predict(model, inputOrPipe(source), options)) {
         batch.notes.forEach(note);
         await print(writer.batch(batch));
       }

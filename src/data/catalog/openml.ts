@@ -8,9 +8,7 @@ import { pipeline } from 'node:stream/promises';
 import * as v from 'valibot';
 import { UserError } from '../../core/errors.js';
 import { writeWhole } from '../../storage/write-whole.js';
-import type { Group } from './groups.js';
 import { cacheFolder } from './locate.js';
-import type { TableSource } from './table-source.js';
 
 const SERVER = 'https://www.openml.org';
 const LARGEST_ANSWER_BYTES = 20_000_000;
@@ -46,11 +44,16 @@ const isSuiteName = (source: string): boolean => /^openml:suite\//i.test(source)
 /** OpenML lacks a data set, or keeps it in a form that is not read. The rest of its suite can still run. */
 class UnusableData extends UserError {}
 
+interface Suite {
+  sources: string[];
+  passedOver: { name: string; reason: string }[];
+}
+
 /** Brings a data set or a suite into the cache. Returns what a suite stands for. */
-export async function fetchOpenml(source: string, note?: (text: string) => void): Promise<Group | undefined> {
+export async function fetchOpenml(source: string, note?: (text: string) => void): Promise<Suite | undefined> {
   const fetchTable = (member: string) => openmlTable(member, (name) => note?.(`Downloading ${member}, ${name}.`));
   if (!isSuiteName(source)) return fetchTable(source).then(() => undefined);
-  const group: Group = { sources: [], passedOver: [] };
+  const group: Suite = { sources: [], passedOver: [] };
   for (const member of await openmlSuite(source)) {
     try {
       await fetchTable(member);
@@ -75,7 +78,7 @@ async function openmlSuite(source: string): Promise<string[]> {
 }
 
 /** The data set `openml:ID`. `onDownload` hears of it before the wait. */
-export async function openmlTable(source: string, onDownload?: (name: string) => void): Promise<TableSource> {
+export async function openmlTable(source: string, onDownload?: (name: string) => void) {
   if (isSuiteName(source)) throw new UserError(`${source} is a group of data sets, where one is needed.`);
   const id = /^openml:0*(\d{1,9})$/i.exec(source)?.[1] ?? refuseName(source);
   const { answer, keep } = await ask(source, `data/${id}`, DATA);

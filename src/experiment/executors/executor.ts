@@ -1,11 +1,25 @@
-import type { Job } from '../../tasks/task.js';
-import type { Outcome } from '../job.js';
+import type { Job, JobResult } from '../../tasks/task.js';
+import { failedJob, runJob } from '../job.js';
 
 /** Somewhere to run jobs. */
 export interface Executor {
   /** How many jobs `run` may be given at once. */
   concurrency: number;
-  /** A job that fails gives its message. This rejects only when no job can be run any more. */
-  run(job: Job, timeLimitSeconds: number): Promise<Outcome>;
+  /** A job that fails gives a result with `error`. This rejects only when no job can be run any more. */
+  run(job: Job, timeLimitSeconds: number): Promise<JobResult>;
   close(): Promise<void>;
+}
+
+/** Costs nothing to start, but cannot stop a job at its time limit. */
+export const runInProcess = (job: Job): Promise<JobResult> => runJob(job).catch(failedJob);
+
+export async function startProcesses(concurrency: number): Promise<Executor> {
+  const pool = new (await import('./pool/pool.js')).ProcessPool();
+  return {
+    concurrency,
+    // A user's module could remember earlier folds, so each of its jobs gets a new process.
+    run: ({ data, ...job }, timeLimit) =>
+      pool.run<JobResult>({ work: 'job', input: job, data, timeLimit, isLast: !!job.model.module }).catch(failedJob),
+    close: () => pool.close(),
+  };
 }

@@ -1,13 +1,11 @@
 import { availableParallelism } from 'node:os';
-import type { Job } from '../../tasks/task.js';
-import type { Outcome } from '../job.js';
+import type { Job, JobResult } from '../../tasks/task.js';
 import { EXPERIMENT_PARAMS } from '../spec.js';
-import type { Executor } from './executor.js';
-import { inProcess } from './in-process.js';
+import { type Executor, runInProcess, startProcesses } from './executor.js';
 
 /** Starting processes costs about this much, in milliseconds, once their cold compilers are counted. */
 const WORTH_PROCESSES = 500;
-/** And a job of no more than this is done sooner than it is sent, stored and answered. */
+/** Sending a job and its result costs about this much. */
 const SENDING_A_JOB = 1;
 const SMALL_TABLE = 100_000;
 
@@ -30,11 +28,11 @@ export class Scheduler {
   ) {}
 
   /** `finish` is called as each job ends. */
-  async run(jobs: readonly Job[], finish: (job: Job, outcome: Outcome) => void): Promise<void> {
+  async run(jobs: readonly Job[], finish: (job: Job, result: JobResult) => void): Promise<void> {
     let next = 0;
     while (next < jobs.length && this.staysInProcess(jobs[next], jobs.length - next)) {
       const [job, started] = [jobs[next++], performance.now()];
-      finish(job, await inProcess.run(job, this.timeLimit));
+      finish(job, await runInProcess(job));
       this.spentInProcess += performance.now() - started;
       this.doneInProcess++;
     }
@@ -44,7 +42,7 @@ export class Scheduler {
     const takeJobs = async () => {
       while (next < jobs.length) {
         const job = jobs[next++];
-        finish(job, await (job.model.live ? inProcess : executor).run(job, this.timeLimit));
+        finish(job, await (job.model.live ? runInProcess(job) : executor.run(job, this.timeLimit)));
       }
     };
     await Promise.all(Array.from({ length: executor.concurrency }, takeJobs)).finally(() => {
@@ -61,7 +59,7 @@ export class Scheduler {
 
   private async startExecutor(): Promise<Executor> {
     const { startExecutor, jobs = availableParallelism() } = this.options;
-    return startExecutor?.() ?? (await import('./processes.js')).startProcesses(jobs);
+    return startExecutor?.() ?? startProcesses(jobs);
   }
 
   private staysInProcess({ model, data: { size = Infinity } }: Job, left: number): boolean {

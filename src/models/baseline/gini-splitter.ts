@@ -29,7 +29,7 @@ export class GiniSplitter {
     this.classWeights = this.kernel.startTable(rows, classCount, minLeaf);
     this.labels = keep(labels);
     this.copies = heap().take(4 * rows);
-    this.columns = inPieces(width, (column) => rankColumn(training, column)).map(({ distinct, ranks }) => ({
+    this.columns = inPieces(training, width, (column) => rankColumn(training, column)).map(({ distinct, ranks }) => ({
       distinct,
       ranks: keep(ranks),
     }));

@@ -107,7 +107,10 @@ function growForest(
   };
   return withScratch(() => {
     const grower = new TreeGrower(training, limits);
-    return { classCount, trees: inPieces(trees, (tree) => grower.grow(bagOf(tree), random.fork('tree', tree))) };
+    return {
+      classCount,
+      trees: inPieces(training, trees, (tree) => grower.grow(bagOf(tree), random.fork('tree', tree))),
+    };
   });
 }
 
@@ -116,7 +119,7 @@ const VOTING_PIECES = 4;
 
 function outOfBagVotes({ trees, classCount }: Forest, training: LabelledMatrix, bagOf: Bags): Float64Array {
   const everyRow = range(training.rows);
-  return inPieces(VOTING_PIECES, (first): Float64Array => {
+  return inPieces(training, VOTING_PIECES, (first): Float64Array => {
     const votes = new Float64Array(training.rows * classCount);
     for (let tree = first; tree < trees.length; tree += VOTING_PIECES) {
       const copies = bagOf(tree);

@@ -1,10 +1,7 @@
-import { countEach, gather, range } from '../../core/arrays.js';
-import type { Random } from '../../core/random.js';
+import { countEach, gather } from '../../core/arrays.js';
 import { findSizeColumn, selectFeatures, type Target } from '../../core/table.js';
-import { describeTable, loadTable } from '../../data/tables/load.js';
 import { defectsNamedBy } from '../../data/tables/roles/names.js';
 import type { Classifier } from '../../estimators/classifier.js';
-import type { FittedClassifier } from '../../estimators/fitted-classifier.js';
 import { adoptClassifier } from '../../estimators/own-models.js';
 import { hasRareClass } from '../../evaluation/confusion.js';
 import { classificationEvidence } from '../../evaluation/measures/evidence.js';
@@ -12,11 +9,10 @@ import type { Evidence } from '../../evaluation/measures/measure.js';
 import { makeSplit, type Protocol, type SplittableTable, TRAINING_ONLY } from '../../evaluation/protocols.js';
 import { isTooWide } from '../../preprocess/steps/useful-columns.js';
 import { type Answers, type Dataset, fitThenPredict, type LineUp, randomOf, type Task } from '../task.js';
-import { describeCells, splitTable, type TableData, tableLoaders, tryOutOnGaps } from './dataset.js';
+import { describeCells, splitTable, type TableData } from './dataset.js';
 import { idleParams } from './idle-params.js';
 import { permutationImportance } from './importance.js';
-import { predictTable } from './prediction.js';
-import { type DescribedTable, tableSourceOf } from './sources.js';
+import { type DescribedTable, loadDescribedTable } from './sources.js';
 
 const IMMUNE_MODELS = ['repertoire', 'airs2', 'clonalg', 'csca', 'immunos99', 'ainet', 'nsa'];
 const BASELINES = ['gradient-boosting', 'random-forest', 'logistic', 'knn', 'naive-bayes', 'majority'];
@@ -24,11 +20,10 @@ export const CLASSIFIER_LINE_UP = [...IMMUNE_MODELS, ...BASELINES];
 const SHOWN = ['accuracy', 'precision', 'recall', 'mcc', 'auc'];
 const SHOWN_WITH_EFFORT = ['accuracy', 'mcc', 'auc', 'popt', 'recallAt20', 'ifa'];
 
-export const classification: Task<TableData, Classifier, FittedClassifier> = {
+export const classification: Task<TableData, Classifier> = {
   modelKinds: ['classifier'],
-  ...tableLoaders(splitClasses),
+  load: async (spec, protocol, seed) => splitClasses(await loadDescribedTable(spec), protocol, seed),
   adopt: adoptClassifier,
-  tryOut: tryOutOnGaps,
 
   run(job, model) {
     const { table } = job.data;
@@ -54,33 +49,12 @@ export const classification: Task<TableData, Classifier, FittedClassifier> = {
       tuned: tuned.length > 0 ? Object.fromEntries(tuned) : undefined,
     };
   },
-
-  async loadTraining(spec) {
-    const { source, options } = tableSourceOf(spec);
-    const table = await loadTable(source, options);
-    const data: TableData = { kind: 'classifier', size: table.values.length, table };
-    return {
-      notes: [describeTable(table), ...table.notes, ...widthNotes(table), ...table.cautions],
-      lineUp: lineUpOf(table, table.target.labels),
-      data,
-      fit: (model, random) => fitAll(data, model, random),
-    };
-  },
-
-  fitAll,
-
-  predict: (model, source, options) =>
-    predictTable(model, source, options, (features) => model.classify(features), model.classes.map(String)),
 };
-
-function fitAll({ table }: TableData, model: Classifier, random: Random): FittedClassifier {
-  return model.fitRows(table, range(table.rows), random);
-}
 
 const isRare = (labels: Int32Array, { classes }: Target): boolean => hasRareClass(countEach(labels, classes.length));
 
 /** It goes by the rows that are trained on alone, so that `train` and a comparison with a test table agree. */
-function lineUpOf({ columns, target }: SplittableTable, trainingLabels: Int32Array): LineUp {
+export function lineUpOf({ columns, target }: SplittableTable, trainingLabels: Int32Array): LineUp {
   const hasSize = target.classes.length === 2 && findSizeColumn(columns) >= 0;
   return {
     models: [...CLASSIFIER_LINE_UP, ...(hasSize ? ['size'] : [])],
@@ -91,7 +65,7 @@ function lineUpOf({ columns, target }: SplittableTable, trainingLabels: Int32Arr
   };
 }
 
-const widthNotes = ({ rows, columns }: SplittableTable): string[] =>
+export const widthNotes = ({ rows, columns }: SplittableTable): string[] =>
   isTooWide(rows, columns.length)
     ? [
         'By default a model keeps only the columns that depend most on the class in its training rows. keepColumns=all lifts that.',

@@ -1,47 +1,26 @@
 /** What classification and table detection share. */
+
 import { gather } from '../../core/arrays.js';
 import type { ModelKind } from '../../core/definitions.js';
 import { UnsuitableData, UserError } from '../../core/errors.js';
 import { Random } from '../../core/random.js';
 import type { DatasetSummary } from '../../core/study.js';
-import { selectFeatures, type Table } from '../../core/table.js';
+import { selectFeatures } from '../../core/table.js';
 import type { FittedTableModel, TableSnapshot } from '../../estimators/table-model.js';
 import { MAPPED_POINTS, mapCells } from '../../evaluation/cell-map.js';
 import { countCopiedRows } from '../../evaluation/copies.js';
 import { focusOf } from '../../evaluation/measures/evidence.js';
-import { makeSplit, type Protocol, planSplits, type SplittableTable } from '../../evaluation/protocols.js';
+import { makeSplit, planSplits, type SplittableTable } from '../../evaluation/protocols.js';
 import type { Split } from '../../evaluation/splits.js';
 import { numberTestSets } from '../../evaluation/statistics/test-sets.js';
 import { checkPreparedSize } from '../../preprocess/prepared-size.js';
 import { scorePredictions } from '../scoring.js';
-import type { Dataset, GroundTruth, Job, JobData, JobResult, Task } from '../task.js';
-import { pairTables } from './across.js';
-import { type DescribedTable, loadDescribedTable } from './sources.js';
+import type { ProtocolSpec } from '../spec.js';
+import type { Dataset, GroundTruth, Job, JobData, JobResult } from '../task.js';
+import type { DescribedTable } from './sources.js';
 
 export interface TableData extends JobData {
   table: SplittableTable;
-}
-
-/** The ways to load tables, for a task that makes a data set of each with `split`, after seeing it through `view`. */
-export function tableLoaders(
-  split: (table: DescribedTable, protocol: Protocol, seed: number) => Promise<Dataset<TableData>>,
-  view = (table: Table) => table,
-): Pick<Task<TableData>, 'load' | 'pair'> {
-  return {
-    load: async (spec, protocol, seed) => split(await loadDescribedTable(spec, view), protocol, seed),
-    pair: (specs, protocol, seed, passOver) =>
-      pairTables(specs, protocol.across, view, passOver).map(({ join, ...source }) => ({
-        ...source,
-        async open() {
-          const dataset = await split(await join(), protocol, seed);
-          return { ...dataset, summary: { ...dataset.summary, across: protocol.across } };
-        },
-      })),
-  };
-}
-
-export function tryOutOnGaps(model: { columns: readonly unknown[]; score(rows: null[][]): unknown }): void {
-  model.score([model.columns.map(() => null)]);
 }
 
 /** What a task adds to a table to make it a data set. */
@@ -56,7 +35,7 @@ const SPLITS_CHECKED = 10;
 
 export async function splitTable(
   { name, description, notes, cautions, listed, ...table }: DescribedTable,
-  protocol: Protocol,
+  protocol: ProtocolSpec,
   seed: number,
   { kind, lineUp, rankings, evidenceOf, scoresPerRow, task, shown }: TableWork,
 ): Promise<Dataset<TableData>> {
@@ -107,6 +86,7 @@ export async function splitTable(
       task,
       rankBy: rankings[0],
       shown,
+      ...(protocol.across && { across: protocol.across }),
     },
   };
 }

@@ -2,25 +2,22 @@ import { gather } from '../../core/arrays.js';
 import { UserError } from '../../core/errors.js';
 import { selectFeatures } from '../../core/table.js';
 import { forDetection } from '../../data/tables/detection.js';
-import { describeTable, loadFeatures } from '../../data/tables/load.js';
 import { adoptDetector } from '../../estimators/own-models.js';
-import { type FittedTableDetector, normalRows, type TableDetector } from '../../estimators/table-detector.js';
+import { normalRows, type TableDetector } from '../../estimators/table-detector.js';
 import { detectionEvidence } from '../../evaluation/measures/evidence.js';
 import { makeSplit, type Protocol } from '../../evaluation/protocols.js';
 import { DETECTION_SHOWN } from '../detection.js';
 import { type Dataset, fitThenPredict, randomOf, type Task } from '../task.js';
-import { describeCells, splitTable, type TableData, tableLoaders, tryOutOnGaps } from './dataset.js';
+import { describeCells, splitTable, type TableData } from './dataset.js';
 import { permutationImportance } from './importance.js';
-import { predictTable } from './prediction.js';
-import { type DescribedTable, tableSourceOf } from './sources.js';
+import { type DescribedTable, loadDescribedTable } from './sources.js';
 
-const LINE_UP = ['repertoire', 'v-detector', 'rnsa', 'knn', 'isolation-forest'];
+export const TABLE_DETECTOR_LINE_UP = ['repertoire', 'v-detector', 'rnsa', 'knn', 'isolation-forest'];
 
-export const tableDetection: Task<TableData, TableDetector, FittedTableDetector> = {
+export const tableDetection: Task<TableData, TableDetector> = {
   modelKinds: ['table-detector'],
-  ...tableLoaders(splitAnomalies, forDetection),
+  load: async (spec, protocol, seed) => splitAnomalies(await loadDescribedTable(spec, forDetection), protocol, seed),
   adopt: adoptDetector,
-  tryOut: tryOutOnGaps,
 
   run(job, model) {
     const { table } = job.data;
@@ -39,19 +36,6 @@ export const tableDetection: Task<TableData, TableDetector, FittedTableDetector>
     );
     return { ...result, ...describeCells(job, fitted), threshold: fitted.threshold, importance };
   },
-
-  async loadTraining(spec) {
-    const { source, options } = tableSourceOf(spec);
-    const table = forDetection(await loadFeatures(source, options));
-    const normal = normalRows(table);
-    return {
-      notes: [describeTable(table), ...table.notes, ...table.cautions, `Training on ${normal.length} rows as normal.`],
-      lineUp: { models: LINE_UP },
-      fit: (model, random) => model.fitRows(table, normal, random),
-    };
-  },
-
-  predict: (model, source, options) => predictTable(model, source, options, (features) => model.detect(features)),
 };
 
 /** Label 1 is anomalous, and label 0 normal. */
@@ -74,7 +58,7 @@ async function splitAnomalies(table: DescribedTable, protocol: Protocol, seed: n
     task: 'detection',
     rankings: ['auc'],
     shown: DETECTION_SHOWN,
-    lineUp: { models: LINE_UP },
+    lineUp: { models: TABLE_DETECTOR_LINE_UP },
     scoresPerRow: 1,
     evidenceOf: (answers) => detectionEvidence(gather(target.labels, answers.rows), answers),
   });

@@ -2,8 +2,7 @@
 import { basename, dirname, resolve } from 'node:path';
 import { UserError } from '../../core/errors.js';
 import { groupBy } from '../../core/group.js';
-import { type DatasetSpec, nameOfSpec } from '../spec.js';
-import type { PassOver } from '../task.js';
+import { type DatasetSpec, nameOfSpec, type PassOver } from '../spec.js';
 
 export interface Release {
   spec: DatasetSpec;

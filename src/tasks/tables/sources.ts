@@ -17,9 +17,6 @@ export interface DescribedTable extends SplittableTable, GivenSplits, Pick<Table
   isJoined?: boolean;
 }
 
-/** How a task sees a table that was just read. */
-export type TaskView = (table: Table) => Table;
-
 /** More training sets than this are counted in a description, not named. */
 const MOST_NAMED = 10;
 
@@ -44,13 +41,14 @@ export function tableSourceOf({
   return { source, name, foldsFile, test, options: options satisfies TableOptions };
 }
 
-/** A table, with its folds or its test table if it has them. */
-export async function loadDescribedTable(spec: DatasetSpec, view: TaskView): Promise<DescribedTable> {
+/** A table, with its folds or its test table if it has them. `view` is how the task sees a table that was just read. */
+export async function loadDescribedTable(spec: DatasetSpec, view = (table: Table) => table): Promise<DescribedTable> {
   const { name, foldsFile, loaded } = spec;
-  const [table, tested] = (await readTables(spec)).map(view);
-  if (tested) {
+  const tables = (await readTables(spec)).map(view);
+  const [table, tested] = [tables[0], tables[tables.length - 1]];
+  if (tables.length > 1) {
     if (foldsFile ?? loaded?.folds) throw new UserError('Give a folds file or a test file, not both.');
-    return joinForTesting([table], tested, name ?? `${table.name} → ${tested.name}`);
+    return joinForTesting(tables.slice(0, -1), tested, name ?? `${table.name} → ${tested.name}`);
   }
   if (loaded?.folds && loaded.folds.length !== table.rows)
     throw new UserError(`There are ${table.rows} rows but ${loaded.folds.length} fold numbers.`);
@@ -58,8 +56,9 @@ export async function loadDescribedTable(spec: DatasetSpec, view: TaskView): Pro
   return { ...table, name: name ?? table.name, description: describeTable(table), ...given };
 }
 
-/** A data set's table, then its test table if it has one. */
+/** A data set's one table, or its training tables and then its test table. */
 async function readTables(spec: DatasetSpec): Promise<Table[]> {
+  if (spec.paired) return spec.paired.read();
   const { loaded, name: _, foldsFile: __, ...reading } = spec;
   if (loaded) {
     const [unused] = Object.entries(reading).find(([, value]) => value !== undefined) ?? [];
@@ -92,7 +91,7 @@ export async function loadTogether(specs: readonly DatasetSpec[], trainsOnFirst:
   );
 }
 
-export function joinForTesting(training: readonly Table[], tested: Table, name: string): DescribedTable {
+function joinForTesting(training: readonly Table[], tested: Table, name: string): DescribedTable {
   const parts = [...training, tested];
   const labels = concatenate(parts.map(({ target }) => target.labels));
   const trainingRows = labels.length - tested.rows;

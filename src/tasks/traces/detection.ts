@@ -1,18 +1,17 @@
-import { range, sum } from '../../core/arrays.js';
+import { sum } from '../../core/arrays.js';
 import { UserError } from '../../core/errors.js';
 import type { TraceSet, TraceTask } from '../../core/traces.js';
-import { loadSelfTraces, loadTraceTask, readTraces } from '../../data/traces/read.js';
+import { loadTraceTask } from '../../data/traces/read.js';
 import { TRACE_UNITS, type TraceUnit, unitsOf } from '../../data/traces/units.js';
 import type { FittedTraceDetector, TraceDetector } from '../../estimators/trace-detector.js';
-import { DETECTION_CLASSES } from '../../evaluation/measures/evidence.js';
 import { DETECTION_SHOWN } from '../detection.js';
 import { scorePredictions } from '../scoring.js';
 import type { DatasetSpec } from '../spec.js';
 import { fitThenPredict, type JobData, randomOf, repeatedSplits, type Task } from '../task.js';
-import { leftOutNotes, tooFewForAlarms, trainingNotes } from './notes.js';
+import { leftOutNotes, tooFewForAlarms } from './notes.js';
 import { attackTypeReporter, highestOf, truthOf } from './truth.js';
 
-const LINE_UP = ['repertoire', 'r-contiguous', 'r-chunk', 'random-detectors', 'stide', 'ngram', 'length'];
+export const TRACE_LINE_UP = ['repertoire', 'r-contiguous', 'r-chunk', 'random-detectors', 'stide', 'ngram', 'length'];
 
 interface TraceData extends JobData, Omit<TraceTask, 'name' | 'notes'> {
   ignore?: readonly string[];
@@ -20,8 +19,12 @@ interface TraceData extends JobData, Omit<TraceTask, 'name' | 'notes'> {
   units?: Int32Array;
 }
 
-export const traceDetection: Task<TraceData, TraceDetector, FittedTraceDetector> = {
+export const traceDetection: Task<TraceData, TraceDetector> = {
   modelKinds: ['trace-detector'],
+
+  adopt() {
+    throw new UserError('To read traces, it must be the result of defineTraceDetector.');
+  },
 
   async load({ self = [], ...spec }, { repeats = 1, ...splitting }) {
     const unused = Object.entries({ ...splitting, foldsFile: spec.foldsFile }).find(([, value]) => value !== undefined);
@@ -60,15 +63,16 @@ export const traceDetection: Task<TraceData, TraceDetector, FittedTraceDetector>
       data,
       splits,
       valueCount: sum([...traces.self.traces, ...traces.test.traces].map(({ length }) => length)),
-      lineUp: { models: LINE_UP },
+      lineUp: { models: TRACE_LINE_UP },
       rankings: ['auc'],
       importance: { objection: 'traces have no columns' },
       ...scoring,
-      score(results) {
-        const scored = scoring.score(results);
-        const repeats = results.flatMap((result) => result?.answers ?? []);
-        if (reportTypes && repeats.length > 0) scored.extras.attackTypes = reportTypes(repeats);
-        return scored;
+      score(jobs, measures) {
+        const repeats = jobs.flatMap(({ answers }) => answers ?? []);
+        return {
+          ...scoring.score(jobs, measures),
+          ...(reportTypes && repeats[0] && { attackTypes: reportTypes(repeats) }),
+        };
       },
     };
   },
@@ -95,51 +99,12 @@ export const traceDetection: Task<TraceData, TraceDetector, FittedTraceDetector>
       notes: [...(inSelf + inTest > 0 ? [shortNote] : []), ...leftOutNotes(fitted), ...tooFewForAlarms(fitted)],
     };
   },
-
-  async loadTraining(spec) {
-    const { self, alphabet } = await loadSelfTraces({ ...spec, self: spec.self ?? [] });
-    const notes = [`Normal traces: ${self.traces.length}. Different calls: ${self.symbols.length}.`];
-    return {
-      notes,
-      lineUp: { models: LINE_UP },
-      fit(model, random) {
-        const fitted = model.fitTraces(grouped(self, spec), random, { alphabet, ignore: ignoredCalls(spec) });
-        notes.push(...trainingNotes(fitted));
-        return fitted;
-      },
-    };
-  },
-
-  tryOut: (model) => model.score([model.symbols.slice(0, 1)]),
-
-  async *predict(model, source, { explain, top, ignore, call, process }) {
-    if (ignore)
-      throw new UserError('A model leaves out the calls that it was trained without: give --ignore to train.');
-    const traces = await readTraces([source], model.symbols, { call, process });
-    const { scores, predicted } = model.detect(traces);
-    const short = countShort(traces, model);
-    const all = range(scores.length);
-    const shown = Array.from(
-      top === undefined ? all : all.sort((a, b) => scores[b] - scores[a] || a - b).subarray(0, top),
-    );
-    const explanations = explain ? model.explain({ ...traces, traces: shown.map((row) => traces.traces[row]) }) : [];
-    yield {
-      identifierNames: ['trace'],
-      rows: shown.map((row, at) => ({
-        identifiers: [traces.ids[row]],
-        prediction: DETECTION_CLASSES[predicted[row]],
-        scores: [scores[row]],
-        explanation: explanations[at],
-      })),
-      notes: short > 0 ? [`${short} traces are shorter than ${model.window} calls, and score 0.`] : [],
-    };
-  },
 };
 
-const ignoredCalls = ({ ignore }: DatasetSpec) => ignore?.map((call) => call.trim());
+export const ignoredCalls = ({ ignore }: DatasetSpec) => ignore?.map((call) => call.trim());
 
 /** What is scored as one is held out as one. Without that, `group` says what is. */
-function grouped(self: TraceSet, { by = 'trace', group, time }: DatasetSpec): TraceSet {
+export function grouped(self: TraceSet, { by = 'trace', group, time }: DatasetSpec): TraceSet {
   if (time !== undefined) throw new UserError('Traces have no column for --time.');
   const unit = TRACE_UNITS.find((name) => name === (group ?? by));
   if (unit === undefined) throw new UserError(`For traces, --group is run or folder, not "${group}".`);
@@ -147,7 +112,7 @@ function grouped(self: TraceSet, { by = 'trace', group, time }: DatasetSpec): Tr
   return group === undefined && by === 'trace' ? self : { ...self, groups: unitsOf(self, unit).of };
 }
 
-function countShort({ traces }: TraceSet, { window }: FittedTraceDetector): number {
+export function countShort({ traces }: TraceSet, { window }: FittedTraceDetector): number {
   return traces.filter(({ length }) => length < window).length;
 }
 

@@ -4,8 +4,8 @@ import type { Queue } from 'bullmq';
 import type { Redis } from 'ioredis';
 import { VERSION } from '../../../core/package.js';
 import { unpack } from '../../../storage/stored.js';
-import type { Job, JobData } from '../../../tasks/task.js';
-import type { Outcome } from '../../job.js';
+import type { Job, JobData, JobResult } from '../../../tasks/task.js';
+import { failedJob } from '../../job.js';
 import { buildId } from '../../store.js';
 import type { Executor } from '../executor.js';
 import { connect, type Log, loadQueueLibraries, type QueueConnection } from './connection.js';
@@ -38,7 +38,7 @@ interface Pending {
   order: Order;
   data: JobData;
   isSent: boolean;
-  settle(outcome: Outcome): void;
+  settle(outcome: JobResult): void;
   abandon(cause: unknown): void;
 }
 
@@ -76,13 +76,13 @@ class Coordinator implements Executor {
     ).unref();
   }
 
-  async run({ data, ...job }: Job, timeLimit: number): Promise<Outcome> {
+  async run({ data, ...job }: Job, timeLimit: number): Promise<JobResult> {
     if (this.refusal) throw this.refusal;
     const parcel = this.parcels.get(data) ?? wrap(data);
     this.parcels.set(data, parcel);
     const order = { run: this.id, version: VERSION, build: this.build, job, data: parcel.address, timeLimit };
     const id = `${this.id}-${this.ordered++}`;
-    const outcome = await new Promise<Outcome>((settle, abandon) =>
+    const outcome = await new Promise<JobResult>((settle, abandon) =>
       this.pending.set(id, { order, data, isSent: false, settle, abandon }),
     );
     this.pending.delete(id);
@@ -113,7 +113,10 @@ class Coordinator implements Executor {
 
   private async receive(): Promise<void> {
     for (const message of (await this.redis.lpop(outcomesKey(this.id), this.concurrency)) ?? []) {
-      const { id, outcome } = unpack(OUTCOME_FORMAT, message, "A worker's answer") as { id: string; outcome: Outcome };
+      const { id, outcome } = unpack(OUTCOME_FORMAT, message, "A worker's answer") as {
+        id: string;
+        outcome: JobResult;
+      };
       this.isAnswered = true;
       this.pending.get(id)?.settle(outcome);
     }
@@ -140,6 +143,7 @@ class Coordinator implements Executor {
 
   /** The queue itself fails a job that has taken down one worker after another. */
   private async giveUpOnFailed(): Promise<void> {
-    for (const job of await this.queue.getFailed()) this.pending.get(job?.id ?? '')?.settle(job.failedReason);
+    for (const job of await this.queue.getFailed())
+      this.pending.get(job?.id ?? '')?.settle(failedJob(job.failedReason));
   }
 }

@@ -2,14 +2,13 @@ import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { basename, join, resolve } from 'node:path';
 import type { Redis } from 'ioredis';
-import { messageOf } from '../../../core/errors.js';
 import { VERSION } from '../../../core/package.js';
 import { pack } from '../../../storage/stored.js';
-import type { Outcome } from '../../job.js';
+import type { JobResult } from '../../../tasks/task.js';
+import { failedJob } from '../../job.js';
 import { hashModule } from '../../module-hash.js';
 import { buildId } from '../../store.js';
-import type { Executor } from '../executor.js';
-import { startProcesses } from '../processes.js';
+import { type Executor, startProcesses } from '../executor.js';
 import { connect, type Log, loadQueueLibraries } from './connection.js';
 import {
   aliveKey,
@@ -33,7 +32,7 @@ export interface WorkerOptions {
 export async function serveQueue(address: string, { jobs, allowedModules }: WorkerOptions, log: Log): Promise<void> {
   const modules = new Map(allowedModules.map((path) => [hashModule(resolve(path)), resolve(path)]));
   const { redis, refused, report } = await connect(address, log);
-  const processes = startProcesses(jobs);
+  const processes = await startProcesses(jobs);
   const runner = new OrderRunner(redis, processes, modules);
   const { Worker } = await loadQueueLibraries();
   // Jobs run in other processes, so this one is always free to renew a short lock; a dead worker's job is retaken quickly.
@@ -50,10 +49,10 @@ export async function serveQueue(address: string, { jobs, allowedModules }: Work
     async ({ id, data: order }) => {
       const outcome = await runner.run(order).catch((error: unknown) => {
         report(error);
-        return messageOf(error);
+        return failedJob(error);
       });
       if (outcome === undefined) return;
-      log(`${order.job?.model?.name}: ${typeof outcome === 'string' ? outcome : 'done'}`);
+      log(`${order.job?.model?.name}: ${outcome.error ?? 'done'}`);
       const key = outcomesKey(order.run);
       await redis.multi().rpush(key, pack(OUTCOME_FORMAT, { id, outcome })).expire(key, LIFETIME_SECONDS).exec();
     },
@@ -82,7 +81,7 @@ class OrderRunner {
   ) {}
 
   /** Undefined if the run has ended, or the server has lost its data: a live run then sends both again. */
-  async run(order: Order): Promise<Outcome | undefined> {
+  async run(order: Order): Promise<JobResult | undefined> {
     if (order.version !== VERSION || order.build !== this.build) {
       const [ours, theirs] = [
         `${VERSION} (${this.build.slice(0, 8)})`,

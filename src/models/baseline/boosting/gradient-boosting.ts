@@ -123,7 +123,7 @@ function grower(training: LabelledMatrix, settings: Settings, random: Random) {
   const binned = { ...binRows(training, edges), labels: training.labels, classCount: training.classCount };
   const growth = growthFor(training, settings);
   const grow = (splits: Split[], fixedRounds = Math.ceil(BLIND_LENGTH / growth.learningRate)) =>
-    inPieces(splits.length, (index) => {
+    inPieces(training, splits.length, (index) => {
       const rounds = Math.min(growth.rounds, splits[index].test.length > 0 ? Infinity : fixedRounds);
       return growBooster(binned, splits[index], { ...growth, rounds }, random.fork(index));
     });

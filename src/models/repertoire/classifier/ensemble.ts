@@ -52,11 +52,11 @@ export function fitEnsemble(
   const spaces = fitSpaces(features, scaled, training, boosted.relevance);
   const points = project(spaces, scaled, rows);
   const kernels = KERNELS.filter(({ space }) => params.memory === 'both' || params.memory === space);
-  const partitions = inPieces(kernels.length, (at) =>
+  const partitions = inPieces(training, kernels.length, (at) =>
     divideIntoNiches(points[kernels[at].space], params.nicheSize, random.fork('niches', at)),
   );
   const memory = kernels.map((kernel, at) => {
-    const located = { points: points[kernel.space], labels, shares, groups };
+    const located = { points: points[kernel.space], labels, shares, groups, sharing: training.sharing };
     return fitKernelRidge(located, kernel, partitions[at], random.fork('penalty', at));
   });
 

@@ -45,7 +45,7 @@ export function fitFeatures(training: FeatureMatrix): { features: Feature[]; sca
   const features: Feature[] = [];
   const scaled: ScaledValues[] = [];
   const add = (sources: FeatureSource[]) => {
-    const fits = inPieces(sources.length, (at) => {
+    const fits = inPieces(training, sources.length, (at) => {
       const values = readFeature(sources[at], training, scaled);
       const feature = fitFeature(sources[at], values.slice().sort());
       return { feature, values: scaleValues(feature, values) };

@@ -5,7 +5,7 @@
 
 import { concatenate, countEach, gather, positionsOfEach, sum } from '../../../core/arrays.js';
 import { membersOfGroups } from '../../../core/grouping.js';
-import { inPieces } from '../../../core/pieces.js';
+import { inPieces, type Shareable } from '../../../core/pieces.js';
 import type { Random } from '../../../core/random.js';
 import { withScratch } from '../../../kernels/heap.js';
 import { Cholesky, Matrix, products } from '../../../kernels/linear.js';
@@ -40,7 +40,7 @@ export interface KernelRidge {
   niches: Niche[];
 }
 
-interface RidgeProblem {
+interface RidgeProblem extends Shareable {
   points: TreePoints;
   labels: Int32Array;
   /** Of the classes. */
@@ -69,6 +69,7 @@ export function fitKernelRidge(
     });
   });
   const fits = inPieces(
+    training,
     members.length,
     (at) =>
       chosen.fits[trials.indexOf(at)] ?? withScratch(() => nicheSolver(training, members[at], kernel)(chosen.penalty)),

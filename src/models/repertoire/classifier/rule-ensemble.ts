@@ -25,7 +25,7 @@ const LEAST_GAIN = 0.1;
 
 export function fitRuleEnsemble(
   ranks: readonly Float32Array[],
-  { rows, labels, classCount, groups }: LabelledMatrix,
+  { rows, labels, classCount, groups, sharing }: LabelledMatrix,
   shares: Float64Array,
   params: BoostingParams,
   random: Random,
@@ -40,7 +40,7 @@ export function fitRuleEnsemble(
       featureCount: ranks.length,
     };
     const own = { ...params, cells: ranks.length > 0 ? listSize : 0 };
-    return inPieces(splits.length, (fold) =>
+    return inPieces({ sharing }, splits.length, (fold) =>
       withScratch(() => boostRules(problem, splits[fold], own, random.fork(fold))),
     );
   });
@@ -51,7 +51,7 @@ export function fitRuleEnsemble(
   const lists = grown.map(({ rules }) => rules.slice(0, stages * STAGE));
 
   const heldOut = new Float32Array(rows * classCount);
-  const logits = inPieces(splits.length, (fold) =>
+  const logits = inPieces({ sharing }, splits.length, (fold) =>
     ruleLogits(averageRules([lists[fold]], shares), ranks, splits[fold].test),
   );
   for (const [fold, { test }] of splits.entries()) {

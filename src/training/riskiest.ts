@@ -1,9 +1,9 @@
 /** `predict --top`: the rows most worth a look, out of a table of any length. */
-import { UserError, unknownChoice } from '../../core/errors.js';
-import type { Features } from '../../core/table.js';
-import type { Batch } from '../../data/tables/load.js';
-import { parseNumber } from '../../data/tables/numbers.js';
-import { matchNames, namesOf, quote } from '../../data/tables/sheet.js';
+import { UserError, unknownChoice } from '../core/errors.js';
+import type { Features } from '../core/table.js';
+import type { Batch } from '../data/tables/load.js';
+import { parseNumber } from '../data/tables/numbers.js';
+import { matchNames, namesOf, quote } from '../data/tables/sheet.js';
 
 interface Candidate {
   risk: number;

@@ -1,17 +1,17 @@
-import { UserError, unknownChoice } from '../../core/errors.js';
-import { type Features, selectFeatures } from '../../core/table.js';
-import { readBatches } from '../../data/tables/load.js';
-import { matchNames } from '../../data/tables/sheet.js';
-import type { FittedClassifier } from '../../estimators/fitted-classifier.js';
-import type { ColumnReason } from '../../estimators/reasons.js';
-import type { FittedTableDetector } from '../../estimators/table-detector.js';
-import { DETECTION_CLASSES } from '../../evaluation/measures/evidence.js';
-import type { Classified } from '../../evaluation/out-of-fold.js';
-import { scoresOfClass } from '../../evaluation/ranking.js';
-import { toRawRow } from '../../preprocess/raw-cells.js';
-import { toPlainValue } from '../../preprocess/rows.js';
-import type { FiredCell, PredictionBatch, PredictOptions } from '../task.js';
+import { UserError, unknownChoice } from '../core/errors.js';
+import { type Features, selectFeatures } from '../core/table.js';
+import { readBatches } from '../data/tables/load.js';
+import { matchNames } from '../data/tables/sheet.js';
+import type { FittedClassifier } from '../estimators/fitted-classifier.js';
+import type { ColumnReason } from '../estimators/reasons.js';
+import type { FittedTableDetector } from '../estimators/table-detector.js';
+import { DETECTION_CLASSES } from '../evaluation/measures/evidence.js';
+import type { Classified } from '../evaluation/out-of-fold.js';
+import { scoresOfClass } from '../evaluation/ranking.js';
+import { toRawRow } from '../preprocess/raw-cells.js';
+import { toPlainValue } from '../preprocess/rows.js';
 import { riskiest } from './riskiest.js';
+import type { FiredCell, PredictionBatch, PredictOptions } from './trainer.js';
 
 type TableModel = FittedClassifier | FittedTableDetector;
 

@@ -1,0 +1,11 @@
+/** The program of every process in the pool, and the work that it can be given. */
+import { serve } from '../experiment/executors/pool/serve.js';
+import { runJob } from '../experiment/job.js';
+import type { Job, JobData } from '../tasks/task.js';
+import type { FitRequest } from '../training/shared-fit.js';
+
+serve({
+  job: (job: Omit<Job, 'data'>, data: JobData) => runJob({ ...job, data }),
+  fit: async (request: FitRequest, data: JobData) =>
+    (await import('../training/shared-fit.js')).fitShare(request, data),
+});

@@ -1,0 +1,52 @@
+import { range } from '../core/arrays.js';
+import type { Features } from '../core/table.js';
+import { forDetection } from '../data/tables/detection.js';
+import { describeTable, loadFeatures, loadTable } from '../data/tables/load.js';
+import type { Classifier } from '../estimators/classifier.js';
+import type { FittedClassifier } from '../estimators/fitted-classifier.js';
+import { type FittedTableDetector, normalRows, type TableDetector } from '../estimators/table-detector.js';
+import { lineUpOf, widthNotes } from '../tasks/tables/classification.js';
+import type { TableData } from '../tasks/tables/dataset.js';
+import { TABLE_DETECTOR_LINE_UP } from '../tasks/tables/detection.js';
+import { tableSourceOf } from '../tasks/tables/sources.js';
+import type { JobData } from '../tasks/task.js';
+import { predictTable } from './table-prediction.js';
+import type { Trainer } from './trainer.js';
+
+const tryOut = (model: FittedClassifier | FittedTableDetector) => void model.score([model.columns.map(() => null)]);
+
+export const classifierTrainer: Trainer<TableData, Classifier, FittedClassifier> = {
+  async load(spec) {
+    const { source, options } = tableSourceOf(spec);
+    const table = await loadTable(source, options);
+    return {
+      data: { kind: 'classifier', size: table.values.length, table },
+      notes: [describeTable(table), ...table.notes, ...widthNotes(table), ...table.cautions],
+      lineUp: lineUpOf(table, table.target.labels),
+    };
+  },
+  fit: ({ table }, model, random, sharing) => model.fitRows({ ...table, sharing }, range(table.rows), random),
+  notesOn: () => [],
+  tryOut,
+  predict: (model, source, options) =>
+    predictTable(model, source, options, (features) => model.classify(features), model.classes.map(String)),
+};
+
+type NormalRows = JobData & { table: Features; normal: Int32Array };
+
+export const detectorTrainer: Trainer<NormalRows, TableDetector, FittedTableDetector> = {
+  async load(spec) {
+    const { source, options } = tableSourceOf(spec);
+    const table = forDetection(await loadFeatures(source, options));
+    const normal = normalRows(table);
+    return {
+      data: { kind: 'table-detector', table, normal },
+      notes: [describeTable(table), ...table.notes, ...table.cautions, `Training on ${normal.length} rows as normal.`],
+      lineUp: { models: TABLE_DETECTOR_LINE_UP },
+    };
+  },
+  fit: ({ table, normal }, model, random) => model.fitRows(table, normal, random),
+  notesOn: () => [],
+  tryOut,
+  predict: (model, source, options) => predictTable(model, source, options, (features) => model.detect(features)),
+};
