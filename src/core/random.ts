@@ -64,3 +64,11 @@ export class Random {
     return this.shuffle(range(size), Math.min(count, size)).slice(0, count);
   }
 }
+
+/**
+ * The stream of a model's fit. It depends on the seed and the split alone, so a variant and its original get the same
+ * draws (common random numbers). A fit on all the data counts as the first split.
+ */
+export function randomOfSplit(seed: number, { repeat, fold } = { repeat: 0, fold: 0 }): Random {
+  return new Random(seed, 'model', repeat, fold);
+}

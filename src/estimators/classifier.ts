@@ -53,14 +53,13 @@ export class Classifier<Own extends Learned = Learned> {
     second?: ArrayLike<Label> | TableFitOptions,
     options: ClassifierFitOptions<Label> = {},
   ): FittedClassifier {
-    const { name } = this.definition;
     const features = toTrainingFeatures(rows);
     if (isFeatures(rows) && 'target' in rows && !('length' in Object(second))) {
       const given = (second ?? {}) as TableFitOptions;
-      const random = randomOfFit(name, given, ['groups', 'times']);
+      const random = randomOfFit(given, ['groups', 'times']);
       return this.fitFeatures(withGrouping(rows as LabelledFeatures, given), random);
     }
-    const random = randomOfFit(name, options, ['positive', 'groups', 'times']);
+    const random = randomOfFit(options, ['positive', 'groups', 'times']);
     const { target, classes } = toTarget(second as ArrayLike<Label>, features.rows, options.positive);
     const { snapshot } = this.fitFeatures(withGrouping({ ...features, target }, options), random);
     return new FittedClassifier(this.definition, Object.assign(snapshot, { classes }));

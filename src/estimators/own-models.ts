@@ -37,7 +37,6 @@ interface State {
   labels: readonly unknown[];
 }
 
-/** Random streams are named after the model, and must not depend on what its file is called. */
 const ABOUT = { name: 'module', summary: "a user's own model", citation: '', params: {} };
 const PLAIN_NUMBERS = { scale: 'none', nominal: 'one-hot' } as const;
 const RAW = { scale: 'none', nominal: 'raw' } as const;

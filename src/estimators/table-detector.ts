@@ -92,7 +92,7 @@ export class TableDetector<Own extends Learned = Learned> {
    * @example vDetector({ falseAlarmRate: 0.01 }).fit(normalRows).predict([[9, 9]]); // [true]
    */
   fit(rows: Rows, options: TableFitOptions = {}): FittedTableDetector<Own> {
-    const random = randomOfFit(this.definition.name, options, ['groups', 'times']);
+    const random = randomOfFit(options, ['groups', 'times']);
     const table = withGrouping(toTrainingFeatures(rows), options);
     return this.fitRows(table, normalRows(table), random);
   }

@@ -40,7 +40,7 @@ export class TraceDetector<State = unknown> {
    * @example stide({ n: 2 }).fit(['open read close']).predict(['open execve']); // [true]
    */
   fit(normal: Traces, options: TraceFitOptions = {}): FittedTraceDetector<State> {
-    const random = randomOfFit(this.definition.name, options, ['alphabet', 'ignore']);
+    const random = randomOfFit(options, ['alphabet', 'ignore']);
     const alphabet = options.alphabet === undefined ? undefined : Array.from(options.alphabet, String);
     const ignore = [options.ignore ?? []].flat().map(String);
     return this.fitTraces(toTraceSet(normal, alphabet), random, { alphabet, ignore }) as FittedTraceDetector<State>;

@@ -3,7 +3,7 @@ import { createReadStream } from 'node:fs';
 import { resolve } from 'node:path';
 import { UserError } from '../core/errors.js';
 import { formatNamedParams, parseNamedParams } from '../core/params.js';
-import { Random } from '../core/random.js';
+import { Random, randomOfSplit } from '../core/random.js';
 import { type EventStream, STREAM_LABELS } from '../core/stream.js';
 import type { TableOptions } from '../data/tables/options.js';
 import { adoptDetector } from '../estimators/own-models.js';
@@ -50,7 +50,7 @@ export const stream: Task<StreamData, Learner> = {
 
   async run({ data, seed, split }, model) {
     const events = await openEvents(data, seed + split.repeat);
-    const random = new Random(seed, model.definition.name, split.repeat);
+    const random = randomOfSplit(seed, split);
     const started = performance.now();
     const outcome = await evaluateStream(events, asStreamLearner(model), data, random);
     // Learning and scoring are interleaved, so all the time counts as fitting.

@@ -4,7 +4,6 @@
  */
 import type { ModelKind } from '../core/definitions.js';
 import type { ParamValues } from '../core/params.js';
-import { Random } from '../core/random.js';
 import type { CellMap, DatasetSummary, Result, ResultDetails } from '../core/study.js';
 import type { Classifier } from '../estimators/classifier.js';
 import type { StreamLearner } from '../estimators/stream-learner.js';
@@ -146,11 +145,6 @@ export interface JobResult {
   /** The parameters that were set and had no effect, each with the reason. */
   idle?: Record<string, string>;
   notes?: string[];
-}
-
-/** A model's draws depend on the seed and the split alone. Training on all the data counts as the first split. */
-export function randomOf(model: Model, seed: number, { repeat, fold } = { repeat: 0, fold: 0 }): Random {
-  return new Random(seed, model.definition.name, repeat, fold);
 }
 
 export function fitThenPredict<Fitted>(

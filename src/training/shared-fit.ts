@@ -2,12 +2,14 @@
  * One fit on several cores. Every process runs the same deterministic fit. At each call of `inPieces`, it computes the
  * pieces that it is assigned and receives the rest (an all-gather), so the model is the same as on one core.
  */
+
 import { availableParallelism, freemem } from 'node:os';
 import type { Sharing } from '../core/pieces.js';
+import { randomOfSplit } from '../core/random.js';
 import { type Call, ProcessPool } from '../experiment/executors/pool/pool.js';
 import { encode, receive, send } from '../experiment/executors/pool/protocol.js';
 import { buildModel } from '../experiment/job.js';
-import { type JobData, type ModelEntry, randomOf } from '../tasks/task.js';
+import type { JobData, ModelEntry } from '../tasks/task.js';
 import { trainerOf } from './trainers.js';
 
 export interface FitRequest {
@@ -67,7 +69,7 @@ export async function fitTogether(processes: number, data: JobData, request: Fit
 export async function fitShare({ entry, seed }: FitRequest, data: JobData): Promise<unknown> {
   const [trainer, model] = [await trainerOf(data.kind), await buildModel(entry, data.kind)];
   const sharing: Sharing = { isBusy: false, gather: gatherPieces };
-  return trainer.fit(data, model, randomOf(model, seed), sharing).snapshot;
+  return trainer.fit(data, model, randomOfSplit(seed), sharing).snapshot;
 }
 
 function gatherPieces<Piece>(count: number, compute: (index: number) => Piece): Piece[] {

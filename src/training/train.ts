@@ -1,6 +1,7 @@
 import { basename } from 'node:path';
 import type { ModelKind } from '../core/definitions.js';
 import { UserError } from '../core/errors.js';
+import { randomOfSplit } from '../core/random.js';
 import { expandGroup } from '../data/catalog/groups.js';
 import { isCataloguedTable } from '../data/catalog/locate.js';
 import { buildModel } from '../experiment/job.js';
@@ -10,7 +11,7 @@ import { exportOf, isDefined } from '../experiment/user-model.js';
 import { findModel, MODELS } from '../models/registry.js';
 import { asTraces } from '../tasks/registry.js';
 import type { DatasetSpec } from '../tasks/spec.js';
-import { type JobData, type Model, type ModelEntry, randomOf } from '../tasks/task.js';
+import type { JobData, Model, ModelEntry } from '../tasks/task.js';
 import type { FittedModel } from './trainer.js';
 import { TRAINABLE, trainerOf } from './trainers.js';
 
@@ -41,7 +42,7 @@ export async function trainModel(
   if (!asked && lineUp.note) notes.push(lineUp.note);
   const model = await buildModel(entry, kind);
   try {
-    const fitted = (await fitShared(data, model, entry, seed, jobs)) ?? trainer.fit(data, model, randomOf(model, seed));
+    const fitted = (await fitShared(data, model, entry, seed, jobs)) ?? trainer.fit(data, model, randomOfSplit(seed));
     notes.push(...trainer.notesOn(fitted));
     // Its name alone could be that of a built-in model, which would then answer in its place.
     if (entry.module) Object.assign(fitted.snapshot, { module: basename(entry.module.path) });

@@ -1,11 +1,10 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { Random } from '../../src/core/random.js';
+import { Random, randomOfSplit } from '../../src/core/random.js';
 import { buildModel } from '../../src/experiment/job.js';
 import { MODELS } from '../../src/models/registry.js';
 import { checksumOf } from '../../src/storage/stored.js';
-import { randomOf } from '../../src/tasks/task.js';
 import { countProcesses, fitTogether } from '../../src/training/shared-fit.js';
 import { classifierTrainer } from '../../src/training/tables.js';
 import { aisbench, scratchFile, scratchFolder } from '../support/cli.js';
@@ -26,7 +25,7 @@ test.each(IN_PIECES)('three processes fit the same %s as one', async (name) => {
   const entry = { name, given: { threshold: 'mcc' } };
   const model = await buildModel(entry, 'classifier');
   expect(checksumOf(await fitTogether(3, data, { entry, seed: 5 }))).toBe(
-    checksumOf(classifierTrainer.fit(data, model, randomOf(model, 5)).snapshot),
+    checksumOf(classifierTrainer.fit(data, model, randomOfSplit(5)).snapshot),
   );
 });
 

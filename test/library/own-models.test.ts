@@ -2,6 +2,7 @@ import { join } from 'node:path';
 import KNN from 'ml-knn';
 import { expect, test } from 'vitest';
 import { defineClassifier, knn, load, loadTable, real, runExperiment, save, train } from '../../src/index.js';
+import * as models from '../../src/models/index.js';
 import { scratchFile, scratchFolder } from '../support/cli.js';
 
 /** One row in five is rare, and those have the highest x. */
@@ -113,4 +114,17 @@ test('an mljs model is saved and loaded, and one that cannot be says what it lac
   await expect(load(path)).rejects.toThrow('--allow-model');
   await expect(load(path, knn)).rejects.toThrow('not the classifier knn');
   await expect(save(await train(rare(), { model: Timid }), path)).rejects.toThrow('toJSON');
+});
+
+test.each([
+  ['classification', 'sonar', models.airs2, models.defineClassifier, { folds: 2 }],
+  ['detection', 'sonar', models.rnsa, models.defineTableDetector, { folds: 2 }],
+  ['detection', 'tar-traces', models.randomDetectors, models.defineTraceDetector, {}],
+  ['stream', 'whd-danger', models.isolationForest, models.defineTableDetector, {}],
+])('a renamed model gets the same random draws: %s on %s', async (task, dataset, original, define, protocol) => {
+  const renamed = define({ ...original.definition, name: 'renamed' });
+  const { results } = await runExperiment({ task, datasets: [dataset], models: [original, renamed], protocol });
+  expect(results.map(({ model }) => model)).toContain('renamed');
+  expect(results[1].metrics.auc.n).toBeGreaterThan(0);
+  expect(results[1].metrics).toEqual(results[0].metrics);
 });

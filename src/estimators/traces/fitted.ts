@@ -112,7 +112,7 @@ export class FittedTraceDetector<State = unknown> {
    */
   tolerate({ traces = [], alerts = [] }: Tolerated, options: FitOptions = {}): FittedTraceDetector {
     const { algorithm, symbols, snapshot } = this;
-    const random = randomOfFit(algorithm.name, options, []);
+    const random = randomOfFit(options, []);
     if (!snapshot.normal) {
       throw new UserError('This model comes from an earlier aisbench, and does not hold its traces. Train it again.');
     }

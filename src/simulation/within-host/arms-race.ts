@@ -55,7 +55,7 @@ function race(defender: StreamModel, params: RaceParams, random: Random): Seeded
   const opening = Array.from({ length: params.opening }, () => tissue.emit(host.selfAntigen(), false));
   const layout = tissueLayout(EPITOPE_BITS, params.opening);
   checkReadable(defender, { ...layout, name: 'arms-race' });
-  const immuneSystem = defender.begin(layout, opening, params.labelDelay, random.fork(defender.name));
+  const immuneSystem = defender.begin(layout, opening, params.labelDelay, random.fork('defender'));
 
   const { series, add } = recordSeries('generation', 'virions', 'flaggedShare', 'harmToSelf', 'survivors');
   let result: 'cleared' | 'escaped' | 'autoimmune' | undefined;

@@ -1,4 +1,5 @@
 import { countEach, gather } from '../../core/arrays.js';
+import { randomOfSplit } from '../../core/random.js';
 import { findSizeColumn, selectFeatures, type Target } from '../../core/table.js';
 import { defectsNamedBy } from '../../data/tables/roles/names.js';
 import type { Classifier } from '../../estimators/classifier.js';
@@ -8,7 +9,7 @@ import { classificationEvidence } from '../../evaluation/measures/evidence.js';
 import type { Evidence } from '../../evaluation/measures/measure.js';
 import { makeSplit, type Protocol, type SplittableTable, TRAINING_ONLY } from '../../evaluation/protocols.js';
 import { isTooWide } from '../../preprocess/steps/useful-columns.js';
-import { type Answers, type Dataset, fitThenPredict, type LineUp, randomOf, type Task } from '../task.js';
+import { type Answers, type Dataset, fitThenPredict, type LineUp, type Task } from '../task.js';
 import { describeCells, splitTable, type TableData } from './dataset.js';
 import { idleParams } from './idle-params.js';
 import { permutationImportance } from './importance.js';
@@ -30,7 +31,7 @@ export const classification: Task<TableData, Classifier> = {
     const { train, test } = makeSplit(table, job.split, job.seed);
     const testing = selectFeatures(table, test);
     const [fitted, result] = fitThenPredict(
-      () => model.fitRows(table, train, randomOf(model, job.seed, job.split)),
+      () => model.fitRows(table, train, randomOfSplit(job.seed, job.split)),
       (classifier) => classifier.classify(testing),
     );
     const tuned = Object.entries(fitted.params).filter(([key, value]) => value !== model.params[key]);

@@ -1,5 +1,6 @@
 import { gather } from '../../core/arrays.js';
 import { UserError } from '../../core/errors.js';
+import { randomOfSplit } from '../../core/random.js';
 import { selectFeatures } from '../../core/table.js';
 import { forDetection } from '../../data/tables/detection.js';
 import { adoptDetector } from '../../estimators/own-models.js';
@@ -7,7 +8,7 @@ import { normalRows, type TableDetector } from '../../estimators/table-detector.
 import { detectionEvidence } from '../../evaluation/measures/evidence.js';
 import { makeSplit, type Protocol } from '../../evaluation/protocols.js';
 import { DETECTION_SHOWN } from '../detection.js';
-import { type Dataset, fitThenPredict, randomOf, type Task } from '../task.js';
+import { type Dataset, fitThenPredict, type Task } from '../task.js';
 import { describeCells, splitTable, type TableData } from './dataset.js';
 import { permutationImportance } from './importance.js';
 import { type DescribedTable, loadDescribedTable } from './sources.js';
@@ -24,7 +25,7 @@ export const tableDetection: Task<TableData, TableDetector> = {
     const { train, test } = makeSplit(table, job.split, job.seed);
     const [normal, testing] = [normalRows(table, train), selectFeatures(table, test)];
     const [fitted, result] = fitThenPredict(
-      () => model.fitRows(table, normal, randomOf(model, job.seed, job.split)),
+      () => model.fitRows(table, normal, randomOfSplit(job.seed, job.split)),
       (detector) => detector.detect(testing),
     );
     const importance = permutationImportance(

@@ -1,5 +1,6 @@
 import { sum } from '../../core/arrays.js';
 import { UserError } from '../../core/errors.js';
+import { randomOfSplit } from '../../core/random.js';
 import type { TraceSet, TraceTask } from '../../core/traces.js';
 import { loadTraceTask } from '../../data/traces/read.js';
 import { TRACE_UNITS, type TraceUnit, unitsOf } from '../../data/traces/units.js';
@@ -7,7 +8,7 @@ import type { FittedTraceDetector, TraceDetector } from '../../estimators/trace-
 import { DETECTION_SHOWN } from '../detection.js';
 import { scorePredictions } from '../scoring.js';
 import type { DatasetSpec } from '../spec.js';
-import { fitThenPredict, type JobData, randomOf, repeatedSplits, type Task } from '../task.js';
+import { fitThenPredict, type JobData, repeatedSplits, type Task } from '../task.js';
 import { leftOutNotes, tooFewForAlarms } from './notes.js';
 import { attackTypeReporter, highestOf, truthOf } from './truth.js';
 
@@ -79,8 +80,7 @@ export const traceDetection: Task<TraceData, TraceDetector> = {
 
   run({ data: { self, test, alphabet, ignore, units }, seed, split }, model) {
     const [fitted, result] = fitThenPredict(
-      () =>
-        model.fitTraces(self, randomOf(model, seed, split), { alphabet, ignore, alarmsByGroup: units !== undefined }),
+      () => model.fitTraces(self, randomOfSplit(seed, split), { alphabet, ignore, alarmsByGroup: units !== undefined }),
       (detector) => {
         const { scores, predicted } = detector.detect(test);
         return units
