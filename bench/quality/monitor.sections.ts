@@ -1,9 +1,11 @@
-/** The monitor on recorded daemons and on tar. The daemons need Linux, strace, redis-server and python3. */
-import { execFileSync } from 'node:child_process';
-import { mkdir } from 'node:fs/promises';
+/** The monitor on recorded daemons and on tar. The daemons need Linux, strace, redis, python3, nginx and PostgreSQL. */
+import { spawnSync } from 'node:child_process';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { DAEMONS, recordDaemon } from '../../scripts/datasets/daemons.js';
+import { NOVELTIES } from '../../scripts/datasets/daemons/daemon.js';
+import { PROGRAMS, recordProgram } from '../../scripts/datasets/daemons.js';
+import { sum } from '../../src/core/arrays.js';
+import { numberText } from '../../src/core/phrases.js';
 import type { Alert } from '../../src/estimators/traces/incident.js';
 import { Monitor } from '../../src/estimators/traces/monitor.js';
 import { ngram, stide, traceRepertoire } from '../../src/models/index.js';
@@ -12,32 +14,46 @@ import { TRACE_SETS } from '../trace-suite.js';
 import { printTable, type Section } from './section.js';
 
 const CLI = fileURLToPath(new URL('../../dist/cli/main.js', import.meta.url));
-const REQUESTS = 500;
+const REQUESTS = 1_000;
+const SEED = 4;
 
-const aisbench = (...words: string[]): string =>
-  execFileSync(process.execPath, [CLI, ...words], { encoding: 'utf8', stdio: 'pipe', maxBuffer: 2 ** 30 });
+/** The alerts that `aisbench monitor` raises on a folder of recordings, and how many calls it read. */
+function alertsIn(model: string, folder: string): { alerts: Alert[]; calls: number } {
+  const { stdout, stderr } = aisbench('monitor', model, folder, '--format', 'jsonl');
+  return {
+    alerts: stdout.split('\n').flatMap((line) => (line === '' ? [] : [JSON.parse(line)])),
+    calls: Number(/Calls: (\d+)/.exec(stderr)?.[1]),
+  };
+}
+
+function aisbench(...words: string[]): { stdout: string; stderr: string } {
+  const result = spawnSync(process.execPath, [CLI, ...words], { encoding: 'utf8', maxBuffer: 2 ** 30 });
+  if (result.status !== 0) throw new Error(result.stderr);
+  return result;
+}
 
 async function daemons(): Promise<void> {
   const folder = scratchPath('daemons');
-  await mkdir(folder, { recursive: true });
   const rows: string[][] = [];
-  for (const daemon of DAEMONS) {
-    const { train, normal, staged } = await recordDaemon(daemon, folder, REQUESTS, 4);
-    const model = join(folder, `${daemon.name}.json`);
-    aisbench('train', train, '-o', model);
-    const alertsIn = (file: string): Alert[] =>
-      aisbench('monitor', model, file, '--format', 'jsonl')
-        .split('\n')
-        .flatMap((line) => (line === '' ? [] : [JSON.parse(line)]));
-    const named = staged.map(({ file, sign }) =>
-      alertsIn(file).some(({ foreign }) => foreign.some(({ text = '' }) => sign.test(text))) ? 'named' : 'missed',
-    );
-    rows.push([daemon.name, String(alertsIn(normal).filter(({ continued }) => !continued).length), ...named]);
+  for (const program of PROGRAMS) {
+    const { train, normal, staged } = await recordProgram(program, folder, REQUESTS, SEED);
+    for (const detector of ['repertoire']) {
+      const model = join(folder, `${program.name}.json`);
+      aisbench('train', train, '-m', detector, '-o', model);
+      const runs = normal.map((recording) => alertsIn(model, recording));
+      const incidents = runs.flatMap(({ alerts }) => alerts.filter(({ continued }) => !continued));
+      const named = staged.map(({ folder, sign }) =>
+        alertsIn(model, folder).alerts.some(({ foreign }) => foreign.some(({ text = '' }) => RegExp(sign).test(text))),
+      );
+      rows.push([
+        `${program.name}, \`${detector}\``,
+        numberText(sum(runs.map(({ calls }) => calls))),
+        String(incidents.length),
+        ...named.map((isNamed) => (isNamed ? 'named' : 'missed')),
+      ]);
+    }
   }
-  printTable(
-    [`Trained on ${REQUESTS} requests`, `Alerts in ${10 * REQUESTS} more`, 'A child', 'A new file', 'A save'],
-    rows,
-  );
+  printTable([`Trained on ${REQUESTS} requests`, 'Normal calls', 'False alerts', ...NOVELTIES], rows);
 }
 
 async function tar(): Promise<void> {

@@ -1,185 +1,177 @@
-/** Records two daemons with strace, on loopback and under a seeded, harmless load. Needs Linux and strace. */
-import { spawn } from 'node:child_process';
+/** Records servers and a shell script with strace, on loopback and under a seeded, harmless load. Needs Linux. */
+import { execFile, spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
-import { type AddressInfo, createServer } from 'node:net';
+import { chmodSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { createServer, type Server } from 'node:http';
+import type { AddressInfo } from 'node:net';
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { fileURLToPath } from 'node:url';
-import { Redis } from 'ioredis';
+import { promisify } from 'node:util';
+import { sum } from '../../dist/core/arrays.js';
 import { Random } from '../../dist/core/random.js';
+import {
+  BURST,
+  connectsElsewhere,
+  type Daemon,
+  HOST,
+  type Mix,
+  NOVELTIES,
+  type NoveltyName,
+  PAGES,
+  type Site,
+  writePages,
+} from './daemons/daemon.js';
+import { postgres } from './daemons/postgres.js';
+import { redis } from './daemons/redis.js';
+import { nginx, node, web } from './daemons/web.js';
 
-const HOST = '127.0.0.1';
-const CLIENTS = 4;
-
-interface Novelty {
-  /** An alert should name a line like this. */
-  sign: RegExp;
-  stage(port: number): Promise<unknown>;
+interface Load {
+  requests: number;
+  clients: number;
+  /** If so, each kind of request is made up to three times as often, or as seldom, as in training. */
+  isOtherMix?: boolean;
+  novelty?: NoveltyName;
 }
 
-export interface Daemon {
+export interface Program {
   name: string;
-  /** Fills the daemon's working folder, and returns its command. */
-  prepare(folder: string, port: number): string[];
-  /** One client's connection. Returns how many requests it made. */
-  visit(port: number, random: Random): Promise<number>;
-  stop(port: number): Promise<unknown>;
-  /** Harmless things that the normal load never asks for. */
-  novelties: Record<string, Novelty>;
+  /** Writes one recording, or one for each run, into the folder `output`. */
+  record(site: Site, output: string, load: Load, random: Random): Promise<void>;
+  sign(site: Site, novelty: NoveltyName): RegExp;
 }
 
-const textOf = (random: Random, longest: number): string => 'x'.repeat(1 + random.next() ** 6 * longest);
-
-async function withRedis<Result>(port: number, use: (client: Redis) => Promise<Result>): Promise<Result> {
-  const client = new Redis({ host: HOST, port, retryStrategy: () => null });
-  try {
-    return await use(client);
-  } finally {
-    client.disconnect();
-  }
-}
-
-function redisRequest(client: Redis, random: Random): Promise<unknown> {
-  const key = random.integer(200);
-  return random.pick<() => Promise<unknown>>([
-    () => client.set(`text${key}`, textOf(random, 100_000)),
-    () => client.get(`text${key}`),
-    () => client.del(`text${key}`),
-    () => client.incr(`count${key}`),
-    () => client.set(`brief${key}`, 1, 'PX', 200),
-    () => client.hset(`hash${key % 10}`, key, textOf(random, 500)),
-    () => client.hgetall(`hash${key % 10}`),
-    () => client.multi().lpush('list', key).ltrim('list', 0, 99).exec(),
-    () => client.mget(Array.from({ length: 5 }, (_, step) => `text${key + step}`)),
-  ])();
-}
-
-const redis: Daemon = {
-  name: 'redis',
-  prepare(folder, port) {
-    writeFileSync(join(folder, 'redis.conf'), `bind ${HOST}\nport ${port}\nsave ""\nio-threads 2\n`);
-    return ['redis-server', join(folder, 'redis.conf')];
-  },
-  visit: (port, random) =>
-    withRedis(port, async (client) => {
-      const requests = 1 + random.integer(20);
-      for (let made = 0; made < requests; made++) await redisRequest(client, random);
-      return requests;
-    }),
-  // The server hangs up in place of an answer.
-  stop: (port) => withRedis(port, (client) => client.shutdown('NOSAVE').catch(() => {})),
-  novelties: {
-    child: { sign: /\b(?:clone3?|fork)\(/, stage: (port) => withRedis(port, (client) => client.bgsave()) },
-    file: { sign: /openat\(.*O_CREAT/, stage: (port) => withRedis(port, (client) => client.config('REWRITE')) },
-    save: { sign: /\brename\w*\(.*dump\.rdb/, stage: (port) => withRedis(port, (client) => client.save()) },
-  },
-};
-
-async function request(port: number, path: string, options?: RequestInit): Promise<void> {
-  await (await fetch(`http://${HOST}:${port}${path}`, options)).arrayBuffer();
-}
-
-const post = (port: number, path: string, body = 'some text') => request(port, path, { method: 'POST', body });
-
-const PAGES = 30;
-
-const web: Daemon = {
-  name: 'web',
-  prepare(folder, port) {
-    const random = new Random('pages');
-    mkdirSync(join(folder, 'pages'));
-    for (let page = 0; page < PAGES; page++) writeFileSync(join(folder, `pages/${page}.html`), textOf(random, 300_000));
-    return ['python3', '-B', fileURLToPath(new URL('web-server.py', import.meta.url)), String(port)];
-  },
-  async visit(port, random) {
-    const page = `/pages/${random.integer(PAGES)}.html`;
-    await random.pick([
-      ...Array(4).fill(() => request(port, page)),
-      () => request(port, page, { method: 'HEAD' }),
-      () => request(port, '/pages/'),
-      () => request(port, '/absent'),
-      () => post(port, '/count', textOf(random, 50_000)),
-    ])();
-    return 1;
-  },
-  stop: (port) => post(port, '/stop'),
-  novelties: {
-    child: { sign: /execve\(.*true/, stage: (port) => post(port, '/child') },
-    file: { sign: /openat\(.*upload\.bin|write\(.*some text/, stage: (port) => post(port, '/file') },
-    save: { sign: /\brename\w*\(.*state\.bin/, stage: (port) => post(port, '/save') },
-  },
-};
-
-export const DAEMONS = [redis, web];
-
-async function freePort(): Promise<number> {
-  const server = createServer().listen(0, HOST);
-  await once(server, 'listening');
-  const { port } = server.address() as AddressInfo;
-  await once(server.close(), 'close');
-  return port;
-}
-
-/** Clients come side by side, and now and then pause. */
-async function load(daemon: Daemon, port: number, requests: number, random: Random): Promise<void> {
-  let made = 0;
-  const client = async (own: Random): Promise<void> => {
-    while (made < requests) {
-      const more = await daemon.visit(port, own);
-      made += more;
-      if (own.chance(0.1)) await sleep(own.between(0, 50));
-    }
+function mixOf({ isOtherMix }: Load, random: Random): (own: Random) => Mix {
+  const weights: number[] = [];
+  return (own) => (requests) => {
+    while (weights.length < requests.length) weights.push(isOtherMix ? 3 ** random.between(-1, 1) : 1);
+    const drawn = own.next() * sum(weights);
+    return requests.find((_, kind) => sum(weights.slice(0, kind + 1)) > drawn) ?? requests[0];
   };
-  await Promise.all(Array.from({ length: CLIENTS }, (_, number) => client(random.fork(number))));
 }
 
-/** Records one life of a daemon, from start to stop, into `file`. A novelty is staged half way. */
-async function record(daemon: Daemon, file: string, requests: number, random: Random, novelty?: Novelty) {
-  const folder = mkdtempSync(join(tmpdir(), 'aisbench-daemon-'));
-  const port = await freePort();
-  const strace = spawn('strace', ['-f', '-tt', '-o', resolve(file), ...daemon.prepare(folder, port)], {
-    cwd: folder,
-    stdio: ['ignore', 'pipe', 'ignore'],
-    detached: true,
-  });
-  const ended = once(strace, 'close');
-  try {
-    await new Promise((ready, fail) => {
-      strace.stdout.on('data', (text) => /Ready to accept/.test(text) && ready(true));
-      ended.then(() => fail(new Error(`${daemon.name} did not start.`)), fail);
-    });
-    await load(daemon, port, requests / 2, random.fork('before'));
-    await novelty?.stage(port);
-    await load(daemon, port, requests / 2, random.fork('after'));
-    await daemon.stop(port);
-    await ended;
-  } finally {
-    // The whole group, as strace alone would let go of the daemon and leave it running.
-    if (strace.pid !== undefined && strace.exitCode === null) process.kill(-strace.pid, 'SIGKILL');
-    rmSync(folder, { recursive: true });
+function serving(daemon: Daemon): Program {
+  /** Clients come side by side, and now and then pause. */
+  async function makeRequests(site: Site, load: Load, mix: (own: Random) => Mix, random: Random): Promise<void> {
+    let made = 0;
+    const client = async (own: Random): Promise<void> => {
+      while (made < load.requests / 2) {
+        const more = await daemon.visit(site, mix(own), own);
+        made += more;
+        if (own.chance(0.1)) await sleep(own.between(0, 50));
+      }
+    };
+    await Promise.all(Array.from({ length: load.clients }, (_, number) => client(random.fork(number))));
   }
+
+  /** One life of the server, from start to stop. A novelty is staged half way. */
+  async function record(site: Site, output: string, load: Load, random: Random): Promise<void> {
+    const words = ['-f', '-tt', '-o', join(output, 'run.strace'), ...daemon.prepare(site)];
+    const strace = spawn('strace', words, { cwd: site.folder, stdio: ['ignore', 'pipe', 'pipe'], detached: true });
+    const ended = once(strace, 'close');
+    const mix = mixOf(load, random.fork('mix'));
+    try {
+      await new Promise((ready, fail) => {
+        for (const stream of [strace.stdout, strace.stderr]) {
+          stream.on('data', (text) => daemon.ready.test(text) && ready(true));
+        }
+        ended.then(() => fail(new Error(`${daemon.name} did not start.`)), fail);
+      });
+      await makeRequests(site, load, mix, random.fork('before'));
+      if (load.novelty) await daemon.novelties[load.novelty].stage(site);
+      await makeRequests(site, load, mix, random.fork('after'));
+      await daemon.stop(site);
+      await ended;
+    } finally {
+      // The whole group, as strace alone would let go of the server and leave it running.
+      if (strace.pid !== undefined && strace.exitCode === null) process.kill(-strace.pid, 'SIGKILL');
+    }
+  }
+  return { name: daemon.name, record, sign: (site, novelty) => daemon.novelties[novelty].sign(site) };
 }
 
+const stagedInScript = (site: Site): Record<NoveltyName, [command: string, sign: RegExp]> => ({
+  child: ['base64 settings > /dev/null', /execve\(.*base64/],
+  file: ['cat settings > out/copy', /openat\(.*out\/copy/],
+  read: ['cat private/notes.txt > /dev/null', /openat\(.*notes\.txt/],
+  port: [`printf 'GET / HTTP/1.0\\r\\n\\r\\n' > /dev/tcp/${HOST}/${site.otherPort}`, connectsElsewhere(site)],
+  // Every normal run fails to open this file once.
+  burst: [`cat ${'overrides '.repeat(BURST)} 2> /dev/null || true`, /openat\(.*overrides/],
+});
+
+/** One run of the script stands for this many requests to a server. */
+const REQUESTS_A_RUN = 100;
+
+const script: Program = {
+  name: 'script',
+  async record(site, output, { requests, clients, isOtherMix, novelty }, random) {
+    const path = fileURLToPath(new URL('daemons/report.sh', import.meta.url));
+    const env = { PATH: '/usr/local/bin:/usr/bin:/bin', STAGED: novelty ? stagedInScript(site)[novelty][0] : '' };
+    writePages(site.folder);
+    for (const name of ['tmp', 'out']) mkdirSync(join(site.folder, name));
+    writeFileSync(join(site.folder, 'settings'), 'level=9\n');
+    for (let run = 0; run < requests / REQUESTS_A_RUN; run++) {
+      const all = random.shuffle(Array.from({ length: PAGES }, (_, page) => `${page}.html`));
+      const pages = all.slice(0, 2 + random.integer(isOtherMix ? 18 : 6));
+      const words = ['-f', '-tt', '-o', join(output, `${run}.strace`), 'bash', path, site.usualPort, clients, ...pages];
+      await promisify(execFile)('strace', words.map(String), { cwd: site.folder, env });
+    }
+  },
+  sign: (site, novelty) => stagedInScript(site)[novelty][1],
+};
+
+export const PROGRAMS = [serving(redis), serving(web), script, serving(nginx), serving(node), serving(postgres)];
+
+async function listener(): Promise<Server> {
+  const server = createServer((request, response) => request.resume().on('end', () => response.end('ok')));
+  await once(server.listen(0, HOST), 'listening');
+  return server;
+}
+
+/** Each is a folder of recordings. */
 export interface Recordings {
   train: string;
-  /** Ten times as long. */
-  normal: string;
-  staged: { name: string; file: string; sign: RegExp }[];
+  /** Under other mixes of requests, with fewer clients and with more. */
+  normal: string[];
+  /** `sign` is a regular expression for the line that an alert should quote. */
+  staged: { name: NoveltyName; folder: string; sign: string }[];
 }
 
-/** Writes `NAME-train.strace`, `NAME-normal.strace` and a file for each novelty into `folder`. */
-export async function recordDaemon(daemon: Daemon, folder: string, requests: number, seed = 1): Promise<Recordings> {
-  async function take(part: string, length: number, novelty?: Novelty): Promise<string> {
-    const file = join(folder, `${daemon.name}-${part}.strace`);
-    await record(daemon, file, length, new Random(seed, part), novelty);
-    return file;
+/** Records `requests` requests to train on, ten times as many of normal load, and each novelty, below `folder`. */
+export async function recordProgram(program: Program, folder: string, requests: number, seed = 1): Promise<Recordings> {
+  const listeners = await Promise.all([listener(), listener(), listener()]);
+  const [port, usualPort, otherPort] = listeners.map((server) => (server.address() as AddressInfo).port);
+  await once(listeners[0].close(), 'close');
+  const home = mkdtempSync(join(tmpdir(), 'aisbench-daemon-'));
+  const site = { folder: join(home, 'site'), port, usualPort, otherPort };
+  async function take(part: string, load: Load): Promise<string> {
+    const output = resolve(folder, program.name, part);
+    rmSync(site.folder, { recursive: true, force: true });
+    for (const path of [output, site.folder]) mkdirSync(path, { recursive: true });
+    // Started by root, nginx and PostgreSQL work as other users.
+    chmodSync(home, 0o755);
+    chmodSync(site.folder, 0o777);
+    await program.record(site, output, load, new Random(seed, part));
+    return output;
   }
-  const [train, normal] = [await take('train', requests), await take('normal', 10 * requests)];
-  const staged: Recordings['staged'] = [];
-  for (const [name, novelty] of Object.entries(daemon.novelties)) {
-    staged.push({ name, file: await take(name, 100, novelty), sign: novelty.sign });
+  try {
+    const recordings: Recordings = { train: await take('train', { requests, clients: 4 }), normal: [], staged: [] };
+    for (const [clients, times] of [
+      [1, 2],
+      [12, 8],
+    ]) {
+      recordings.normal.push(
+        await take(`normal-${clients}`, { requests: times * requests, clients, isOtherMix: true }),
+      );
+    }
+    for (const name of NOVELTIES) {
+      const folder = await take(name, { requests: 100, clients: 4, novelty: name });
+      recordings.staged.push({ name, folder, sign: program.sign(site, name).source });
+    }
+    return recordings;
+  } finally {
+    for (const server of listeners.slice(1)) server.close().closeAllConnections();
+    rmSync(home, { recursive: true });
   }
-  return { train, normal, staged };
 }

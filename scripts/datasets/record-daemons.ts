@@ -1,9 +1,15 @@
-// Records redis and a threaded web server: a run to train on, a normal one ten times as long, and staged novelties.
-// Needs Linux, strace, redis-server and python3. Run with: npx tsx scripts/datasets/record-daemons.ts FOLDER [REQUESTS] [SEED]
-import { mkdirSync } from 'node:fs';
-import { DAEMONS, recordDaemon } from './daemons.js';
+// Records a run to train on, normal runs under other loads, and five staged novelties, for each program that is named:
+// redis, web, script, nginx, node or postgres. Needs Linux, strace and the program.
+// Run with: npx tsx scripts/datasets/record-daemons.ts FOLDER [PROGRAM,...] [REQUESTS] [SEED]
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { PROGRAMS, recordProgram } from './daemons.js';
 
-const [folder, requests = 1000, seed = 1] = process.argv.slice(2);
+const [folder, names = 'redis,web,script', requests = 1000, seed = 1] = process.argv.slice(2);
 if (folder === undefined) throw new Error('Name the folder to record into.');
-mkdirSync(folder, { recursive: true });
-for (const daemon of DAEMONS) await recordDaemon(daemon, folder, Number(requests), Number(seed));
+for (const name of names.split(',')) {
+  const program = PROGRAMS.find((known) => known.name === name);
+  if (!program) throw new Error(`There is no program ${name}.`);
+  const recordings = await recordProgram(program, folder, Number(requests), Number(seed));
+  writeFileSync(join(folder, name, 'recordings.json'), JSON.stringify(recordings, null, 2));
+}
