@@ -1,3 +1,4 @@
+import type { AccessLog } from './accesses.js';
 import type { Grouping } from './grouping.js';
 
 /** A file that traces were read from. */
@@ -11,6 +12,15 @@ export interface TraceFile {
   isOneRun: boolean;
 }
 
+/** How files of traces were read, where their content alone might not say. A model remembers it. */
+export interface TraceLayout {
+  /** The format of plain files, such as `characters`. */
+  plain?: string;
+  /** The fields of events that the user named. */
+  call?: string;
+  process?: string;
+}
+
 /** Call sequences, one for each process. */
 export interface TraceSet extends Pick<Grouping, 'groups'> {
   /** The calls' names. */
@@ -21,6 +31,23 @@ export interface TraceSet extends Pick<Grouping, 'groups'> {
   ids: readonly string[];
   /** The file of each trace, if they come from files. */
   files?: readonly TraceFile[];
+  layout?: TraceLayout;
+  /** What the calls acted on, if the recorder says. */
+  accesses?: AccessLog;
+}
+
+/** The traces at these places. */
+export function selectTraces(set: TraceSet, places: readonly number[]): TraceSet {
+  const { traces, ids, files, groups, accesses } = set;
+  const pick = <Item>(items: ArrayLike<Item>): Item[] => places.map((place) => items[place]);
+  return {
+    ...set,
+    traces: pick(traces),
+    ids: pick(ids),
+    files: files && pick(files),
+    groups: groups && Int32Array.from(pick(groups)),
+    accesses: accesses && { ...accesses, ofTrace: pick(accesses.ofTrace) },
+  };
 }
 
 /** The run of each trace, numbered from 0: the file that its processes share, or else the trace alone. */

@@ -2,6 +2,7 @@ import * as v from 'valibot';
 import { LIMITS } from '../core/limits.js';
 import { describeLegalValues, type NumberParam } from '../core/params.js';
 import { tableOptionsSchema } from '../data/tables/options-schema.js';
+import { TRACE_FORMATS } from '../data/traces/format-names.js';
 import { TRACE_UNITS } from '../data/traces/units.js';
 import { MEASURES } from '../evaluation/measures/built-in.js';
 import { PROTOCOL_PARAMS } from '../evaluation/protocols.js';
@@ -35,6 +36,7 @@ const dataset = v.strictObject({
   anomalous: about('anomalous traces to test on', paths),
   labels: about('one label for each trace of test', text),
   alphabet: about('a file of every call that can occur', text),
+  traceFormat: about('the format of traces, where the content does not prove it', v.picklist(TRACE_FORMATS)),
   call: about('for events in a table or JSON Lines, the field of the call', text),
   process: about('the field that says whose call it is', text),
   by: about('score each trace, run or folder', v.picklist(TRACE_UNITS)),

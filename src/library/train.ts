@@ -1,6 +1,7 @@
 import { readParam } from '../core/params.js';
 import { seedParam } from '../core/random.js';
 import type { TableOptions } from '../data/tables/options.js';
+import type { TraceOptions } from '../data/traces/format-names.js';
 import { EXPERIMENT_PARAMS } from '../experiment/spec.js';
 import type { LoadedModel } from '../training/model-file.js';
 import { type TrainingRequest, trainModel } from '../training/train.js';
@@ -8,7 +9,7 @@ import { readTableOptions } from './load-table.js';
 
 export interface TrainOptions
   extends TableOptions,
-    Partial<Pick<TrainingRequest, 'model' | 'seed' | 'jobs' | 'detector' | 'alphabet' | 'call' | 'process'>> {
+    Partial<Pick<TrainingRequest, 'model' | 'seed' | 'jobs' | 'detector' | 'alphabet' | keyof TraceOptions>> {
   /** Hears what was read, and what was left out. */
   onNote?(text: string): void;
 }
@@ -24,6 +25,7 @@ export async function train(source: string | readonly string[], options: TrainOp
     'jobs',
     'detector',
     'alphabet',
+    'traceFormat',
     'call',
     'process',
     'onNote',

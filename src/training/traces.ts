@@ -24,10 +24,10 @@ export const traceTrainer: Trainer<NormalTraces, TraceDetector, FittedTraceDetec
   notesOn: trainingNotes,
   tryOut: (model) => model.score([model.symbols.slice(0, 1)]),
 
-  async *predict(model, source, { explain, top, ignore, call, process }) {
+  async *predict(model, source, { explain, top, ignore, ...options }) {
     if (ignore)
       throw new UserError('A model leaves out the calls that it was trained without: give --ignore to train.');
-    const traces = await readTraces([source], model.symbols, { call, process });
+    const traces = await readTraces([source], model, options);
     const { scores, predicted } = model.detect(traces);
     const short = countShort(traces, model);
     const all = range(scores.length);

@@ -2,7 +2,7 @@
 import type { Sharing } from '../core/pieces.js';
 import type { Random } from '../core/random.js';
 import type { TableOptions } from '../data/tables/options.js';
-import type { CallFields } from '../data/traces/event-fields.js';
+import type { TraceOptions } from '../data/traces/format-names.js';
 import type { FittedClassifier } from '../estimators/fitted-classifier.js';
 import type { ColumnReason } from '../estimators/reasons.js';
 import type { FittedTableDetector } from '../estimators/table-detector.js';
@@ -26,7 +26,7 @@ export interface Trainer<Data extends JobData = JobData, Learner = Model, Fitted
   predict(model: Fitted, source: string, options: PredictOptions): AsyncGenerator<PredictionBatch>;
 }
 
-export interface PredictOptions extends TableOptions, CallFields {
+export interface PredictOptions extends TableOptions, TraceOptions {
   explain?: boolean;
   /** Answers only for this many rows, the riskiest first. With `effort`, risk is for each unit of that column. */
   top?: number;

@@ -1,10 +1,13 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { zipSync } from 'fflate';
 import { expect, test } from 'vitest';
 import { openCallStream } from '../../src/data/traces/follow.js';
 import { looksLikeTraces, readTraces } from '../../src/data/traces/read.js';
+import { stide } from '../../src/models/baseline/stide.js';
+import { load } from '../../src/training/model-file.js';
 import { aisbench, aisbenchJson, scratchFile, scratchFolder } from '../support/cli.js';
-import { spelledOut } from '../support/traces.js';
+import { saved, spelledOut } from '../support/traces.js';
 
 const file = (lines) => scratchFile('calls', [lines].flat().join('\n'));
 const read = async (lines, fields, known) => spelledOut(await readTraces(file(lines), known, fields));
@@ -60,12 +63,49 @@ const SAMPLES = {
   'perf trace': [
     '         ? (         ): a b/7  ... [continued]: execve())   = 0',
     '     0.038 (         ): a b/7 openat(dfd: CWD, filename: /x/9 y(z)) ...',
-    '     0.124 ( 0.012 ms): kworker/0:1/8 close(fd: 3)   = 0',
+    '     0.124 ( 0.012 ms): (sd-pam)/8 close(fd: 3)   = 0',
     'the output of the program',
     '     0.038 ( 0.206 ms): a b/7  ... [continued]: openat())   = 3',
     '     0.300 (         ): sched:sched_switch(prev_pid: 7)',
     '     0.400 ( 0.001 ms): a b/7 read(fd: 3)   = 0',
   ],
+  ftrace: [
+    '# tracer: nop',
+    '     Web Content-7       [000] ..... 62693.100001: sys_openat(dfd: ffffff9c, flags: 80000)',
+    '   kworker/u8:1-x-8 (      5) [001] d..1 62693.100002: sys_close(fd: 3)',
+    '     Web Content-7       [000] ..... 62693.100003: sys_openat -> 0x3',
+    '          <idle>-0       [000] d..2. 62693.100004: sched_switch: prev_comm=swapper',
+    '           <...>-7       [000] ..... 62693.100005: sys_read(fd: 3)',
+  ],
+  'perf script': [
+    '  a b     7 [001]  12.000001: syscalls:sys_enter_openat: dfd: 0xffffff9c',
+    '  a b     7 [001]  12.000002:  syscalls:sys_exit_openat: 0x3',
+    ' (sd-pam) 5/8  12.000003:          1 syscalls:sys_enter_close: fd: 0x3',
+    '  a b     7 [001]  12.000004:   syscalls:sys_enter_read: fd: 0x3',
+  ],
+  "Tracee's table": [
+    '{"level":"warn","msg":"no such file"}',
+    'TIME             UID    COMM             PID     TID     RET              EVENT      ARGS',
+    '11:21:51:254190  1000   Web Content 2    5       7       -2               openat     dirfd: -100, pathname: /a 1 2 3 b',
+    '11:21:51:254191  0      (sd-pam)         5       8       0                close      fd: 3',
+    '11:21:51:254192  1000   Web Content 2    5       7       832              read',
+    '',
+    'End of events stream',
+    '{"EventCount":3}',
+  ],
+  "Tracee's verbose table of containers": [
+    'TIME UTS_NAME CONTAINER_ID MNT_NS PID_NS UID COMM PID/host TID/host PPID/host RET EVENT ARGS',
+    ...['7 openat', '8 close', '7 read'].map((event) => {
+      const [thread, name] = event.split(' ');
+      return `11:21:51:254190 web 012345678901 4026531840 4026531836 0 sh 1  /${thread}  1  /${thread}  0  /4  0  ${name} fd: 3`;
+    }),
+  ],
+  "Tracee's v1beta1": jsonLines(
+    ...Object.entries({ openat: 7, close: 8, read: 7 }).map(([name, host_tid]) => ({
+      name,
+      workload: { process: { pid: 1, host_pid: 5, thread: { tid: 1, host_tid } } },
+    })),
+  ),
   bpftrace: [
     'Attaching 330 probes...',
     '10:00:01 python3 7 tracepoint:syscalls:sys_enter_openat',
@@ -89,7 +129,7 @@ const SAMPLES = {
 
 test.each(Object.entries(SAMPLES))('%s is read by process, whole or as it arrives', async (_, lines) => {
   expect(await read(lines)).toEqual(['openat read', 'close']);
-  const [stream, heard] = [await openCallStream(file(lines), ['read', 'close']), []];
+  const [stream, heard] = [await openCallStream(file(lines), { symbols: ['read', 'close'] }), []];
   const call = (process, name) =>
     heard.push([name, stream.origin(process).text.includes(name) || /audit/.test(lines[0])]);
   for await (const _ of stream.feed({ call, end() {}, identify() {} }));
@@ -118,23 +158,22 @@ test('a raw auditd process ends at its exit, and a model that knows numbers gets
   const lines = [audit('c000003e', 59, 7), audit('c000003e', 231, 7), audit('x86_64', 'close', 7)];
   expect(await read(lines)).toEqual(['execve exit_group', 'close']);
   expect(await read(lines, {}, ['3', '59'])).toEqual(['59 231', '3']);
-  await expect(openCallStream(file(audit('80000016', 11, 7)), ['execve'])).rejects.toThrow(
+  await expect(openCallStream(file(audit('80000016', 11, 7)), { symbols: ['execve'] })).rejects.toThrow(
     /Read as auditd, it has "11"/,
   );
 });
 
 test('an event says when it happened, to the last digit, and who its parent is', async () => {
   const text = '{"timestamp":1700404668293867501,"threadId":7,"parentProcessId":3,"eventName":"read"}';
-  const [stream, origins] = [await openCallStream(file(['', text]), ['read']), []];
+  const [stream, origins] = [await openCallStream(file(['', text]), { symbols: ['read'] }), []];
   for await (const _ of stream.feed({ call: (process) => origins.push(stream.origin(process)) }));
   expect(origins).toEqual([{ line: 2, text, time: '1700404668293867501', parent: 3 }]);
 });
 
-test('unusual fields are named by the user, and names are not characters', async () => {
+test('unusual fields are named by the user', async () => {
   const fields = { call: 'what', process: 'who' };
   expect(await read(['pid,who,what', '1,a,open', '1,b,kill', '1,a,read'], fields)).toEqual(['open read', 'kill']);
   expect(await read(jsonLines({ who: 'a', e: { what: 5 } }), { ...fields, call: 'e.what' })).toEqual(['5']);
-  expect(await read(['NtOpenFile', 'NtReadFile', 'NtClose'])).toEqual(['NtOpenFile NtReadFile NtClose']);
   expect((await readTraces(file(SAMPLES['named traces']))).ids[0]).toMatch(/, blk_-1$/);
 });
 
@@ -157,11 +196,72 @@ test.each([
   await expect(read(lines, fields)).rejects.toThrow(message);
 });
 
-test("a LID-DS folder is read without its recordings' other files", async () => {
+test.each([
+  [
+    ['NtOpenFile', 'NtClose'],
+    { 'call-lines': ['NtOpenFile NtClose'], characters: ['N t O p e n F i l e', 'N t C l o s e'] },
+  ],
+  [['E1', 'E2', 'E1', 'E1'], { 'call-lines': ['E1 E2 E1 E1'], characters: ['E 1', 'E 2', 'E 1', 'E 1'] }],
+  [['3 5', '5 3', '3 3'], { 'pid-call': ['5 3', '3'], names: ['3 5', '5 3', '3 3'] }],
+  [
+    [...'abcdefgh'].map((id) => `${id} open read`),
+    { 'named-lines': Array(8).fill('open read'), names: [...'abcdefgh'].map((id) => `${id} open read`) },
+  ],
+])('%j reads in two ways, so it is refused with both until one is chosen', async (lines, readings) => {
+  for (const [traceFormat, traces] of Object.entries(readings)) {
+    await expect(read(lines)).rejects.toThrow(`(--trace-format ${traceFormat})`);
+    expect(await read(lines, { traceFormat })).toEqual(traces);
+  }
+});
+
+test.each([
+  [['socket', 'connect', 'getpid'], 'one call a line'],
+  [['sys_read', 'sys_exit_group'], 'one call a line'],
+  [['call_me', 'all_me_', 'll_me_i', 'l_me_is', '_me_ish', 'me_ishm', 'e_ishma', '_ishmae'], 'one character a call'],
+  [['AB', 'AB'.repeat(200)], 'one character a call'],
+  [['700 5', '701 3', '700 5'], 'PID and call'],
+  [Array.from({ length: 9 }, (_, first) => `${9 - first} 1 2 3`), 'one trace a line'],
+])('%j reads only as %s', async (lines, format) => {
+  expect((await readTraces(file(lines))).files[0].format).toBe(format);
+});
+
+test('a model remembers its layout and its fields, also when it is saved', async () => {
+  const fitted = async (lines, options) =>
+    load(await saved(stide({ n: 2 }).fit(await readTraces(file(lines), [], options))));
+  const words = ['ab', 'cd', 'ab'];
+  expect(await read(words, {}, await fitted(words, { traceFormat: 'characters' }))).toEqual(['a b', 'c d', 'a b']);
+  expect(await read(words, {}, await fitted(words, { traceFormat: 'call-lines' }))).toEqual(['ab cd ab']);
+  expect(await read(['3 7', '4 7'], {}, await fitted(['3 4 7', '4 3 7']))).toEqual(['3 7', '4 7']);
+  const events = ['who,what', 'a,open', 'b,kill', 'a,read'];
+  expect(await read(events, {}, await fitted(events, { call: 'what', process: 'who' }))).toEqual(['open read', 'kill']);
+});
+
+test('every command that reads traces takes --trace-format, and so does an experiment file', () => {
+  const [words, model] = [file(['abab', 'baba', 'abba']), join(scratchFolder(), 'model.json')];
+  const datasets = [{ self: words, normal: words, anomalous: words, traceFormat: 'characters' }];
+  const experiment = scratchFile('e.yaml', JSON.stringify({ task: 'detection', datasets, models: ['ngram'] }));
+  expect(aisbench(['inspect', words])).toMatchObject({ status: 2, stderr: expect.stringContaining('two ways') });
+  for (const command of [
+    ['inspect', words],
+    ['train', words, '-o', model],
+    ['predict', model, words],
+    ['monitor', model, words],
+    ['tolerate', model, words, '-o', model],
+    ['detect', '--self', words, '--anomalous', words, '-m', 'ngram'],
+  ]) {
+    expect(aisbench([...command, '--trace-format', 'characters']).status, command[0]).toBe(0);
+  }
+  expect(aisbench(['run', experiment, '--out', scratchFolder()]).stderr).not.toContain('two ways');
+});
+
+test("a LID-DS folder is read without its recordings' other files, zipped or not", async () => {
   const folder = scratchFolder();
+  const calls = Buffer.from(SAMPLES['LID-DS 2021'].join('\n'));
+  writeFileSync(join(folder, 'zipped.zip'), zipSync({ 'zipped.json': Buffer.from('{}'), 'zipped.sc': calls }));
+  writeFileSync(join(folder, 'runs.csv'), 'image_name, scenario_name, is_executing_exploit\nweb, run, False');
   writeFileSync(join(folder, 'run.sc'), SAMPLES['LID-DS 2021'].join('\n'));
   writeFileSync(join(folder, 'run.json'), '{"exploit": false}');
-  expect(spelledOut(await readTraces(folder))).toEqual(['openat read', 'close']);
+  expect(spelledOut(await readTraces(folder))).toEqual(['openat read', 'close', 'openat read', 'close']);
 });
 
 test('events are traces unless their rows have labels, and --traces settles it', async () => {

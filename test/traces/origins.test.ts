@@ -4,7 +4,7 @@ import { scratchFile } from '../support/cli.js';
 
 /** The origin of the first call of this name. */
 async function originOf(wanted, lines) {
-  const stream = await openCallStream(scratchFile('calls', `${lines.join('\n')}\n`), ['read']);
+  const stream = await openCallStream(scratchFile('calls', `${lines.join('\n')}\n`), { symbols: ['read'] });
   const origins = [];
   const call = (process, name) => name === wanted && origins.push(stream.origin(process));
   for await (const _ of stream.feed({ call, end() {}, identify() {} }));

@@ -69,7 +69,7 @@ test('any interleaving of processes is sorted back into the same traces in every
 test.each([
   ['', /no calls found/],
   [`${'7 5\n'.repeat(20)}7 5 6\n`, /line 21: "7 5 6" is not "PID call"/],
-  ['my runs\nABCABCABCABC\nBCABCA\n', /line 1: "my runs" holds a space/],
+  [`my runs\n${'ABC'.repeat(100)}\nBCABCA\n`, /line 1: "my runs" holds a space/],
   ['open read {close}\n', /line 1: "{close}" is not the name or number of a call/],
   [Array.from({ length: 65_001 }, (_, call) => call).join(' '), /different calls: the limit is 65,000/],
 ])('a damaged file is refused with its cause (%#)', async (text, message) => {

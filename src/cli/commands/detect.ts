@@ -1,18 +1,17 @@
 import { type Command, Option } from 'commander';
 import { UserError } from '../../core/errors.js';
-import type { CallFields } from '../../data/traces/event-fields.js';
 import { TRACE_UNITS } from '../../data/traces/units.js';
 import { PROTOCOL_PARAMS } from '../../evaluation/protocols.js';
 import { falseAlarmRateParam } from '../../evaluation/thresholds.js';
 import type { DatasetSpec } from '../../tasks/spec.js';
-import { addCallFieldOptions, callFieldsOf } from '../call-field-options.js';
 import { paramOption } from '../options.js';
 import { runStudy } from '../study.js';
 import { addComparisonOptions, addSplitOptions, type ComparisonFlags, experimentOf } from '../study-options.js';
 import { addTableOptions, tableOptionsOf } from '../table-options.js';
+import { addTraceOptions, type TraceOptions, traceOptionsOf } from '../trace-options.js';
 
 type Flags = ComparisonFlags &
-  CallFields &
+  TraceOptions &
   Pick<DatasetSpec, 'self' | 'normal' | 'anomalous' | 'labels' | 'alphabet' | 'by'> & { falseAlarmRate?: number };
 
 export function register(program: Command): void {
@@ -32,7 +31,7 @@ export function register(program: Command): void {
   ]) {
     command.addOption(option.helpGroup('Traces:'));
   }
-  addCallFieldOptions(command);
+  addTraceOptions(command);
   addTableOptions(addSplitOptions(command, 'test on this table, or on these traces with --labels'));
   command.addOption(paramOption('--train-normal <share>', PROTOCOL_PARAMS.trainNormal).helpGroup('Splitting:'));
   command.action((sources: string[], flags: Flags) => {
@@ -49,7 +48,7 @@ export function register(program: Command): void {
       by,
       test,
       foldsFile,
-      ...callFieldsOf(flags),
+      ...traceOptionsOf(flags),
       ...tableOptionsOf(flags),
     };
     const datasets = self ? [files] : sources.map((source) => ({ source, ...files }));

@@ -5,17 +5,16 @@ import type { Table } from '../../core/table.js';
 import type { TraceSet } from '../../core/traces.js';
 import { isCataloguedTable, locateTable, locateTraceSet } from '../../data/catalog/locate.js';
 import { describeTable, loadTable } from '../../data/tables/load.js';
-import type { CallFields } from '../../data/traces/event-fields.js';
 import { looksLikeTraces, readTraces } from '../../data/traces/read.js';
 import type { PrintedCell } from '../../report/document.js';
 import { numberFigure, numberText } from '../../report/phrases.js';
-import { addCallFieldOptions, callFieldsOf } from '../call-field-options.js';
 import { type Listing, printListing } from '../listing.js';
 import { type Format, formatOption } from '../options.js';
 import { addTableOptions, tableOptionsOf } from '../table-options.js';
 import { note } from '../terminal.js';
+import { addTraceOptions, type TraceOptions, traceOptionsOf } from '../trace-options.js';
 
-type Flags = CallFields & { format: Format; traces?: boolean };
+type Flags = TraceOptions & { format: Format; traces?: boolean };
 
 const SAMPLE_TRACES = 5;
 const SAMPLE_CALLS = 8;
@@ -27,8 +26,8 @@ export function register(program: Command): void {
     .argument('<data>', 'a file, a folder of traces, a catalog name, or - for standard input')
     .option('--traces', 'read as traces, as --self does, and show the format and the first calls')
     .addOption(formatOption());
-  addTableOptions(addCallFieldOptions(command)).action(async (source: string, parsed: Flags) => {
-    const [options, fields] = [tableOptionsOf(parsed), callFieldsOf(parsed)];
+  addTableOptions(addTraceOptions(command)).action(async (source: string, parsed: Flags) => {
+    const [options, fields] = [tableOptionsOf(parsed), traceOptionsOf(parsed)];
     const wantsTable = Object.keys(options).length > 0;
     const wantsTraces = parsed.traces === true || Object.keys(fields).length > 0;
     if (wantsTable && wantsTraces) throw new UserError(`--${Object.keys(options)[0]} is for tables, not for traces.`);

@@ -2,17 +2,16 @@ import { fstatSync, statSync } from 'node:fs';
 import { type Command, Option } from 'commander';
 import { UserError } from '../../core/errors.js';
 import { inputName } from '../../data/input.js';
-import type { CallFields } from '../../data/traces/event-fields.js';
 import { filesAt } from '../../data/traces/files.js';
 import { openCallStream } from '../../data/traces/follow.js';
 import { unitOf } from '../../data/traces/formats.js';
 import { Monitor } from '../../estimators/traces/monitor.js';
 import { ALERT_WRITERS } from '../alert-output.js';
-import { addCallFieldOptions, callFieldsOf } from '../call-field-options.js';
 import { allowModelOption, loadSaved } from '../saved-model.js';
 import { inputOrPipe, note, print } from '../terminal.js';
+import { addTraceOptions, type TraceOptions, traceOptionsOf } from '../trace-options.js';
 
-interface Flags extends CallFields {
+interface Flags extends TraceOptions {
   format: keyof typeof ALERT_WRITERS;
   allowModel?: string;
 }
@@ -30,7 +29,7 @@ export function register(program: Command): void {
     )
     .addOption(allowModelOption())
     .addHelpText('after', '\nExample:\n  strace -f -tt tar -cf a.tar docs 2>&1 | aisbench monitor tar.json');
-  addCallFieldOptions(command).action((path: string, source: string | undefined, flags: Flags) =>
+  addTraceOptions(command).action((path: string, source: string | undefined, flags: Flags) =>
     monitorInput(path, inputOrPipe(source), flags),
   );
 }
@@ -59,7 +58,7 @@ async function monitorInput(path: string, source: string, flags: Flags): Promise
     process.once(signal, () => finish().then(() => process.kill(process.pid, signal)));
   }
   for (const input of await filesAt(source)) {
-    const stream = await openCallStream(input, model.symbols, callFieldsOf(flags));
+    const stream = await openCallStream(input, model, traceOptionsOf(flags));
     [file, hasPids] = [inputName(input), unitOf(stream.format) === 'pid'];
     // Where a line is a whole trace, its text says nothing about one call.
     monitor.originOf = (process) => (hasPids ? stream.origin(process) : { line: stream.origin(process).line });

@@ -1,15 +1,14 @@
 import { type Command, Option } from 'commander';
 import { LIMITS } from '../../core/limits.js';
-import type { CallFields } from '../../data/traces/event-fields.js';
 import { trainerOf } from '../../training/trainers.js';
-import { addCallFieldOptions, callFieldsOf } from '../call-field-options.js';
 import { integerOption } from '../options.js';
 import { PREDICTION_FORMATS, type PredictionFormat, predictionWriter } from '../prediction-output.js';
 import { allowModelOption, loadSaved } from '../saved-model.js';
 import { addTableOptions, tableOptionsOf } from '../table-options.js';
 import { inputOrPipe, note, print } from '../terminal.js';
+import { addTraceOptions, type TraceOptions, traceOptionsOf } from '../trace-options.js';
 
-interface Flags extends CallFields {
+interface Flags extends TraceOptions {
   explain?: boolean;
   top?: number;
   allowModel?: string;
@@ -31,16 +30,14 @@ export function register(program: Command): void {
     )
     .addOption(allowModelOption())
     .addOption(new Option('--format <format>', 'output format').choices(PREDICTION_FORMATS).default('csv'));
-  addTableOptions(addCallFieldOptions(command)).action(
-    async (path: string, source: string | undefined, flags: Flags) => {
-      const writer = await predictionWriter(flags.format);
-      const model = await loadSaved(path, flags);
-      const options = { ...tableOptionsOf(flags), ...callFieldsOf(flags), explain: flags.explain, top: flags.top };
-      for await (const batch of (await trainerOf(model.kind)).predict(model, inputOrPipe(source), options)) {
-        batch.notes.forEach(note);
-        await print(writer.batch(batch));
-      }
-      await print(writer.end);
-    },
-  );
+  addTableOptions(addTraceOptions(command)).action(async (path: string, source: string | undefined, flags: Flags) => {
+    const writer = await predictionWriter(flags.format);
+    const model = await loadSaved(path, flags);
+    const options = { ...tableOptionsOf(flags), ...traceOptionsOf(flags), explain: flags.explain, top: flags.top };
+    for await (const batch of (await trainerOf(model.kind)).predict(model, inputOrPipe(source), options)) {
+      batch.notes.forEach(note);
+      await print(writer.batch(batch));
+    }
+    await print(writer.end);
+  });
 }

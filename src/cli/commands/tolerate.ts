@@ -1,18 +1,17 @@
 import type { Command } from 'commander';
 import { UserError } from '../../core/errors.js';
 import { counted } from '../../core/phrases.js';
-import type { CallFields } from '../../data/traces/event-fields.js';
 import { readTraces } from '../../data/traces/read.js';
 import { trainingNotes } from '../../tasks/traces/notes.js';
 import { save } from '../../training/model-file.js';
 import { type AcceptedAlert, readAlerts } from '../alert-output.js';
-import { addCallFieldOptions, callFieldsOf } from '../call-field-options.js';
 import { addModelOutput, checkModelOutput, type ModelOutput } from '../model-output.js';
 import { repeatableOption, seedOption } from '../options.js';
 import { allowModelOption, loadSaved } from '../saved-model.js';
 import { note } from '../terminal.js';
+import { addTraceOptions, type TraceOptions, traceOptionsOf } from '../trace-options.js';
 
-interface Flags extends ModelOutput, CallFields {
+interface Flags extends ModelOutput, TraceOptions {
   alerts?: string;
   incident?: string[];
   allowModel?: string;
@@ -35,7 +34,7 @@ export function register(program: Command): void {
     .addOption(allowModelOption())
     .addOption(seedOption())
     .addHelpText('after', EXAMPLES);
-  addCallFieldOptions(addModelOutput(command)).action(async (path: string, sources: string[], flags: Flags) => {
+  addTraceOptions(addModelOutput(command)).action(async (path: string, sources: string[], flags: Flags) => {
     if (sources.length === 0 && flags.alerts === undefined) throw new UserError('Give normal traces, or --alerts.');
     checkModelOutput(flags);
     const alerts = await acceptedAlerts(flags);
@@ -43,7 +42,7 @@ export function register(program: Command): void {
     if (model.kind !== 'trace-detector') {
       throw new UserError(`${path} was trained on a table, and tolerate adds traces. Train it again on all the rows.`);
     }
-    const traces = sources.length > 0 ? await readTraces(sources, model.symbols, callFieldsOf(flags)) : undefined;
+    const traces = sources.length > 0 ? await readTraces(sources, model, traceOptionsOf(flags)) : undefined;
     const tolerant = model.tolerate({ traces, alerts }, { seed: flags.seed });
     const added = `Added ${counted(traces?.traces.length ?? 0, 'trace')} and ${counted(alerts.length, 'alert')}.`;
     note([added, ...trainingNotes(tolerant)].join('\n  '));

@@ -1,15 +1,14 @@
 import type { Command } from 'commander';
 import { UserError } from '../../core/errors.js';
-import type { CallFields } from '../../data/traces/event-fields.js';
 import { save } from '../../training/model-file.js';
 import { trainModel } from '../../training/train.js';
-import { addCallFieldOptions, callFieldsOf } from '../call-field-options.js';
 import { addModelOutput, checkModelOutput, type ModelOutput } from '../model-output.js';
 import { jobsOption, seedOption } from '../options.js';
 import { addTableOptions, tableOptionsOf } from '../table-options.js';
 import { note } from '../terminal.js';
+import { addTraceOptions, type TraceOptions, traceOptionsOf } from '../trace-options.js';
 
-interface Flags extends ModelOutput, CallFields {
+interface Flags extends ModelOutput, TraceOptions {
   model?: string;
   self?: string[];
   detector?: boolean;
@@ -32,7 +31,7 @@ export function register(program: Command): void {
     .option('--alphabet <file>', 'every call that can occur')
     .addOption(seedOption())
     .addOption(jobsOption());
-  addTableOptions(addCallFieldOptions(addModelOutput(command))).action(async (sources: string[], flags: Flags) => {
+  addTableOptions(addTraceOptions(addModelOutput(command))).action(async (sources: string[], flags: Flags) => {
     if (sources.length > 0 === (flags.self !== undefined)) throw new UserError('Give the data to train on, or --self.');
     checkModelOutput(flags);
     const { model: named, seed, jobs, self, alphabet, detector } = flags;
@@ -44,7 +43,7 @@ export function register(program: Command): void {
       self,
       alphabet,
       detector,
-      ...callFieldsOf(flags),
+      ...traceOptionsOf(flags),
       ...tableOptionsOf(flags),
     };
     const model = await trainModel(request, note);

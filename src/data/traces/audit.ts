@@ -1,4 +1,6 @@
-import { type CallSink, type LineParser, processNamer } from './sink.js';
+import { rolesOf, secondsOf } from './arguments.js';
+import { type AuditRecords, auditAccesses } from './audit-arguments.js';
+import { type CallSink, forgetOldest, type LineParser, type ProcessId, processNamer } from './sink.js';
 import { ARCHITECTURES } from './syscall-names.js';
 
 const RECORD = /^(?:node=\S+ )?type=\S+ msg=audit\(/;
@@ -14,12 +16,22 @@ const HOST = /^(?:node=|\w{3} +\d+ [\d:]+ |\d{4}-\d\d-\d\dT\S+ )(\S+) /;
 /** Seconds since 1970, or a date from `ausearch -i`, before the serial number. */
 const TIME = /audit\(([^)]{1,40}):\d+\)/;
 
+const ARGUMENT_RECORD = /(?:type=|: )(?:(PATH|1302)|SOCKADDR|1306) /;
+/** All records of an event share its time and serial number. */
+const EVENT = /audit\([^)]{1,60}\)/;
+/** The records of events at the same moment may be interleaved, but not of more than this many. */
+const OPEN_EVENTS = 256;
+
+interface AuditEvent extends AuditRecords {
+  call?: { process: ProcessId; name: string; line: number };
+}
+
 export const isAuditLine = (line: string): boolean =>
   RECORD.test(line) || (SYSCALL_RECORD.test(line) && CALL.test(line));
 
 /**
- * Reads the SYSCALL records of auditd, raw, enriched or from `ausearch -i`, and skips every other record. Calls get
- * their names, unless the model that will score them knows only numbers.
+ * Reads the SYSCALL records of auditd, raw, enriched or from `ausearch -i`, with their PATH and SOCKADDR records.
+ * Calls get their names, unless the model that will score them knows only numbers.
  */
 export function auditParser(sink: CallSink, known: readonly string[]): LineParser {
   const isByNumber = known.length > 0 && known.every((call) => /^\d+$/.test(call));
@@ -29,9 +41,34 @@ export function auditParser(sink: CallSink, known: readonly string[]): LineParse
     tables.set(name, names).set(code, names);
   }
   const processOn = processNamer();
+  const events = new Map<string, AuditEvent>();
+  let reported: { line: number; text: string } | undefined;
+
+  /** `ausearch -i` prints an event's records in reverse, so any of them may be the one that completes it. */
+  function addRecord(line: string, add: (event: AuditEvent) => void): void {
+    const key = `${HOST.exec(line)?.[1]} ${EVENT.exec(line)?.[0]}`;
+    const event = events.get(key) ?? { paths: [] };
+    add(event);
+    const { call, syscall = '' } = event;
+    const accesses = call && auditAccesses(call.name, event);
+    if (!call || !accesses) {
+      if (events.set(key, event).size > OPEN_EVENTS) forgetOldest(events);
+      return;
+    }
+    events.delete(key);
+    reported = { line: call.line, text: syscall };
+    for (const access of accesses) sink.access?.(call.process, access, secondsOf(TIME.exec(syscall)?.[1]));
+    reported = undefined;
+  }
+
   return {
-    read(line) {
-      if (!SYSCALL_RECORD.test(line)) return;
+    read(line, lineNumber) {
+      if (!SYSCALL_RECORD.test(line)) {
+        const record = ARGUMENT_RECORD.exec(line);
+        if (record)
+          addRecord(line, (event) => (record[1] ? event.paths.push(line) : Object.assign(event, { address: line })));
+        return;
+      }
       const [call, pid] = [CALL.exec(line), PROCESS.exec(line)];
       if (call === null || pid === null) return;
       const [, architecture, written] = call;
@@ -41,12 +78,16 @@ export function auditParser(sink: CallSink, known: readonly string[]): LineParse
       const process = processOn(HOST.exec(line)?.[1], pid[1]);
       if (isByNumber) sink.call(process, names.includes(written) ? String(names.indexOf(written)) : written);
       else sink.call(process, name);
+      if (rolesOf(name)) {
+        addRecord(line, (event) => Object.assign(event, { syscall: line, call: { process, name, line: lineNumber } }));
+      }
       // `pid` is the thread group, which outlives the `exit` of one thread.
       if (name === 'exit_group') sink.end(process);
     },
-    describe(_, text) {
+    describe(_, current) {
+      const text = reported?.text ?? current;
       const parent = PARENT.exec(text)?.[1];
-      return { time: TIME.exec(text)?.[1], parent: parent && processOn(HOST.exec(text)?.[1], parent) };
+      return { ...reported, time: TIME.exec(text)?.[1], parent: parent && processOn(HOST.exec(text)?.[1], parent) };
     },
   };
 }

@@ -1,13 +1,8 @@
 /** Which field of an event holds what. */
 import { plainName } from '../tables/spellings.js';
+import type { TraceOptions } from './format-names.js';
 
-/** For events in a table or JSON Lines, where the names are not usual ones. */
-export interface CallFields {
-  /** The field that holds the call, or a list of calls. */
-  call?: string;
-  /** The field that says which trace a call belongs to. */
-  process?: string;
-}
+export type { TraceOptions as CallFields };
 
 export type Role = 'call' | 'process' | 'name' | 'host' | 'parent' | 'time' | 'direction';
 
@@ -43,7 +38,7 @@ const USUAL_SLOTS = new Map(
 );
 
 /** What a field is for, by its name. A name that the user gave replaces the usual ones. */
-export function slotOf(field: string, given: CallFields = {}): Slot | undefined {
+export function slotOf(field: string, given: TraceOptions = {}): Slot | undefined {
   const key = keyOf(field);
   const named = (['call', 'process'] as const).find((role) => given[role] !== undefined && keyOf(given[role]) === key);
   if (named) return { role: named, rank: 0 };

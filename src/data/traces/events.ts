@@ -4,8 +4,9 @@ import { isMissing } from '../cell-policy.js';
 import { chooseDelimiter, readDelimited } from '../tables/formats/delimited.js';
 import { parseRecords } from '../tables/formats/json-lines.js';
 import { errorAt, quoteSome } from '../tables/sheet.js';
-import { type CallFields, holdsLists, type Role, type Slot, slotOf } from './event-fields.js';
+import { holdsLists, type Role, type Slot, slotOf } from './event-fields.js';
 import type { OpenFile } from './files.js';
+import type { TraceOptions } from './format-names.js';
 import { eventSink } from './kernel-events.js';
 import { checkedCall, contentOf, splitNames } from './plain.js';
 import { type CallSink, type CallSource, processNamer, UNNAMED } from './sink.js';
@@ -29,7 +30,7 @@ const fieldsIn = (line: string): string[] =>
   line.split(/[,;\t|]/.test(line) ? /[,;\t|]/ : /\s+/).map((field) => field.replaceAll('"', '').trim());
 
 /** The position of a header that names a field of calls, or -1. Calls recur, and the name of their field does not. */
-function headerAt(head: readonly string[], given: CallFields): number {
+function headerAt(head: readonly string[], given: TraceOptions): number {
   const first = head.findIndex((line) => contentOf(line) !== '');
   return head.slice(0, first + SEARCHED_LINES).findIndex((line, at) => {
     const fields = fieldsIn(line.slice(0, LONGEST_HEADER).replace(/^# /, '').trim());
@@ -44,7 +45,7 @@ function headerAt(head: readonly string[], given: CallFields): number {
   });
 }
 
-export function eventFormatOf(head: readonly string[], given: CallFields): EventFormat | undefined {
+export function eventFormatOf(head: readonly string[], given: TraceOptions): EventFormat | undefined {
   if (head.slice(0, SEARCHED_LINES).some((line) => isJsonObject(line.trim()))) return 'json-lines';
   return headerAt(head, given) >= 0 ? 'table' : undefined;
 }
@@ -55,7 +56,7 @@ export function fieldsOf(head: readonly string[], format: EventFormat): string[]
   return Array.from(head.find(isJsonObject)?.matchAll(/"([^"]+)"\s*:/g) ?? [], ([, key]) => key);
 }
 
-export function eventSource(format: EventFormat, file: OpenFile, sink: CallSink, given: CallFields): CallSource {
+export function eventSource(format: EventFormat, file: OpenFile, sink: CallSink, given: TraceOptions): CallSource {
   const slots = new Map<string, Slot | undefined>();
   const [report, processOn] = [eventSink(sink, false), processNamer()];
   let event: Partial<Record<Role, string>> = {};
@@ -143,7 +144,7 @@ function timeAsWritten(time: string | undefined, text: string): string | undefin
 async function* tableRecords(
   batches: AsyncIterable<string[]>,
   { name, head }: OpenFile,
-  given: CallFields,
+  given: TraceOptions,
 ): AsyncGenerator<EventRecord[]> {
   const at = headerAt(head, given);
   const header = head[at].replace(/^# /, '');

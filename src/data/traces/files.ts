@@ -1,11 +1,13 @@
 import { readdir, stat } from 'node:fs/promises';
 import { join } from 'node:path';
 import { UserError } from '../../core/errors.js';
-import { inputName, peek, readLines } from '../input.js';
+import { inputName, peek, readLines, splitLines } from '../input.js';
 
 /** What file managers, archivers and authors leave beside the traces. */
 const CLUTTER = /^(?:\.|__MACOSX$|readme|licen[cs]e|thumbs\.db$|desktop\.ini$)|~$/i;
 const SIDECAR = /\.(?:json|res|pcap|scap)$/;
+/** LID-DS 2019 lists a scenario's recordings in this file, under this header. */
+const [RUN_LIST, RUN_LIST_HEADER] = ['runs.csv', /^image_name, ?scenario_name/];
 const HEAD_LINES = 200;
 const HEAD_BATCHES = 4;
 
@@ -31,10 +33,43 @@ async function filesBelow(folder: string): Promise<string[]> {
   const files: string[][] = [];
   for (const entry of entries.sort((a, b) => (a.name < b.name ? -1 : 1))) {
     const path = join(folder, entry.name);
+    if (entry.name === RUN_LIST && RUN_LIST_HEADER.test((await headOf(path))[0])) continue;
     files.push(entry.isDirectory() ? await filesBelow(path) : [path]);
   }
   return files.flat();
 }
+
+const isZip = (path: string): boolean => /\.zip$/i.test(path);
+const holdsCalls = ({ name }: { name: string }): boolean => name.endsWith('.sc') && !name.startsWith('__MACOSX');
+
+async function openArchive(path: string) {
+  const { openZip } = await import('../zip.js');
+  return openZip(path, path);
+}
+
+/** LID-DS 2021 packs each recording as a zip file. */
+export async function isZippedRecording(path: string): Promise<boolean> {
+  if (!isZip(path)) return false;
+  const { members, close } = await openArchive(path);
+  close();
+  return members.some(holdsCalls);
+}
+
+async function* zippedLines(path: string): AsyncGenerator<string[]> {
+  const { members, close } = await openArchive(path);
+  try {
+    const recordings = members.filter(holdsCalls);
+    if (recordings.length !== 1) {
+      throw new UserError(`${path} is not one recording of LID-DS, with its calls in a .sc file. Unpack it first.`);
+    }
+    yield* splitLines(recordings[0].bytes(), path);
+  } finally {
+    close();
+  }
+}
+
+export const traceLines = (path: string): AsyncGenerator<string[]> =>
+  isZip(path) ? zippedLines(path) : readLines(path);
 
 export interface OpenFile {
   name: string;
@@ -46,11 +81,17 @@ export interface OpenFile {
 
 export async function openFile(path: string): Promise<OpenFile> {
   const isEnough = (head: string[][]): boolean => head.length >= HEAD_BATCHES || head.flat().length >= HEAD_LINES;
-  const [head, batches] = await peek(readLines(path), isEnough);
+  const [head, batches] = await peek(traceLines(path), isEnough);
   return { name: inputName(path), head: head.flat().slice(0, 10 * HEAD_LINES), batches };
 }
 
-/** Lets go of a file that may not have been read. A generator cleans up only once it has started. */
+export async function headOf(path: string): Promise<string[]> {
+  const file = await openFile(path);
+  await closeFile(file);
+  return file.head;
+}
+
+/** Closes a file that may not have been read. A generator cleans up only once it has started. */
 export async function closeFile({ batches }: Pick<OpenFile, 'batches'>): Promise<void> {
   await batches.next();
   await batches.return(undefined);

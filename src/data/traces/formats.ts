@@ -1,74 +1,141 @@
+/** Tells a file's format, and connects it to its parser. */
 import { UserError } from '../../core/errors.js';
+import type { TraceLayout } from '../../core/traces.js';
 import { quote } from '../tables/sheet.js';
 import { auditParser, isAuditLine } from './audit.js';
-import type { CallFields } from './event-fields.js';
 import { type EventFormat, eventFormatOf, eventSource } from './events.js';
 import type { OpenFile } from './files.js';
-import { checkIsTraces } from './not-traces.js';
-import { contentOf, isPidCall, type PlainFormat, plainParser, recognisePlain } from './plain.js';
-import type { CallSink, CallSource, LineParser } from './sink.js';
+import {
+  FORMAT_NAMES,
+  isPlainFormat,
+  type PlainFormat,
+  TRACE_FORMATS,
+  type TraceFormat,
+  type TraceOptions,
+} from './format-names.js';
+import { checkIsText, checkIsTraces } from './not-traces.js';
+import { contentOf, plainParser } from './plain.js';
+import { readingsBeside } from './plain-layout.js';
+import { type CallSink, type CallSource, type LineParser, withoutColour } from './sink.js';
 import { isStraceLine, StraceParser } from './strace.js';
-import { type TracerName, tracerOf, tracerParser } from './tracers.js';
+import { isSysdigLine, sysdigParser } from './sysdig.js';
+import { isTraceeJson, isTraceeTable, traceeParser } from './tracee.js';
+import { tracerOf, tracerParser } from './tracers.js';
 
-export type TraceFormat = 'strace' | 'audit' | TracerName | EventFormat | PlainFormat;
-
-export interface ReadingOptions extends CallFields {
-  /** The calls of the model that will score the traces. */
-  known?: readonly string[];
+/** What a fitted model knows of the traces that it was trained on. */
+export interface TrainedOn {
+  symbols: readonly string[];
+  layout?: TraceLayout;
 }
 
-export const FORMAT_NAMES: Record<TraceFormat, string> = {
-  strace: 'strace or ltrace',
-  audit: 'auditd',
-  sysdig: 'sysdig or LID-DS',
-  perf: 'perf trace',
-  bpftrace: 'bpftrace probes',
-  table: 'events in a table',
-  'json-lines': 'events in JSON Lines',
-  'pid-call': 'PID and call',
-  'call-lines': 'one call a line',
-  names: 'one trace a line',
-  'named-lines': 'one named trace a line',
-  characters: 'one character a call',
-};
+export interface ReadingOptions extends TraceOptions {
+  /** The model that will score the traces. */
+  model?: TrainedOn;
+}
 
-/** Fewer lines than this could as well be traces of two calls. */
-const CONVINCING_PAIRS = 5;
+/** A format, with the fields to read if it is one of events. */
+export type Reading = ReadingOptions & { traceFormat: TraceFormat };
 
 export const linesWithContent = (lines: readonly string[]): string[] =>
   lines.map(contentOf).filter((line) => line !== '');
 
-/** The format of a file's opening lines, where they leave no doubt. The rest is settled for all files together. */
-export function recogniseAlone(head: readonly string[], fields: CallFields = {}): TraceFormat | undefined {
-  const lines = linesWithContent(head);
-  const isNamed = fields.call !== undefined || fields.process !== undefined;
-  if (!isNamed && lines.length >= CONVINCING_PAIRS && isPidCall(lines)) return 'pid-call';
+const namesFields = ({ call, process }: TraceOptions): boolean => call !== undefined || process !== undefined;
+
+/** The format whose signature is in a file's opening lines. Plain files have none. */
+export function formatBySignature(head: readonly string[], fields: TraceOptions = {}): TraceFormat | undefined {
   // The commonest case, and often in thousands of files.
-  if (lines.every((line) => /^[\d ]+$/.test(line)) && !head[0]?.startsWith('#')) return undefined;
+  if (linesWithContent(head).every((line) => /^[\d ]+$/.test(line)) && !head[0]?.startsWith('#')) return undefined;
   // A traced program may print JSON, and an event may quote a line of auditd.
   if (head.some(isStraceLine)) return 'strace';
-  return eventFormatOf(head, fields) ?? (head.some(isAuditLine) ? 'audit' : tracerOf(head));
+  const starts = head.map((line) => withoutColour(line.slice(0, 2_000)).trimEnd());
+  if (starts.some(isTraceeTable) || (!namesFields(fields) && starts.some(isTraceeJson))) return 'tracee';
+  const events = eventFormatOf(head, fields);
+  if (events) return events;
+  if (head.some(isAuditLine)) return 'auditd';
+  return starts.some(isSysdigLine) ? 'sysdig' : tracerOf(starts);
 }
 
-/** The layout of plain files, settled together from their openings. */
-export function settleLayout(files: readonly OpenFile[], { known, ...fields }: ReadingOptions): PlainFormat {
-  const openings = files.map(({ head }) => linesWithContent(head));
-  const layout = recognisePlain(openings.flat(), known);
-  for (const [at, { name }] of files.entries()) {
-    const field = fields.call ?? fields.process;
-    if (field !== undefined && openings[at].length > 0) {
-      const wanted = fields.call === undefined ? 'a field of calls: give --call too' : `the field "${field}"`;
-      throw new UserError(`${name} has no header that names ${wanted}. It starts with ${quote(openings[at][0])}.`);
+/** The fields that the user names, or else those that the model was trained with, if this file has them. */
+export function withRememberedFields(head: readonly string[], options: ReadingOptions): ReadingOptions {
+  const { call, process } = options.model?.layout ?? {};
+  const isIn = (field?: string): boolean => {
+    const name = field?.split('.').at(-1)?.toLowerCase() ?? '';
+    return head.some((line) => line.toLowerCase().includes(name));
+  };
+  const applies = namesFields({ call, process }) && !namesFields(options) && isIn(call) && isIn(process);
+  return applies && eventFormatOf(head, { call, process }) ? { ...options, call, process } : options;
+}
+
+/** Tells the formats of the files of one command. Its first plain files settle the layout that later ones are expected in. */
+export class FormatChooser {
+  private plain: PlainFormat | undefined;
+
+  constructor(private readonly options: ReadingOptions) {
+    const { traceFormat, model } = options;
+    if (traceFormat !== undefined && !TRACE_FORMATS.includes(traceFormat)) {
+      throw new UserError(
+        `There is no trace format ${quote(String(traceFormat))}. Choose ${TRACE_FORMATS.join(', ')}.`,
+      );
     }
-    checkIsTraces(openings[at], layout, name);
+    this.plain = [traceFormat, model?.layout?.plain].find(isPlainFormat);
   }
-  return layout;
+
+  get layout(): TraceLayout {
+    return { plain: this.plain, call: this.options.call, process: this.options.process };
+  }
+
+  /** `neighbours` are the files that were opened with this one, itself among them. */
+  choose(file: OpenFile, neighbours: readonly OpenFile[] = [file]): Reading {
+    const options = withRememberedFields(file.head, this.options);
+    if (isPlainFormat(options.traceFormat)) checkIsText(file.head, file.name);
+    const traceFormat =
+      options.traceFormat ?? formatBySignature(file.head, options) ?? this.plainLayout(file, neighbours);
+    if (traceFormat === 'table' && eventFormatOf(file.head, options) !== 'table') refuseFields(file, options);
+    return { ...options, traceFormat };
+  }
+
+  private plainLayout(file: OpenFile, neighbours: readonly OpenFile[]): PlainFormat {
+    const lines = linesWithContent(file.head);
+    if (lines.length === 0) return this.plain ?? 'names';
+    if (namesFields(this.options)) refuseFields(file, this.options);
+    if (this.plain === undefined) {
+      const plainFiles = neighbours.filter(({ head }) => formatBySignature(head) === undefined);
+      this.plain = this.onlyReading(
+        file,
+        plainFiles.flatMap(({ head }) => linesWithContent(head)),
+      );
+    }
+    return this.onlyReading(file, lines);
+  }
+
+  private onlyReading(file: OpenFile, lines: readonly string[]): PlainFormat {
+    const readings = readingsBeside(lines, this.plain, this.options.model?.symbols);
+    const own = linesWithContent(file.head);
+    // Traces that are read as a model's own were, may look like a table.
+    if (readings[0] !== this.options.model?.layout?.plain || !this.knowsFirstCall(own[0])) {
+      checkIsTraces(own, readings.at(-1) === 'characters' ? 'characters' : readings[0], file.name);
+    }
+    if (readings.length === 1) return readings[0];
+    const ways = readings.map((format) => `${FORMAT_NAMES[format]} (--trace-format ${format})`).join(', or ');
+    throw new UserError(`${file.name} reads in two ways: ${ways}. Say which. It starts with ${quote(own[0])}.`);
+  }
+
+  private knowsFirstCall(line: string): boolean {
+    return this.options.model?.symbols.includes(line.split(/[\s,;]/, 1)[0]) ?? false;
+  }
 }
 
-/** Reads a file in that format into `sink`. */
-export function callSource(format: TraceFormat, file: OpenFile, sink: CallSink, options: ReadingOptions): CallSource {
-  if (format === 'table' || format === 'json-lines') return eventSource(format, file, sink, options);
-  const parser = lineParser(format, file.name, sink, options.known ?? []);
+function refuseFields({ name, head }: OpenFile, { call }: TraceOptions): never {
+  const wanted = call === undefined ? 'a field of calls: give --call too' : `the field "${call}"`;
+  const [first = ''] = linesWithContent(head);
+  throw new UserError(`${name} has no header that names ${wanted}. It starts with ${quote(first)}.`);
+}
+
+/** Reads a file into `sink`. */
+export function callSource(file: OpenFile, sink: CallSink, reading: Reading): CallSource {
+  const { traceFormat: format, model } = reading;
+  if (format === 'table' || format === 'json-lines') return eventSource(format, file, sink, reading);
+  const parser = lineParser(format, file.name, sink, model?.symbols ?? []);
   let [line, text] = [0, ''];
   return {
     origin: (process) => ({ line, text, ...parser.describe?.(process, text) }),
@@ -90,9 +157,10 @@ function lineParser(
   known: readonly string[],
 ): LineParser {
   if (format === 'strace') return new StraceParser(sink);
-  if (format === 'audit') return auditParser(sink, known);
-  if (format === 'sysdig' || format === 'perf' || format === 'bpftrace') return tracerParser(format, sink);
-  return plainParser(format, name, sink);
+  if (format === 'auditd') return auditParser(sink, known);
+  if (format === 'sysdig') return sysdigParser(sink);
+  if (format === 'tracee') return traceeParser(name, sink);
+  return isPlainFormat(format) ? plainParser(format, name, sink) : tracerParser(format, sink);
 }
 
 /** What the IDs that a format's parser reports stand for. */

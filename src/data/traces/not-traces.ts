@@ -1,7 +1,8 @@
 /** A plain layout would read nearly anything as calls. These are the kinds of file that it must not. */
 import { UserError } from '../../core/errors.js';
 import { quote } from '../tables/sheet.js';
-import { type PlainFormat, splitNames } from './plain.js';
+import type { PlainFormat } from './format-names.js';
+import { splitNames } from './plain.js';
 
 const MARKUP = /^(?:<[?!]\w|<\w+(?:\s[^<>]*)?>.*<\/|[{[]$|\{\s*"|\[\s*[{[])/;
 const CLOCK = /(?:^|[\s,;|[T])(?:\d{4}-\d\d-\d\d|\d\d:\d\d:\d\d)/;
@@ -12,12 +13,16 @@ const TABLE = 'it looks like a table, where traces are needed';
 
 const isNumeral = (cell: string): boolean => /^-?\d[\d.]*$/.test(cell);
 
-/** Refuses opening lines, which have content, that are no traces in that layout. */
-export function checkIsTraces(lines: readonly string[], format: PlainFormat, file: string): void {
-  if (lines.length === 0) return;
+export function checkIsText(lines: readonly string[], file: string): void {
   if (lines.some((line) => line.includes('\0'))) {
     throw new UserError(`${file} is not UTF-8 text. Traces are read from text, so convert or unpack it first.`);
   }
+}
+
+/** Refuses opening lines, which have content, that are no traces in that layout. */
+export function checkIsTraces(lines: readonly string[], format: PlainFormat, file: string): void {
+  if (lines.length === 0) return;
+  checkIsText(lines, file);
   const isMarkup =
     format === 'characters' ? /^<\?xml|^<html|"\s*:|^\[\[.*,.*\]\]$/i.test(lines[0]) : MARKUP.test(lines[0]);
   if (isMarkup) throw new UserError(`${file} holds JSON, HTML or XML. Events in JSON need one object on each line.`);
@@ -26,7 +31,7 @@ export function checkIsTraces(lines: readonly string[], format: PlainFormat, fil
   const ways =
     'For one event a row, give it a header such as pid,syscall, or name its columns with --call and --process';
   throw new UserError(
-    `${file} fits no trace format, since ${problem}. One line is ${quote(lines.at(-1) ?? '')}. ${ways}. For one named trace a line, write id,call call call.`,
+    `${file} fits no trace format, since ${problem}. One line is ${quote(lines.at(-1) ?? '')}. ${ways}. If each line is a trace, give --trace-format names, or named-lines if it starts with the trace's name.`,
   );
 }
 

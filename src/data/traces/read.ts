@@ -1,21 +1,23 @@
 import type { TraceSet } from '../../core/traces.js';
 import { TraceCollector } from './collector.js';
-import type { CallFields } from './event-fields.js';
+import { type TraceOptions, traceOptionsOf } from './format-names.js';
+import type { TrainedOn } from './formats.js';
 import { TraceReader } from './reader.js';
 
 /**
- * Reads files or folders of a tracer's output, of events in CSV or JSON Lines, or of one trace a line, telling which from
- * the content. `known`, the `symbols` of a fitted model, settles files that could be read in two ways.
+ * Reads files or folders of a tracer's output, of events in CSV or JSON Lines, or of plain calls. A plain file that could
+ * be read in two ways needs `traceFormat`, or `known`: the fitted model that will score it, or that model's `symbols`.
  * @example const model = stide().fit(await readTraces(['normal-runs/']));
  */
 export async function readTraces(
   paths: readonly string[] | string,
-  known?: readonly string[],
-  fields: CallFields = {},
+  known?: TrainedOn | readonly string[],
+  options: TraceOptions = {},
 ): Promise<TraceSet> {
-  const collector = new TraceCollector();
-  await new TraceReader({ ...fields, known }).readInto(collector, [paths].flat());
-  return collector.toSet();
+  const model = known && ('symbols' in known ? known : { symbols: known });
+  const [reader, collector] = [new TraceReader({ ...traceOptionsOf(options), model }), new TraceCollector()];
+  await reader.readInto(collector, [paths].flat());
+  return collector.toSet(reader.layout);
 }
 
 export { loadSelfTraces, loadTraceTask, type TraceTaskFiles } from './task.js';

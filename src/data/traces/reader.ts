@@ -1,27 +1,25 @@
 import { UserError } from '../../core/errors.js';
+import type { TraceLayout } from '../../core/traces.js';
 import { inputName } from '../input.js';
 import type { TraceCollector } from './collector.js';
 import { closeFile, filesAt, type OpenFile, openFile } from './files.js';
-import {
-  callSource,
-  FORMAT_NAMES,
-  linesWithContent,
-  type ReadingOptions,
-  recogniseAlone,
-  settleLayout,
-  unitOf,
-} from './formats.js';
-import { checkIsTraces } from './not-traces.js';
-import type { PlainFormat } from './plain.js';
+import { FORMAT_NAMES } from './format-names.js';
+import { callSource, FormatChooser, type ReadingOptions, unitOf } from './formats.js';
 
 /** How many files are read ahead: they settle the layout together, and hide the wait for the disk. */
 const READ_AHEAD = 16;
 
-/** Reads the files of one task. The first ones settle how plain files are laid out, so that all are read alike. */
+/** Reads the files of one command, so that all its plain files are read alike. */
 export class TraceReader {
-  layout: PlainFormat | undefined;
+  private readonly formats: FormatChooser;
 
-  constructor(private readonly options: ReadingOptions) {}
+  constructor(private readonly options: ReadingOptions) {
+    this.formats = new FormatChooser(options);
+  }
+
+  get layout(): TraceLayout {
+    return this.formats.layout;
+  }
 
   async readInto(collector: TraceCollector, paths: readonly string[]): Promise<void> {
     const found = await Promise.all(paths.map(filesAt));
@@ -38,26 +36,18 @@ export class TraceReader {
         await Promise.all(opened.map(closeFile));
       }
     }
-    if (collector.count === before) throw new UserError(`${paths.map(inputName).join(', ')}: no calls found.`);
+    if (collector.count > before) return;
+    const { traceFormat } = this.options;
+    const asked = traceFormat === undefined ? '' : ` in the format ${traceFormat}`;
+    throw new UserError(`${paths.map(inputName).join(', ')}: no calls found${asked}.`);
   }
 
-  private async readFile(
-    collector: TraceCollector,
-    file: OpenFile,
-    root: string,
-    neighbours: OpenFile[],
-  ): Promise<void> {
+  private async readFile(collector: TraceCollector, file: OpenFile, root: string, opened: OpenFile[]): Promise<void> {
     if (file.head.length === 0) return;
-    const alone = recogniseAlone(file.head, this.options);
-    if (alone === undefined || alone === 'pid-call') {
-      const isPlain = ({ head }: OpenFile): boolean =>
-        (recogniseAlone(head, this.options) ?? 'pid-call') === 'pid-call';
-      this.layout ??= settleLayout(neighbours.filter(isPlain), this.options);
-      checkIsTraces(linesWithContent(file.head), alone ?? this.layout, file.name);
-    }
-    const format = alone ?? this.layout ?? 'names';
-    const unit = unitOf(format);
-    collector.startFile({ path: file.name, root, format: FORMAT_NAMES[format], isOneRun: unit !== 'line' }, unit);
-    for await (const _ of callSource(format, file, collector, this.options).feed());
+    const reading = this.formats.choose(file, opened);
+    const unit = unitOf(reading.traceFormat);
+    const format = FORMAT_NAMES[reading.traceFormat];
+    collector.startFile({ path: file.name, root, format, isOneRun: unit !== 'line' }, unit);
+    for await (const _ of callSource(file, collector, reading).feed());
   }
 }

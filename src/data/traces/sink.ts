@@ -1,9 +1,13 @@
+import type { Access } from '../../core/accesses.js';
+
 /** A process ID, any other name that the input gives a trace, or, where each line is a trace, a line number. */
 export type ProcessId = number | string;
 
 /** Where a parser reports what it reads. */
 export interface CallSink {
   call(process: ProcessId, name: string): void;
+  /** What the latest call of the process acted on. It follows once the call has returned. `seconds` is its time. */
+  access?(process: ProcessId, access: Access, seconds?: number): void;
   /** The process is over: a later call under the same number starts a new trace. */
   end(process: ProcessId): void;
   /** The process reported as UNNAMED so far turns out to have this ID. */
@@ -24,15 +28,15 @@ export interface LineParser {
   read(line: string, lineNumber: number): void;
   finish?(): void;
   /**
-   * What is known of the call that is being reported, whose line is `text`. It is asked from within `sink.call`, and
-   * only about the few calls that may enter an alert, so it can afford to parse the line again.
+   * What is known of the call that is being reported, whose line is `text`. It is asked from within the sink, and
+   * only about a few calls, so it can afford to parse the line again.
    */
   describe?(process: ProcessId, text: string): Partial<CallOrigin>;
 }
 
 /** A file that is being read into a sink. */
 export interface CallSource {
-  /** Of the call that is being reported: ask from within `sink.call`. */
+  /** Of the call that is being reported: ask from within the sink. */
   origin(process: ProcessId): CallOrigin;
   /** Reports every call, and pauses after each batch of lines. */
   feed(): AsyncGenerator<void>;
@@ -48,6 +52,13 @@ export const UNNAMED = -1;
 
 /** How many unfinished processes a stream is remembered for. A log without exit lines would grow without end. */
 export const LIVE_PROCESSES = 32_768;
+
+/** A call that has started, and whose accesses are reported once it returns. */
+export interface StartedCall {
+  name: string;
+  line: number;
+  text: string;
+}
 
 /** Drops the earlier half of the keys. One at a time would be quadratic: V8 rescans the holes at the front. */
 export function forgetOldest<Key>(keyed: Set<Key> | Map<Key, unknown>): void {

@@ -1,3 +1,4 @@
+import { rolesOf, secondsOf } from './arguments.js';
 import {
   type CallOrigin,
   type CallSink,
@@ -5,9 +6,11 @@ import {
   LIVE_PROCESSES,
   type LineParser,
   type ProcessId,
+  type StartedCall,
   UNNAMED,
   withoutColour,
 } from './sink.js';
+import { straceAccesses } from './strace-arguments.js';
 
 /** `[pid 7] ` on a terminal and `7 ` in a file, with the command name of -Y. */
 const PROCESS = String.raw`(?:\[pid\s+(\d{1,9})(?:<[^>]{0,64}>)?\]\s|(\d{1,9})(?:<[^>]{0,64}>)?\s)?`;
@@ -17,7 +20,7 @@ const DECORATIONS = String.raw`\s*(?:\d[\d:.]{0,30}\s)?(?:\(\+ *[\d.]+\) )?(?:\[
 const EVENT = String.raw`(?:(?:[\w.+-]{1,64}->)?([A-Za-z_]\w{0,127}(?:@[\w.+-]{1,64})?)\(|<\.\.\. ([\w@.+-]+) resumed|(\+\+\+ )(?:exited|killed|superseded)|--- (?:SIG|stopped))`;
 const LINE = new RegExp(`^${PROCESS}${DECORATIONS}${EVENT}`);
 /** Of -t, -tt or -ttt. The short number of -r is no time of day. */
-const TIME = new RegExp(String.raw`^${PROCESS}\s*(?<time>\d\d:\d\d:\d\d[\d.]*|\d{9,}[\d.]*)\s`);
+const TIME = new RegExp(String.raw`^${PROCESS}\s*(\d\d:\d\d:\d\d[\d.]*|\d{9,}[\d.]*)\s`);
 const RESULT = /\)\s+=\s(?:[-\d?"']|<void>|nil)|<(?:unfinished|detached|no return|pid changed to \d+) \.\.\.>/;
 const ATTACHED = /Process (\d{1,9}) attached/;
 const CHILD = /\)\s+=\s(\d{1,9})/;
@@ -26,6 +29,8 @@ const ENDINGS = new Set(['exit_group', 'exit', 'SYS_exit_group', 'SYS_exit']);
 
 const spelled = (name: string): string =>
   name.includes('@') ? name.replace(/^(\w+)@SYS$/, 'SYS_$1').split('@')[0] : name;
+
+const timeOf = (line: string): string | undefined => TIME.exec(line)?.[3];
 
 export function isStraceLine(text: string): boolean {
   const line = withoutColour(text);
@@ -50,10 +55,14 @@ export class StraceParser implements LineParser {
   private readonly forking = new Set<number>();
   private unnamedIsInCall = false;
   /**
-   * A call whose line other output has cut in two. Without a `[pid N]` to vouch for it, it may be that output itself,
-   * and counts only once its result arrives.
+   * A call whose line other output has cut in two. Without a `[pid N]` in front, it may be that output itself,
+   * so it counts only once its result arrives.
    */
-  private cut: { process: number; name: string; counted: boolean; line: number; text: string } | undefined;
+  private cut: (StartedCall & { process: number; counted: boolean }) | undefined;
+  /** The calls with a path or an address whose results are still to come. */
+  private readonly unfinished = new Map<number, StartedCall>();
+  /** The call whose accesses are being reported. */
+  private returned: StartedCall | undefined;
 
   constructor(private readonly sink: CallSink) {}
 
@@ -82,20 +91,21 @@ export class StraceParser implements LineParser {
     // The C library's `exit` stays unfinished, and makes more calls.
     if (name !== undefined) this.call(process, name, name === 'exit' && line.includes('<unfinished'));
     else if (resumedName === 'exit') this.end(process);
+    if (name !== undefined) this.awaitResult(process, name, lineNumber, text);
     this.noteOutcome(process, name ?? resumedName, line);
   }
 
   finish(): void {
-    if (this.cut?.counted === false) this.call(this.cut.process, this.cut.name);
-    this.cut = undefined;
+    this.countCut();
+    for (const process of this.unfinished.keys()) this.reportAccesses(process);
   }
 
   describe(process: ProcessId, current: string): Partial<CallOrigin> {
-    const { line, text = current } = this.cut ?? {};
+    const { line, text = current } = this.returned ?? this.cut ?? {};
     const parent = this.parents.get(process);
     return {
       ...(line === undefined ? {} : { line, text }),
-      time: TIME.exec(withoutColour(text))?.groups?.time,
+      time: timeOf(withoutColour(text)),
       parent: parent === UNNAMED ? undefined : parent,
     };
   }
@@ -110,8 +120,35 @@ export class StraceParser implements LineParser {
     const { cut } = this;
     this.noteChild(ATTACHED, line, cut && FORKS.has(cut.name) ? cut.process : this.soleForking());
     if (cut === undefined || !RESULT.test(line)) return;
-    this.finish();
+    this.countCut();
     this.noteOutcome(cut.process, cut.name, line);
+  }
+
+  private countCut(): void {
+    const { cut } = this;
+    if (cut?.counted === false) {
+      this.call(cut.process, cut.name);
+      this.awaitResult(cut.process, cut.name, cut.line, cut.text);
+    }
+    this.cut = undefined;
+  }
+
+  private awaitResult(process: number, name: string, line: number, text: string): void {
+    if (rolesOf(name) === undefined) return;
+    if (this.unfinished.set(process, { name, line, text }).size > LIVE_PROCESSES) forgetOldest(this.unfinished);
+  }
+
+  /** Without a `resultLine`, the call never returned. */
+  private reportAccesses(process: number, resultLine = ''): void {
+    const started = this.unfinished.size > 0 ? this.unfinished.get(process) : undefined;
+    if (started === undefined) return;
+    const line = withoutColour(started.text);
+    this.unfinished.delete(process);
+    this.returned = started;
+    for (const access of straceAccesses(started.name, line, resultLine)) {
+      this.sink.access?.(process, access, secondsOf(timeOf(line)));
+    }
+    this.returned = undefined;
   }
 
   private soleProcess(): number {
@@ -132,11 +169,15 @@ export class StraceParser implements LineParser {
     for (const member of [process, ...others]) this.live.add(member);
     for (const [child, parent] of this.parents) if (parent === UNNAMED) this.parents.set(child, process);
     if (this.forking.delete(UNNAMED)) this.forking.add(process);
+    const started = this.unfinished.get(UNNAMED);
+    if (started) this.unfinished.set(process, started).delete(UNNAMED);
     this.sink.identify(process);
   }
 
   private noteOutcome(process: number, name: string, line: string): void {
     if (process === UNNAMED) this.unnamedIsInCall = line.trimEnd().endsWith('...>');
+    if (this.unfinished.size > 0 && this.cut === undefined && !line.endsWith('...>'))
+      this.reportAccesses(process, line);
     if (!FORKS.has(name)) return;
     if (CHILD.test(line) || /\)\s+=\s[-?]/.test(line)) this.forking.delete(process);
     else if (this.forking.add(process).size > LIVE_PROCESSES) forgetOldest(this.forking);
@@ -156,6 +197,7 @@ export class StraceParser implements LineParser {
   private call(process: number, name: string, goesOn = false): void {
     const isEarlyChild = this.forking.size > 0 && !this.live.has(process) && !this.parents.has(process);
     if (isEarlyChild) this.adopt(process, this.soleForking());
+    this.reportAccesses(process);
     this.sink.call(process, name);
     // With -qq there is no exit line to wait for.
     if (ENDINGS.has(name) && !goesOn) this.end(process);
@@ -163,6 +205,7 @@ export class StraceParser implements LineParser {
   }
 
   private end(process: number): void {
+    this.reportAccesses(process);
     this.live.delete(process);
     this.parents.delete(process);
     this.forking.delete(process);

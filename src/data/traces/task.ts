@@ -1,21 +1,22 @@
 import { basename } from 'node:path';
 import { UserError } from '../../core/errors.js';
 import { checkLimit } from '../../core/limits.js';
-import type { TraceSet, TraceTask } from '../../core/traces.js';
+import { selectTraces, type TraceSet, type TraceTask } from '../../core/traces.js';
 import { inputName, readAllLines } from '../input.js';
 import { TraceCollector } from './collector.js';
-import type { CallFields } from './event-fields.js';
+import { type TraceOptions, traceOptionsOf } from './format-names.js';
 import { linesWithContent } from './formats.js';
 import { readTraceLabels } from './labels.js';
 import { splitNames } from './plain.js';
 import { TraceReader } from './reader.js';
+import { joinTraces } from './trace-set.js';
 import { type TraceUnit, unitsOf } from './units.js';
 
 /**
  * Test traces come either as `normal` and `anomalous` paths, or as a `test` file with a `labels` file. Without `normal`,
  * every third self run is held out in its place.
  */
-export interface TraceTaskFiles extends CallFields {
+export interface TraceTaskFiles extends TraceOptions {
   name?: string;
   self: readonly string[];
   normal?: readonly string[];
@@ -34,7 +35,7 @@ export async function loadTraceTask(files: TraceTaskFiles): Promise<TraceTask> {
   const [selfTraces, testTraces] = [new TraceCollector(), new TraceCollector()];
   await reader.readInto(selfTraces, files.self);
   const labels = await readTests(reader, testTraces);
-  const [self, test] = [selfTraces.toSet(), testTraces.toSet()];
+  const [self, test] = [selfTraces.toSet(reader.layout), testTraces.toSet(reader.layout)];
   const known = new Set(self.symbols);
   if (!test.symbols.some((call) => known.has(call))) {
     throw new UserError(
@@ -48,15 +49,15 @@ export async function loadTraceTask(files: TraceTaskFiles): Promise<TraceTask> {
 
 /** Reads the normal traces to fit on, and their alphabet. */
 export async function loadSelfTraces(
-  files: Pick<TraceTaskFiles, 'self' | 'alphabet' | keyof CallFields>,
+  files: Pick<TraceTaskFiles, 'self' | 'alphabet' | keyof TraceOptions>,
 ): Promise<Pick<TraceTask, 'self' | 'alphabet'>> {
   const [reader, traces] = [readerFor(files), new TraceCollector()];
   await reader.readInto(traces, files.self);
-  const self = traces.toSet();
+  const self = traces.toSet(reader.layout);
   return { self, alphabet: await readAlphabet(files.alphabet, reader, self.symbols) };
 }
 
-const readerFor = ({ call, process }: CallFields): TraceReader => new TraceReader({ call, process });
+const readerFor = (options: TraceOptions): TraceReader => new TraceReader(traceOptionsOf(options));
 
 function holdOutNormal({ self, test, ...task }: TraceTask, by: TraceUnit = 'trace'): TraceTask {
   // The processes of one run are alike, so whole runs are held out wherever there are enough.
@@ -64,28 +65,19 @@ function holdOutNormal({ self, test, ...task }: TraceTask, by: TraceUnit = 'trac
   const units = unitsOf(self, unit);
   if (units.names.length < 3)
     throw new UserError(`There are too few self ${unit}s to hold some out. Give more, or --normal.`);
-  const part = <Item>(items: readonly Item[], isHeld: boolean) =>
-    items.filter((_, index) => (units.of[index] % 3 === 2) === isHeld);
-  const symbols = [...new Set([...test.symbols, ...self.symbols])];
-  const codes = new Map(symbols.map((symbol, code) => [symbol, code]));
-  const held = part(self.traces, true).map((trace) => trace.map((call) => codes.get(self.symbols[call]) ?? 0));
+  const part = (isHeld: boolean): TraceSet =>
+    selectTraces(
+      self,
+      [...self.traces.keys()].filter((index) => (units.of[index] % 3 === 2) === isHeld),
+    );
+  const held = part(true);
   return {
     ...task,
-    self: {
-      ...self,
-      traces: part(self.traces, false),
-      ids: part(self.ids, false),
-      files: part(self.files ?? [], false),
-    },
-    test: {
-      symbols,
-      traces: [...held, ...test.traces],
-      ids: [...part(self.ids, true), ...test.ids],
-      files: [...part(self.files ?? [], true), ...(test.files ?? [])],
-    },
-    labels: new Int32Array(held.length + test.traces.length).fill(1, held.length),
+    self: part(false),
+    test: joinTraces(held, test),
+    labels: new Int32Array(held.traces.length + test.traces.length).fill(1, held.traces.length),
     notes: [
-      `No normal test traces were given, so every third self ${units.names.length < self.traces.length ? unit : 'trace'} is held out: ${held.length} traces.`,
+      `No normal test traces were given, so every third self ${units.names.length < self.traces.length ? unit : 'trace'} is held out: ${held.traces.length} traces.`,
     ],
   };
 }
@@ -122,7 +114,9 @@ function testReader({
 async function readAlphabet(path: string | undefined, reader: TraceReader, calls: readonly string[]) {
   if (path === undefined) return undefined;
   const text = linesWithContent(await readAllLines(path, 'an alphabet')).join(' ');
-  const alphabet = new Set(reader.layout === 'characters' ? text.replace(/\s/g, '').normalize() : splitNames(text));
+  const alphabet = new Set(
+    reader.layout.plain === 'characters' ? text.replace(/\s/g, '').normalize() : splitNames(text),
+  );
   checkLimit('alphabet', alphabet.size, `calls in ${inputName(path)}`);
   const missing = calls.find((call) => !alphabet.has(call));
   if (missing !== undefined) {

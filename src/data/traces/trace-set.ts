@@ -1,7 +1,10 @@
+import { ACCESS_FIELDS } from '../../core/accesses.js';
+import { codesIn, recode } from '../../core/equal-traces.js';
 import { UserError } from '../../core/errors.js';
 import { checkLimit } from '../../core/limits.js';
 import type { TraceSet } from '../../core/traces.js';
-import { areCharacters, recognisePlain, splitNames } from './plain.js';
+import { splitNames } from './plain.js';
+import { areCharacters, plainReadings } from './plain-layout.js';
 
 /** Each trace as a list of calls, or as text: names between spaces, or one character a call. */
 export type Traces = TraceSet | readonly (readonly (string | number)[])[] | readonly string[];
@@ -49,11 +52,33 @@ function splitText(text: string, byCharacter: boolean): string[] {
 }
 
 function holdsCharacters(texts: readonly string[]): boolean {
-  const format = recognisePlain(texts);
-  if (format === 'call-lines') {
+  // Each text is a trace, so of two readings only that as characters is left.
+  const format = plainReadings(texts).at(-1);
+  if (format === 'call-lines' && !areCharacters(texts)) {
     throw new UserError('These look like the calls of one trace. Give an array of traces: [["open", "read"]].');
   }
   return format === 'characters';
+}
+
+/** The traces of both sets, those of `first` first. */
+export function joinTraces(first: TraceSet, second: TraceSet): TraceSet {
+  const symbols = [...new Set([...second.symbols, ...first.symbols])];
+  const codes = codesIn(symbols, first.symbols);
+  const [early, late] = [first, second].map(
+    ({ traces, accesses }) => accesses ?? { distinct: [], ofTrace: traces.map(() => new Float64Array()) },
+  );
+  const shifted = (fields: Float64Array) =>
+    fields.map((value, at) => (at % ACCESS_FIELDS === 0 ? value + early.distinct.length : value));
+  return {
+    symbols,
+    traces: [...first.traces.map((trace) => recode(trace, codes)), ...second.traces],
+    ids: [...first.ids, ...second.ids],
+    files: [...(first.files ?? []), ...(second.files ?? [])],
+    accesses: (first.accesses ?? second.accesses) && {
+      distinct: [...early.distinct, ...late.distinct],
+      ofTrace: [...early.ofTrace, ...late.ofTrace.map(shifted)],
+    },
+  };
 }
 
 /** The names of the calls that occur in a set's traces, sorted. */

@@ -1,6 +1,5 @@
-/** The tracers that print one event a line. Any other line is a banner, a summary or the traced program's output. */
+/** The kernel's tracers that print one event a line. Any other line is a banner, a summary or the program's output. */
 import { eventSink } from './kernel-events.js';
-import { contentOf } from './plain.js';
 import { type CallSink, type LineParser, UNNAMED, withoutColour } from './sink.js';
 
 interface TracerEvent {
@@ -16,22 +15,32 @@ interface Tracer {
   areThreads: boolean;
 }
 
-const NAME = String.raw`(?<name>[\w<>]{1,64})`;
-const TIME = String.raw`(?<time>(?:\d{4}-\d\d-\d\d )?\d[\d:.]{0,30})`;
-
-/** `34 12:02:36.2 2 echo (7896) > close`, also as (pid.tid) or (tid:vtid), and LID-DS 2019's `... 2 33 echo 7896 > close`. */
-const SYSDIG = new RegExp(
-  String.raw`^\d+ ${TIME} \d+ .{0,200}?[ (](?:-?\d+\.)?(?<id>-?\d{1,9})(?::\S{1,12})?\)? (?<direction>[<>]) ${NAME}(?:\s|$)`,
-);
-/** Nanoseconds, user, process, command, thread, call and direction. */
-const LID_DS_2021 = new RegExp(
-  String.raw`^(?<time>\d{16,20}) -?\d+ -?\d+ .{0,64}? (?<id>-?\d{1,9}) ${NAME} (?<direction>[<>])(?:\s|$)`,
-);
-/** `0.038 ( 0.006 ms): true/283 brk() = 0`. A call counts where it starts, so `... [continued]: brk()` is none. */
+/**
+ * `0.038 ( 0.006 ms): true/283 brk() = 0`. A command's name is any 15 characters, and is left out when one thread is
+ * traced. A call counts where it starts, so `... [continued]: brk()` is none.
+ */
 const PERF =
-  /^ *(?<time>[\d.]{1,30}|\?) \( *(?:[\d.]{1,30} ms)? *\): (?:[^(]{0,32}?\/(?<id>\d{1,9}) )?(?: ?\.\.\. \[continued\]|(?:syscalls:sys_enter_)?(?<name>[a-z_]\w{0,63})\()/;
-/** A probe's name, as bpftrace, ftrace and `perf script` print it. */
-const PROBE = /\b(?:sys_(?<edge>enter|exit)_|k(?<returns>ret)?probe:__[a-z\d]+_sys_)(?<name>\w{1,64})/;
+  /^ *(?<time>[\d.]{1,30}|\?) \( *(?:[\d.]{1,30} ms)? *\): (?:(?!\w+\(\w+: ).{0,16}?\/(?<id>\d{1,9}) )?(?: ?\.\.\. \[continued\]|(?:syscalls:sys_enter_)?(?<name>[a-z_]\w{0,63})\()/;
+
+/**
+ * `cat-2794 [000] ..... 62693.100001: ` as the kernel and trace-cmd print it, also with the thread group in brackets, and
+ * `cat 2794 [000] 62693.100001: ` as `perf script` does, also with `pid/tid` or without the CPU.
+ */
+const FTRACE =
+  /^.{0,40}?[- /](?<id>\d{1,9}) +(?:\( *[\d-]+\) +)?(?:\[\d+\] +(?:[\w.]{4,7} +)?|(?=\d+\.\d{6}))(?<time>\d[\d.]*): +(?:\d+ +)?(?:(?:raw_)?syscalls:)?sys_(?<event>.{1,80})/;
+/** `sys_enter: NR 257 (`, `sys_enter_openat: `, `sys_openat(` and `sys_openat -> 0x3`, each after its `sys_`. */
+const FTRACE_EVENT = /^(?:(enter|exit)(?:: +NR (\d+)|_(\w+):)|(\w+)(?:\(| (->)))/;
+
+function ftraceEvent(line: string): TracerEvent | undefined {
+  const { id, time, event = '' } = FTRACE.exec(line)?.groups ?? {};
+  const match = FTRACE_EVENT.exec(event);
+  if (match === null) return undefined;
+  const [, edge, number, probe, call, arrow] = match;
+  return { id, time, name: number ?? probe ?? call, direction: edge === 'exit' || arrow ? '<' : '>' };
+}
+
+/** A probe's name. `sys_exit_group` is the kernel's name of a call, and no probe. */
+const PROBE = /\b(?:sys_(?<edge>enter|exit)_(?!group\b)|k(?<returns>ret)?probe:__[a-z\d]+_sys_)(?<name>\w{1,64})/;
 const WHOLE_NUMBER = /(?<=^|[\s=/(:,-])(?<!\d:)\d{1,9}(?=[\s),]|:\s|$)/g;
 const LEADING_TIME = /\d\d:\d\d:\d\d[\d.]*|\d+\.\d{6,}|\d{10,}/;
 
@@ -51,20 +60,26 @@ function probeEvent(line: string): TracerEvent | undefined {
   };
 }
 
-export const TRACERS = {
-  sysdig: { eventIn: (line) => (SYSDIG.exec(line) ?? LID_DS_2021.exec(line))?.groups, areThreads: true },
+const TRACERS = {
   perf: { eventIn: (line) => PERF.exec(line)?.groups, areThreads: true },
+  ftrace: { eventIn: ftraceEvent, areThreads: true },
   bpftrace: { eventIn: probeEvent, areThreads: false },
 } satisfies Record<string, Tracer>;
 
 export type TracerName = keyof typeof TRACERS;
 
-export function tracerOf(head: readonly string[]): TracerName | undefined {
-  const lines = head.map((line) => withoutColour(line.slice(0, 500))).filter((line) => contentOf(line) !== '');
+export function tracerOf(lines: readonly string[]): TracerName | undefined {
+  const has = (name: TracerName): boolean => lines.some((line) => TRACERS[name].eventIn(line));
+  if (has('perf')) return 'perf';
+  // A probe's full name, or bpftrace's banner, tells its lines from other text that mentions a probe.
+  const isProven = lines.some((line) =>
+    /^Attach(?:ing|ed) \d+ probes?|tracepoint:syscalls:|k(?:ret)?probe:/.test(line),
+  );
+  const areProbes = isProven || lines.every((line) => line.startsWith('#') || line.trim() === '' || PROBE.test(line));
+  if (!isProven && has('ftrace')) return 'ftrace';
   // Several probes on a line are a trace a line, whose calls have the probes' names.
-  const isOneEvent = (line: string): boolean => !/sys_e(?:nter|xit)_.*\ssys_e(?:nter|xit)_/.test(line);
-  if (!lines.every(isOneEvent)) return undefined;
-  return (Object.keys(TRACERS) as TracerName[]).find((name) => lines.some((line) => TRACERS[name].eventIn(line)));
+  const hasSeveral = lines.some((line) => /sys_e(?:nter|xit)_.*\ssys_e(?:nter|xit)_/.test(line));
+  return areProbes && !hasSeveral && has('bpftrace') ? 'bpftrace' : undefined;
 }
 
 export function tracerParser(format: TracerName, sink: CallSink): LineParser {

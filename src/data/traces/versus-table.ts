@@ -2,9 +2,10 @@ import { isCataloguedTable } from '../catalog/locate.js';
 import { plainName, TARGET_NAMES } from '../tables/spellings.js';
 import { holdsSurelyCalls, slotOf } from './event-fields.js';
 import { fieldsOf } from './events.js';
-import { closeFile, isFolder, openFile } from './files.js';
-import { linesWithContent, recogniseAlone } from './formats.js';
-import { recognisePlain, splitNames } from './plain.js';
+import { headOf, isFolder, isZippedRecording } from './files.js';
+import { formatBySignature, linesWithContent } from './formats.js';
+import { splitNames } from './plain.js';
+import { plainReadings } from './plain-layout.js';
 
 const TABLE_NAME = /\.(?:csv|tsv|tab|arff|xlsx?|data|parquet|np[yz]|(?:lib)?svm)(?:\.gz)?$/i;
 const TABLE_CONTENT = /^@relation|^(?:PK.{0,2}|PAR1)\p{Cc}|^MATLAB |^[-+]?\d+(?: \d+:[-\d]+)+ *$|\d\.\d|\uFFFD/iu;
@@ -13,14 +14,15 @@ const PEEKED_BYTES = 16_384;
 /** Whether a path holds traces and not a table. Standard input is left as it was found. */
 export async function looksLikeTraces(path: string): Promise<boolean> {
   if (isCataloguedTable(path)) return false;
-  if (await isFolder(path)) return true;
-  const head = path === '-' ? await headOfStandardInput() : await headOfFile(path);
-  const format = recogniseAlone(head);
+  if ((await isFolder(path)) || (await isZippedRecording(path))) return true;
+  const head = path === '-' ? await headOfStandardInput() : await headOf(path);
+  const format = formatBySignature(head);
   if (format === 'table' || format === 'json-lines') return namesEvents(fieldsOf(head, format));
-  if (format !== undefined && format !== 'pid-call') return true;
+  if (format !== undefined) return true;
   const lines = linesWithContent(head);
   if (lines.length === 0 || TABLE_NAME.test(path) || lines.some((line) => TABLE_CONTENT.test(line))) return false;
-  const layout = format ?? recognisePlain(lines);
+  const readings = plainReadings(lines);
+  const layout = readings.includes('characters') ? 'characters' : readings[0];
   if (layout === 'pid-call') return namesFewProcesses(lines);
   if (layout === 'named-lines') return lines.some((line) => splitNames(line).length > 4);
   if (layout === 'characters') return !isRectangular(lines.map((line) => line.split(/[,;|]/).length));
@@ -51,12 +53,6 @@ function drawsOnFewNames(lines: readonly string[]): boolean {
   const [first, ...others] = lines.map(splitNames);
   const later = new Set(others.flat());
   return !/[,;\t]/.test(lines[0]) && first.every((name) => later.has(name) && /^[a-z_]\w\w/i.test(name));
-}
-
-async function headOfFile(path: string): Promise<string[]> {
-  const file = await openFile(path);
-  await closeFile(file);
-  return file.head;
 }
 
 function headOfStandardInput(): Promise<string[]> {

@@ -2,7 +2,7 @@ import { range } from '../../core/arrays.js';
 import { codesIn, intern, LEFT_OUT, onceEach, recode } from '../../core/equal-traces.js';
 import { UserError } from '../../core/errors.js';
 import type { ParamValues } from '../../core/params.js';
-import type { TraceSet } from '../../core/traces.js';
+import type { TraceLayout, TraceSet } from '../../core/traces.js';
 import { type Traces, toTraceSet } from '../../data/traces/trace-set.js';
 import type { Classified } from '../../evaluation/out-of-fold.js';
 import { type FitOptions, randomOfFit } from '../fit-options.js';
@@ -46,6 +46,11 @@ export class FittedTraceDetector<State = unknown> {
   /** The calls that training made. A declared alphabet may hold more. */
   get seen(): readonly string[] {
     return this.snapshot.normal?.symbols ?? this.symbols;
+  }
+
+  /** How the files that it was trained on were read. */
+  get layout(): TraceLayout | undefined {
+    return this.snapshot.normal?.layout;
   }
 
   /** A score above this is an alarm. */

@@ -3,7 +3,7 @@ import { concatenate, range } from '../../core/arrays.js';
 import { codesIn, intern, onceEach, recode } from '../../core/equal-traces.js';
 import { numberByAppearance } from '../../core/grouping.js';
 import { checkLimit } from '../../core/limits.js';
-import { runsOf, type TraceSet } from '../../core/traces.js';
+import { runsOf, type TraceLayout, type TraceSet } from '../../core/traces.js';
 import { callsMade } from '../../data/traces/trace-set.js';
 
 export interface NormalTraces {
@@ -21,6 +21,7 @@ export interface NormalTraces {
   accepted: readonly Int32Array[];
   /** The calls that the user wants left out. */
   ignore: readonly string[];
+  layout?: TraceLayout;
 }
 
 export function normalTracesOf(set: TraceSet, ignore: readonly string[]): NormalTraces {
@@ -35,6 +36,7 @@ export function normalTracesOf(set: TraceSet, ignore: readonly string[]): Normal
     added: 0,
     accepted: [],
     ignore,
+    layout: set.layout,
   };
 }
 
@@ -57,6 +59,7 @@ export function extend(normal: NormalTraces, more: TraceSet, alerts: TraceSet): 
     added: normal.added + more.traces.length,
     accepted: [...recoded(normal.accepted, normal.symbols), ...recoded(alerts.traces, alerts.symbols)],
     ignore: normal.ignore,
+    layout: normal.layout,
   };
 }
 

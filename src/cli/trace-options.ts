@@ -1,8 +1,13 @@
 import { type Command, Option } from 'commander';
-import type { CallFields } from '../data/traces/event-fields.js';
+import { TRACE_FORMATS } from '../data/traces/format-names.js';
 
-export function addCallFieldOptions(command: Command): Command {
+export { type TraceOptions, traceOptionsOf } from '../data/traces/format-names.js';
+
+export function addTraceOptions(command: Command): Command {
   for (const option of [
+    new Option('--trace-format <name>', 'the format of traces, where the content does not prove it').choices(
+      TRACE_FORMATS,
+    ),
     new Option('--call <field>', 'for events in a table or JSON Lines, the field of the call (default: a usual name)'),
     new Option(
       '--process <field>',
@@ -12,9 +17,4 @@ export function addCallFieldOptions(command: Command): Command {
     command.addOption(option.helpGroup('Traces:'));
   }
   return command;
-}
-
-/** The fields that were given, out of all that a command parsed. */
-export function callFieldsOf({ call, process }: CallFields): CallFields {
-  return { ...(call !== undefined && { call }), ...(process !== undefined && { process }) };
 }
