@@ -48,9 +48,11 @@ describe.each([
 ])('%s', (name, factory, changes) => {
   const base = { nsa: { detectors: 50 }, airs1: { affinityThresholdScalar: 0.2 }, airs2: { clonalRate: 5 } }[name];
   const scoresWith = (params) =>
-    factory({ ...base, ...params })
-      .fit(training.rows, training.labels)
-      .score(unseen.rows);
+    [1, 2].map((seed) =>
+      factory({ ...base, ...params })
+        .fit(training.rows, training.labels, { seed })
+        .score(unseen.rows),
+    );
 
   test('every parameter changes the scores', () => {
     const common = commonClassifierParams({ scale: 'minmax' });

@@ -1,9 +1,9 @@
 import { expect, test } from 'vitest';
 import { argMax, mean, range } from '../../src/core/arrays.js';
-import { withSharing } from '../../src/core/pieces.js';
 import { Random } from '../../src/core/random.js';
 import { fitKernelRidge, kernelRidgeVotes } from '../../src/models/repertoire/classifier/kernel-ridge.js';
 import { repertoire } from '../../src/models/repertoire/classifier/repertoire.js';
+import { fitBothWays } from '../support/fits.js';
 
 function sample(count, width, labelOf, seed = 'train') {
   const random = new Random(seed);
@@ -203,8 +203,6 @@ test.each([100, 16])('groups with random labels do not make it sure of new rows,
 
 test('the model is the same in whatever order its pieces are computed', () => {
   const { rows, labels } = sample(400, 4, noisy);
-  const fit = () => repertoire({ nicheSize: 64 }).fit(rows, labels).snapshot;
-  const backwards = (count, compute) =>
-    Array.from({ length: count }, (_, at) => structuredClone(compute(count - 1 - at))).reverse();
-  expect(withSharing(backwards, fit)).toEqual(fit());
+  const [plain, backwards] = fitBothWays(repertoire({ nicheSize: 64 }), rows, labels);
+  expect(backwards).toEqual(plain);
 });

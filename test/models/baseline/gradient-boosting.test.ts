@@ -1,10 +1,10 @@
 import { describe, expect, test } from 'vitest';
 import { mean } from '../../../src/core/arrays.js';
-import { withSharing } from '../../../src/core/pieces.js';
 import { Random } from '../../../src/core/random.js';
 import { binRows, fitBinEdges } from '../../../src/models/baseline/boosting/bins.js';
 import { classChances, growBooster } from '../../../src/models/baseline/boosting/booster.js';
 import { gradientBoosting } from '../../../src/models/baseline/boosting/gradient-boosting.js';
+import { fitBothWays } from '../../support/fits.js';
 import { column, gaussianRows } from '../../support/plain-rows.js';
 import { pointsOf } from '../../support/points.js';
 
@@ -101,8 +101,7 @@ describe('gradient-boosting', () => {
   });
 
   test('is the same model in whatever order its pieces are computed', () => {
-    const fit = () => gradientBoosting().fit(rows, noise).snapshot.state;
-    const backwards = (count, compute) => Array.from({ length: count }, (_, at) => compute(count - 1 - at)).reverse();
-    expect(withSharing(backwards, fit)).toEqual(fit());
+    const [plain, backwards] = fitBothWays(gradientBoosting(), rows, noise);
+    expect(backwards).toEqual(plain);
   });
 });

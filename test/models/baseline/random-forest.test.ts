@@ -1,11 +1,11 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { argMax, mean, range, sum } from '../../../src/core/arrays.js';
-import { withSharing } from '../../../src/core/pieces.js';
 import { Random } from '../../../src/core/random.js';
 import { withScratch } from '../../../src/kernels/heap.js';
 import { addVotes, TreeGrower } from '../../../src/models/baseline/decision-tree.js';
 import { randomForest } from '../../../src/models/baseline/random-forest.js';
+import { fitBothWays } from '../../support/fits.js';
 import { column, gaussianRows } from '../../support/plain-rows.js';
 import { pointsOf } from '../../support/points.js';
 
@@ -123,11 +123,10 @@ test('sampleSize bounds the rows that a tree draws', () => {
 
 test('a forest and its threshold are the same in whatever order its pieces are computed', () => {
   const rows = gaussianRows(100, 5);
-  const fit = () =>
-    randomForest({ trees: 9, threshold: 'mcc' }).fit(
-      rows,
-      rows.map(([a, b]) => a + b > 1),
-    ).snapshot;
-  const backwards = (count, compute) => Array.from({ length: count }, (_, at) => compute(count - 1 - at)).reverse();
-  expect(withSharing(backwards, fit)).toEqual(fit());
+  const [plain, backwards] = fitBothWays(
+    randomForest({ trees: 9, threshold: 'mcc' }),
+    rows,
+    rows.map(([a, b]) => a + b > 1),
+  );
+  expect(backwards).toEqual(plain);
 });

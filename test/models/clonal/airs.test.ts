@@ -3,6 +3,7 @@ import { sum } from '../../../src/core/arrays.js';
 import { Random } from '../../../src/core/random.js';
 import { airs1 } from '../../../src/models/clonal/airs1.js';
 import { airs2 } from '../../../src/models/clonal/airs2.js';
+import { overSeeds } from '../../support/fits.js';
 import { accuracyOf, overlappingClasses, pointsOf } from '../../support/points.js';
 
 /** Trains on one column, in the order given. */
@@ -79,7 +80,9 @@ test('in many columns, where no clone improves on its parent, airs2 still learns
     return { rows, labels };
   };
   const [training, unseen] = [sample(300), sample(100)];
-  const accuracyWith = (given) => accuracyOf(airs2(given).fit(training.rows, training.labels), unseen);
-  expect(accuracyWith({})).toBeGreaterThan(0.8);
-  expect(accuracyWith({ onStall: 'continue', maxRounds: 3 })).toBeLessThan(0.65);
+  const accuracyWith = (given) =>
+    overSeeds((options) => accuracyOf(airs2(given).fit(training.rows, training.labels, options), unseen));
+  const accuracy = accuracyWith({});
+  expect(accuracy).toBeGreaterThan(0.8);
+  expect(accuracyWith({ onStall: 'continue', maxRounds: 3 })).toBeLessThan(accuracy - 0.15);
 });

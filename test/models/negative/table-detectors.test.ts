@@ -8,6 +8,7 @@ import { detectorResponse } from '../../../src/models/negative/detector-set.js';
 import { rnsa } from '../../../src/models/negative/rnsa.js';
 import { vDetector } from '../../../src/models/negative/v-detector.js';
 import { repertoireDetector } from '../../../src/models/repertoire/table-detector/repertoire.js';
+import { overSeeds } from '../../support/fits.js';
 import { column, gaussianRows, ringRows } from '../../support/plain-rows.js';
 import { pointsOf } from '../../support/points.js';
 
@@ -35,10 +36,13 @@ const byDistance = [
 describe.each([...byDistance, ['isolation-forest', isolationForest()]])('%s', (_, detector) => {
   test('finds shifted rows in 40 dimensions, with graded scores', () => {
     const rows = [...gaussianRows(50, 40, { seed: 2 }), ...gaussianRows(50, 40, { seed: 3, centre: 1.5 })];
-    const scores = detector.fit(gaussianRows(200, 40)).score(rows);
     const labels = rows.map((_, row) => Number(row >= 50));
-    expect(rocAuc(scores, labels)).toBeGreaterThan(0.9);
-    expect(new Set(scores).size).toBeGreaterThan(90);
+    const auc = overSeeds((options) => {
+      const scores = detector.fit(gaussianRows(200, 40), options).score(rows);
+      expect(new Set(scores).size).toBeGreaterThan(90);
+      return rocAuc(scores, labels);
+    });
+    expect(auc).toBeGreaterThan(0.9);
   });
 
   test('raises false alarms at about the rate asked for', () => {
