@@ -1,4 +1,5 @@
 /** Predictions made elsewhere, in the form that `--out` writes, as the results of a data set's jobs. */
+import { basename, resolve } from 'node:path';
 import { UserError } from '../core/errors.js';
 import { parseNumber } from '../data/tables/numbers.js';
 import { type OpenSheet, openSheet } from '../data/tables/open.js';
@@ -7,7 +8,10 @@ import { fold as foldCase } from '../data/tables/spellings.js';
 import { DETECTION_CLASSES } from '../evaluation/measures/evidence.js';
 import type { Classified } from '../evaluation/out-of-fold.js';
 import type { SplitRecipe } from '../evaluation/protocols.js';
-import type { Dataset, GroundTruth } from '../tasks/task.js';
+import { MODELS } from '../models/registry.js';
+import type { GroundTruth } from '../tasks/task.js';
+import type { Benchmark } from './benchmark.js';
+import { type ModelSpec, PREDICTIONS_FILE } from './spec.js';
 
 const COLUMNS = ['dataset', 'model', 'repeat', 'fold', 'row', 'actual', 'predicted', 'score'] as const;
 type ColumnName = (typeof COLUMNS)[number];
@@ -24,24 +28,36 @@ interface AnsweredLines extends Classified {
   lines: Int32Array;
 }
 
-/** For each model of the file, its answers on each of the data set's splits. */
-export async function importPredictions(
-  path: string,
-  defaultModel: string,
-  { truth, splits, summary }: Dataset,
-  mustNameDataset: boolean,
-): Promise<Map<string, Classified[]>> {
-  if (!truth) throw new UserError(`${summary.name} is scored as it goes, so predictions from ${path} cannot join.`);
-  const sheet = await openSheet(path, { expectedNames: ['row', 'predicted'] });
-  try {
-    if (mustNameDataset && matchNames(['dataset'], namesOf(sheet.fields))[0] < 0) {
-      throw new UserError(`Which data set is ${path} for? Give it a column "dataset", or that data set's name.`);
+/** Adds each model of a file to the benchmarks. Among several, a file that is named after one is for that one alone. */
+export async function addImported(
+  { name: path, label, params, grid }: ModelSpec & { name: string },
+  benchmarks: readonly Benchmark[],
+): Promise<void> {
+  if (params ?? grid) throw new UserError(`${path} holds predictions, so it takes no parameters.`);
+  const stem = basename(path).replace(PREDICTIONS_FILE, '');
+  const owner = benchmarks.find(({ fileName }) => fileName === stem);
+  const defaultModel = owner ? basename(resolve(path, '..')) : stem;
+  for (const benchmark of owner ? [owner] : benchmarks) {
+    const [{ truth, data }, { summary, splits, models }] = [await benchmark.open(), benchmark];
+    if (!truth) throw new UserError(`${summary.name} is scored as it goes, so predictions from ${path} cannot join.`);
+    const sheet = await openSheet(path, { expectedNames: ['row', 'predicted'] });
+    try {
+      if (!owner && benchmarks.length > 1 && matchNames(['dataset'], namesOf(sheet.fields))[0] < 0)
+        throw new UserError(`Which data set is ${path} for? Give it a column "dataset", or that data set's name.`);
+      const reader = new PredictionReader(sheet, truth, splits, summary.name, defaultModel);
+      for await (const rows of sheet.batches) for (const row of rows) reader.read(row);
+      const found = reader.finish();
+      if (label && found.size > 1)
+        throw new UserError(`${path} holds ${found.size} models, which one label cannot name.`);
+      for (const [own, imported] of found) {
+        const [name] = own.split(':');
+        const builtIn = MODELS.find(({ kind, definition }) => kind === data.kind && definition.name === name);
+        const baseline = builtIn?.definition.baseline;
+        models.push({ name, label: label ?? own, baseline, given: {}, params: {}, settings: {}, imported });
+      }
+    } finally {
+      await sheet.close();
     }
-    const reader = new PredictionReader(sheet, truth, splits, summary.name, defaultModel);
-    for await (const rows of sheet.batches) for (const row of rows) reader.read(row);
-    return reader.finish();
-  } finally {
-    await sheet.close();
   }
 }
 

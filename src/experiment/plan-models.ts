@@ -10,7 +10,7 @@ import { buildModel } from './job.js';
 import { labelOf } from './labels.js';
 import { nameOfLive } from './live.js';
 import { asModelSpec, type Comparison, holdsPredictions, type ModelSpec } from './spec.js';
-import { isModulePath } from './user-module.js';
+import { hashModule, isModulePath } from './user-module.js';
 
 /** The models that have jobs. Files of predictions are added later. */
 export async function planModels(dataset: Dataset, { models: asked, params = {} }: Comparison): Promise<ModelEntry[]> {
@@ -45,7 +45,8 @@ export async function entriesOf(
     throw new UserError(`"${name}" names several models. Give each on its own, as in -m knn -m airs2.`);
   const twice = [params, set, grid].flatMap(Object.keys).find((key, place, keys) => keys.indexOf(key) !== place);
   if (twice !== undefined) throw new UserError(`${name}: ${twice} is given twice.`);
-  const origin = typeof named === 'string' ? { module: await moduleAt(name) } : { live: named };
+  const moduleAt = (path: string) => ({ module: { path, hash: hashModule(path) } });
+  const origin = typeof named === 'string' ? isModulePath(name) && moduleAt(resolve(name)) : { live: named };
   return expandGrid(grid).map((combination) => ({
     name,
     ...(label ? { label: labelOf(label, combination) } : { label: name, hidden: [] }),
@@ -54,11 +55,6 @@ export async function entriesOf(
     params: {},
     settings: {},
   }));
-}
-
-async function moduleAt(name: string): Promise<ModelEntry['module']> {
-  if (!isModulePath(name)) return undefined;
-  return { path: resolve(name), hash: (await import('./module-hash.js')).hashModule(resolve(name)) };
 }
 
 /** Builds the model once, which checks it and fills in its parameters. */

@@ -9,7 +9,6 @@ import { expandGroup } from '../data/catalog/groups.js';
 import type { AnyMeasure } from '../evaluation/measures/measure.js';
 import { loadDataset, strayProtocolKey } from '../tasks/registry.js';
 import { type DatasetSpec, nameOfSpec, type PassOver } from '../tasks/spec.js';
-import type { Dataset } from '../tasks/task.js';
 import { Benchmark, batchesOf, fileNameOf } from './benchmark.js';
 import { shortenLabels } from './labels.js';
 import { chooseMeasures, rankAlike, readMetrics } from './plan-measures.js';
@@ -62,7 +61,13 @@ async function planComparison(comparison: Comparison, plan: Plan, note?: (text: 
       passOver(nameOfSpec(spec), error.message);
     });
     if (!dataset) continue;
-    const benchmark = await planBenchmark(dataset, read, comparison, plan.benchmarks);
+    const { summary, importance, measures } = dataset;
+    const planned = await planModels(dataset, comparison);
+    if (comparison.importance && 'objection' in importance)
+      await refuse(['importance'], `Importance cannot be measured on ${summary.name}: ${importance.objection}.`);
+    if (comparison.importance) summary.importanceBy = summary.rankBy;
+    summary.name = nameApart(summary.name, plan.benchmarks);
+    const benchmark = new Benchmark(dataset, read, planned, measures);
     plan.benchmarks.push(benchmark);
     // Only the first batch stays in memory. The others are read again when their turn comes.
     if (batchesOf(plan.benchmarks).length > 1 && canReadAgain(spec)) benchmark.held = undefined;
@@ -72,7 +77,7 @@ async function planComparison(comparison: Comparison, plan: Plan, note?: (text: 
   if (benchmarks.length === 0) throw refusals[0];
   for (const [index, spec] of models.map(asModelSpec).entries()) {
     if (holdsPredictions(spec))
-      await underKey(['models', index], async () => (await import('./plan-imports.js')).addImported(spec, benchmarks));
+      await underKey(['models', index], async () => (await import('./imported.js')).addImported(spec, benchmarks));
   }
   const bare = benchmarks.find(({ models }) => models.length === 0);
   if (bare) throw new UserError(`No model is given for ${bare.summary.name}.`);
@@ -108,21 +113,6 @@ async function listEntries(
     });
   }
   return entries;
-}
-
-async function planBenchmark(
-  dataset: Dataset & Pick<Benchmark, 'measures'>,
-  read: () => Promise<Dataset>,
-  comparison: Comparison,
-  earlier: readonly Benchmark[],
-): Promise<Benchmark> {
-  const { summary, importance } = dataset;
-  const models = await planModels(dataset, comparison);
-  if (comparison.importance && 'objection' in importance)
-    await refuse(['importance'], `Importance cannot be measured on ${summary.name}: ${importance.objection}.`);
-  if (comparison.importance) summary.importanceBy = summary.rankBy;
-  summary.name = nameApart(summary.name, earlier);
-  return new Benchmark(dataset, read, models, dataset.measures);
 }
 
 export const countJobs = ({ benchmarks }: Plan): number => sum(benchmarks.map(({ jobCount }) => jobCount));

@@ -1,6 +1,9 @@
-import { existsSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
+import { dirname, resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { messageOf, UserError } from '../core/errors.js';
+import { isFile } from '../data/input.js';
+import { sha256 } from '../storage/stored.js';
 
 export const isModulePath = (name: string): boolean => /[\\/]|\.[cm]?js$/.test(name);
 
@@ -11,4 +14,22 @@ export async function importDefault(path: string): Promise<unknown> {
     throw new UserError(`${path} does not load: ${messageOf(error)}`);
   });
   return loaded.default?.default ?? loaded.default;
+}
+
+/** A hash of a user's module and of the files that it imports by relative path, so that an edit to any is noticed. */
+export function hashModule(path: string): string {
+  if (!isFile(path)) throw new UserError(`There is no model file ${path}.`);
+  const files = new Set([path]);
+  const texts: string[] = [];
+  for (const file of files) {
+    const text = readFileSync(file, 'utf8');
+    texts.push(text);
+    for (const [, imported] of text.matchAll(/\b(?:from|import|require)\s*\(?\s*['"](\.\.?\/[^'"]*)['"]/g)) {
+      const found = ['', '.js', '.json', '/index.js']
+        .map((ending) => resolve(dirname(file), imported + ending))
+        .find(isFile);
+      if (found) files.add(found);
+    }
+  }
+  return sha256(JSON.stringify(texts));
 }

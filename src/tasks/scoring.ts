@@ -12,6 +12,9 @@ import { summarise } from '../evaluation/summary.js';
 import { worstMistakes } from './mistakes.js';
 import type { Answers, Dataset, GroundTruth } from './task.js';
 
+/** The measures shown for detection, on tables and on traces. */
+export const DETECTION_SHOWN = 'auc prAuc detectionAt1 detectionAt5 detectionAt10 accuracy precision recall'.split(' ');
+
 const NO_ANSWERS: Answers = { rows: new Int32Array(), scores: new Float64Array(), predicted: new Int32Array() };
 
 function join(parts: readonly Answers[]): Answers {

@@ -7,7 +7,7 @@ import { adoptDetector } from '../../estimators/own-models.js';
 import { normalRows, type TableDetector } from '../../estimators/table-detector.js';
 import { detectionEvidence } from '../../evaluation/measures/evidence.js';
 import { makeSplit, type Protocol } from '../../evaluation/protocols.js';
-import { DETECTION_SHOWN } from '../detection.js';
+import { DETECTION_SHOWN } from '../scoring.js';
 import { type Dataset, fitThenPredict, type Task } from '../task.js';
 import { describeCells, splitTable, type TableData } from './dataset.js';
 import { permutationImportance } from './importance.js';

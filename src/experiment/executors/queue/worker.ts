@@ -6,8 +6,8 @@ import { VERSION } from '../../../core/package.js';
 import { pack } from '../../../storage/stored.js';
 import type { JobResult } from '../../../tasks/task.js';
 import { failedJob } from '../../job.js';
-import { hashModule } from '../../module-hash.js';
 import { buildId } from '../../store.js';
+import { hashModule } from '../../user-module.js';
 import { type Executor, startProcesses } from '../executor.js';
 import { connect, type Log, loadQueueLibraries } from './connection.js';
 import {
@@ -33,7 +33,7 @@ export async function serveQueue(address: string, { jobs, allowedModules }: Work
   const modules = new Map(allowedModules.map((path) => [hashModule(resolve(path)), resolve(path)]));
   const { redis, refused, report } = await connect(address, log);
   const processes = await startProcesses(jobs);
-  const runner = new OrderRunner(redis, processes, modules);
+  const run = orderRunner(redis, processes, modules);
   const { Worker } = await loadQueueLibraries();
   // Jobs run in other processes, so this one is always free to renew a short lock; a dead worker's job is retaken quickly.
   const options = {
@@ -47,7 +47,7 @@ export async function serveQueue(address: string, { jobs, allowedModules }: Work
   const worker = new Worker<Order>(
     QUEUE_NAME,
     async ({ id, data: order }) => {
-      const outcome = await runner.run(order).catch((error: unknown) => {
+      const outcome = await run(order).catch((error: unknown) => {
         report(error);
         return failedJob(error);
       });
@@ -70,54 +70,44 @@ export async function serveQueue(address: string, { jobs, allowedModules }: Work
   }
 }
 
-class OrderRunner {
-  private readonly build = buildId();
-  private latest: { hash: string; parcel: Parcel } | undefined;
-
-  constructor(
-    private readonly redis: Redis,
-    private readonly executor: Executor,
-    private readonly modules: ReadonlyMap<string, string>,
-  ) {}
-
-  /** Undefined if the run has ended, or the server has lost its data: a live run then sends both again. */
-  async run(order: Order): Promise<JobResult | undefined> {
-    if (order.version !== VERSION || order.build !== this.build) {
-      const [ours, theirs] = [
-        `${VERSION} (${this.build.slice(0, 8)})`,
-        `${order.version} (${order.build?.slice(0, 8)})`,
-      ];
+/** An order gives undefined if its run has ended, or the server has lost its data: a live run then sends both again. */
+function orderRunner(redis: Redis, executor: Executor, modules: ReadonlyMap<string, string>) {
+  const build = buildId();
+  let latest: { hash: string; parcel: Parcel } | undefined;
+  return async (order: Order): Promise<JobResult | undefined> => {
+    if (order.version !== VERSION || order.build !== build) {
+      const [ours, theirs] = [{ version: VERSION, build }, order].map((v) => `${v.version} (${v.build?.slice(0, 8)})`);
       throw new Error(`A worker of aisbench ${ours} refused a job of ${theirs}. Install the same version everywhere.`);
     }
-    const job = this.withOwnModule(order.job);
-    if (!(await this.redis.exists(aliveKey(order.run)))) return undefined;
-    const parcel = this.latest?.hash === order.data.hash ? this.latest.parcel : await collect(this.redis, order.data);
+    const job = withOwnModule(order.job, modules);
+    if (!(await redis.exists(aliveKey(order.run)))) return undefined;
+    const parcel = latest?.hash === order.data.hash ? latest.parcel : await collect(redis, order.data);
     if (!parcel) return undefined;
-    this.latest = { hash: order.data.hash, parcel };
+    latest = { hash: order.data.hash, parcel };
     const { data, file } = parcel;
     // A path from the queue is never opened: a job's file is the copy written here.
     data.path = undefined;
-    if (!file) return this.executor.run({ ...job, data }, order.timeLimit);
+    if (!file) return executor.run({ ...job, data }, order.timeLimit);
     const folder = mkdtempSync(join(tmpdir(), 'aisbench-'));
     try {
       const path = join(folder, basename(file.name));
       writeFileSync(path, file.bytes);
-      return await this.executor.run({ ...job, data: { ...data, path } }, order.timeLimit);
+      return await executor.run({ ...job, data: { ...data, path } }, order.timeLimit);
     } finally {
       rmSync(folder, { recursive: true, force: true });
     }
-  }
+  };
+}
 
-  /** Nor is a module's path: its hash picks among the files that this worker was started with. */
-  private withOwnModule(job: Order['job']): Order['job'] {
-    const { module, name } = job.model;
-    if (!module) return job;
-    const path = this.modules.get(module.hash);
-    if (path === undefined || hashModule(path) !== module.hash) {
-      throw new Error(
-        `A worker refused ${name}. Start each worker with --allow-model and an identical copy of that file.`,
-      );
-    }
-    return { ...job, model: { ...job.model, module: { ...module, path } } };
+/** A module's path from the queue is never opened: its hash picks among the files that this worker was started with. */
+function withOwnModule(job: Order['job'], modules: ReadonlyMap<string, string>): Order['job'] {
+  const { module, name } = job.model;
+  if (!module) return job;
+  const path = modules.get(module.hash);
+  if (path === undefined || hashModule(path) !== module.hash) {
+    throw new Error(
+      `A worker refused ${name}. Start each worker with --allow-model and an identical copy of that file.`,
+    );
   }
+  return { ...job, model: { ...job.model, module: { ...module, path } } };
 }
