@@ -22,6 +22,8 @@ function byKind(definitions: readonly Described[]): [heading: string, Described[
 
 const summaryOf = ({ summary, baseline }: Described): string => (baseline ? `Baseline: ${summary}` : summary);
 
+const searchedValues = ({ tune = [] }: Param): string => [tune].flat().join(', ');
+
 export function listDefinitions(definitions: readonly Described[]): string {
   const sections = byKind(definitions).map(
     ([heading, group]) => `${heading}\n${group.map((one) => `  ${one.name.padEnd(18)}${summaryOf(one)}\n`).join('')}`,
@@ -31,7 +33,7 @@ export function listDefinitions(definitions: readonly Described[]): string {
 
 export function describeDefinitions(definitions: readonly Described[]): string {
   const describeParam = ([key, param]: [string, Param]) =>
-    `  ${key}=${param.default}\n      ${param.summary}\n      ${describeLegalValues(param)}${param.tune ? `; a search tries ${param.tune.join(', ')}` : ''}\n`;
+    `  ${key}=${param.default}\n      ${param.summary}\n      ${describeLegalValues(param)}${param.tune ? `; a search tries ${searchedValues(param)}` : ''}\n`;
   return definitions
     .map(
       (one) =>
@@ -64,7 +66,7 @@ export function parameterReference(definitions: readonly Described[]): string {
 
 function paramTable(params: readonly [string, Param][]): string {
   const rows = params.map(([key, param]) =>
-    [`\`${key}\``, param.default, describeLegalValues(param), param.summary, param.tune?.join(', ') ?? ''].join(' | '),
+    [`\`${key}\``, param.default, describeLegalValues(param), param.summary, searchedValues(param)].join(' | '),
   );
   if (rows.length === 0) return '';
   return ['Parameter | Default | Legal values | Meaning | A search tries', '---|---|---|---|---', ...rows]

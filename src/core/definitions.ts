@@ -8,6 +8,11 @@ export type ModelKind = 'classifier' | 'table-detector' | 'trace-detector' | 'st
 export interface ModelDefinition<Schema extends ParamSchema = ParamSchema> extends Parameterised<Schema> {
   /** Not an immune algorithm: it is here to be compared against. */
   baseline?: boolean;
+  /**
+   * Table models: parameters that `params` does not declare reach `fit` too, as the numbers or booleans that they spell.
+   * Their lists and ranges are searched like any others.
+   */
+  acceptsAnyParams?: boolean;
 }
 
 /** A fitted model's memory cells or detectors, in the coordinates of the feature matrix. */

@@ -1,4 +1,5 @@
 import { UserError, unknownChoice } from './errors.js';
+import type { RangeText } from './number-range.js';
 
 export type ParamValue = number | string | boolean;
 export type ParamValues = Record<string, ParamValue>;
@@ -11,7 +12,9 @@ interface ParamBase<Value> {
   tune?: readonly Value[];
 }
 
-interface NumberOptions<Word extends string> extends ParamBase<number | NoInfer<Word>> {
+interface NumberOptions<Word extends string> extends Omit<ParamBase<number | NoInfer<Word>>, 'tune'> {
+  /** What `tune=grid` and `tune=random` try: a list of values, or a range such as `0..1` or `log:0.01..100`. */
+  tune?: readonly (number | NoInfer<Word>)[] | RangeText;
   /** The legal range, both ends included. */
   min: number;
   max: number;
@@ -32,7 +35,14 @@ export interface FlagParam extends ParamBase<boolean> {
   type: 'flag';
 }
 
-export type Param = NumberParam<string> | ChoiceParam<string> | FlagParam;
+/** The name of something that users can add to, such as a measure. Whoever uses it looks it up. */
+export interface IdentifierParam extends ParamBase<string> {
+  type: 'identifier';
+  /** What it may be, for help. */
+  legal: string;
+}
+
+export type Param = NumberParam<string> | ChoiceParam<string> | FlagParam | IdentifierParam;
 export type ParamSchema = Record<string, Param>;
 
 /** The checked values of a schema. */
@@ -54,6 +64,10 @@ export function choice<const Choice extends string>(
 
 export function flag(options: ParamBase<boolean>): FlagParam {
   return { type: 'flag', ...options };
+}
+
+export function identifier(options: Omit<IdentifierParam, 'type'>): IdentifierParam {
+  return { type: 'identifier', ...options };
 }
 
 /** Anything set up by named parameters: a model or a scenario. */
@@ -103,6 +117,7 @@ const DECIMAL = /^[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?$/i;
 /** Checks one value; `label` names it in the refusal. */
 export function readParam(label: string, param: Param, given: unknown): ParamValue {
   const text = typeof given === 'object' ? JSON.stringify(given) : String(given);
+  if (param.type === 'identifier') return text;
   if (param.type === 'choice') {
     if (param.choices.includes(text)) return text;
     throw unknownChoice(label, text, param.choices);
@@ -118,6 +133,7 @@ export function readParam(label: string, param: Param, given: unknown): ParamVal
 }
 
 export function describeLegalValues(param: Param): string {
+  if (param.type === 'identifier') return param.legal;
   if (param.type === 'flag') return 'true or false';
   if (param.type === 'choice') return param.choices.join(' or ');
   const numbers = `${param.type === 'integer' ? 'a whole number' : 'a number'} from ${param.min} to ${param.max}`;

@@ -73,6 +73,8 @@ export interface Result {
   seconds: { fit: number; predict: number };
   /** With a parameter search: the values chosen on each split. */
   tuned?: ParamValues[];
+  /** Table models: how many parameter sets were tried, as a mean over splits. It is 1 without a search. */
+  trials?: number;
   /** The score above which a detector alarms or a classifier with `threshold` says positive, as a mean over splits. */
   threshold?: number;
   /** Detectors: the share of normal test data that the threshold was to flag, and that it did flag over all splits. */

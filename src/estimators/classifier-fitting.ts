@@ -13,8 +13,10 @@ import { scoresOfClass } from '../evaluation/ranking.js';
 import { allowsShortcuts, innerSplits, type Split } from '../evaluation/splits.js';
 import { mccThreshold } from '../evaluation/thresholds.js';
 import { innerFoldCount } from '../evaluation/tuning.js';
-import { fitPreprocessing } from '../preprocess/preprocessing.js';
+import { NORMS } from '../preprocess/distance/choose-space.js';
+import { fitPreprocessing, type Preprocessed, stepParams } from '../preprocess/preprocessing.js';
 import { resample } from '../preprocess/resample.js';
+import { learnedSpaceOf, learnsDistance } from '../preprocess/steps/learned-distance.js';
 import type { ClassifierParams } from './classifier-params.js';
 import { type ClassifierSnapshot, FittedClassifier } from './fitted-classifier.js';
 
@@ -31,16 +33,23 @@ export function fitClassifier(
   data: LabelledFeatures,
   rows: Int32Array,
   random: Random,
+  spaces?: LearnedSpaces,
 ): ClassifierSnapshot<string> {
   const { classes } = data.target;
   const { trained, numbers, labels, positive } = numberByFrequency(data.target, rows);
   const isBinary = classes.length === 2 && trained.length === 2;
   const tunesThreshold = isBinary && params.threshold === 'mcc';
   const needsHeldOut = trained.length > 1 && (tunesThreshold || params.calibrate !== 'none');
-  const settings = { ...params, ...definition.space, scale: params.scale };
-  const split = (count: number) =>
-    innerSplits({ ...selectGrouping(data, data.rows, rows), rows: rows.length, labels }, count, random.fork('steps'));
-  const { preprocessing, matrix, columns, usedLabels } = fitPreprocessing(data, settings, rows, { labels, split });
+  const { preprocessing, matrix, columns, usedLabels } = preprocess(
+    definition,
+    params,
+    { data, rows, labels },
+    random,
+    spaces,
+  );
+  const space = learnedSpaceOf(preprocessing);
+  // To the algorithm, a learned distance is an ordinary one between the rows that it is given.
+  const algorithmParams = space ? { ...params, distance: NORMS[space.kind] } : params;
   // A model's own held-out scores would leak after resampling, or after a step that used the labels.
   const hasShortcut =
     needsHeldOut && definition.fitHoldingOut && params.resample === 'none' && !usedLabels && allowsShortcuts(matrix);
@@ -62,13 +71,13 @@ export function fitClassifier(
     });
   let state: unknown = null;
   if (hasShortcut && definition.fitHoldingOut) {
-    const fitted = definition.fitHoldingOut(described(real), params, random.fork('fit'));
+    const fitted = definition.fitHoldingOut(described(real), algorithmParams, random.fork('fit'));
     state = fitted.state;
     heldOut = { scores: fitted.scores, labels };
   } else if (trained.length > 1) {
     state = definition.fit(
       described(resample(real, params.resample, random.fork('resample'))),
-      params,
+      algorithmParams,
       random.fork('fit'),
     );
   }
@@ -99,14 +108,43 @@ export function fitClassifier(
   };
 }
 
+/** For each inner fold of one search, by its training rows: the space that was last learned there, and with what settings. */
+export type LearnedSpaces = Map<Int32Array, { settings: string; preprocessed: Preprocessed }>;
+
+/** A distance takes longer to learn than most models take to fit, so the trials of a search share it. */
+function preprocess(
+  definition: ClassifierDefinition,
+  params: ClassifierParams,
+  { data, rows, labels }: { data: LabelledFeatures; rows: Int32Array; labels: Int32Array },
+  random: Random,
+  spaces?: LearnedSpaces,
+): Preprocessed {
+  const format = {
+    ...definition.space,
+    scale: params.scale,
+    learnsDistance: learnsDistance(definition.params, params),
+  };
+  const split = (count: number) =>
+    innerSplits({ ...selectGrouping(data, data.rows, rows), rows: rows.length, labels }, count, random.fork('steps'));
+  const fit = () =>
+    fitPreprocessing(data, { ...params, ...format }, rows, { labels, split, random: random.fork('distance') });
+  if (!spaces || !format.learnsDistance) return fit();
+  const settings = JSON.stringify([format, Object.keys(stepParams(true)).map((key) => params[key])]);
+  const last = spaces.get(rows);
+  const preprocessed = last?.settings === settings ? last.preprocessed : fit();
+  spaces.set(rows, { settings, preprocessed });
+  return preprocessed;
+}
+
 /** Fits with these parameters on any split of the data. */
 export function classifierOfSplits(
   definition: ClassifierDefinition,
   params: ClassifierParams,
   data: LabelledFeatures,
+  spaces?: LearnedSpaces,
 ): ClassifySplit {
   return ({ train, test }, random) =>
-    new FittedClassifier(definition, fitClassifier(definition, params, data, train, random)).classify(
+    new FittedClassifier(definition, fitClassifier(definition, params, data, train, random, spaces)).classify(
       selectFeatures(data, test),
     );
 }

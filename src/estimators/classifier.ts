@@ -1,25 +1,22 @@
-import { gather, range } from '../core/arrays.js';
+import { countEach, gather, range } from '../core/arrays.js';
 import type { Cells, ClassifierDefinition, Learned, ModelDefinition } from '../core/definitions.js';
 import { type ParamSchema, type Params, withCommonParams } from '../core/params.js';
 import type { Random } from '../core/random.js';
 import type { Column, LabelledFeatures } from '../core/table.js';
+import { hasRareClass } from '../evaluation/confusion.js';
 import { groupCopiedRows } from '../evaluation/copies.js';
+import { tableEvidence } from '../evaluation/measures/evidence.js';
 import { splitRows } from '../evaluation/out-of-fold.js';
-import { bestCandidate, innerFoldCount, searchMetric } from '../evaluation/tuning.js';
+import { bestCandidate, findTuneMeasure, innerFoldCount } from '../evaluation/tuning.js';
 import { neutralOrder } from '../preprocess/row-order.js';
 import { isFeatures, type Label, type Rows, toTarget, toTrainingFeatures, withGrouping } from '../preprocess/rows.js';
+import { learnsDistance, withLearnedChoice } from '../preprocess/steps/learned-distance.js';
 import { hasManyCategories } from '../preprocess/steps/rare-categories.js';
-import { classifierOfSplits, fitClassifier } from './classifier-fitting.js';
-import {
-  type ClassifierParams,
-  type ClassifierSetup,
-  type CommonClassifierParams,
-  commonClassifierParams,
-  searchCandidates,
-  setUpClassifier,
-} from './classifier-params.js';
+import { classifierOfSplits, fitClassifier, type LearnedSpaces } from './classifier-fitting.js';
+import { type ClassifierParams, type CommonClassifierParams, commonClassifierParams } from './classifier-params.js';
 import { randomOfFit } from './fit-options.js';
 import { type ClassifierSnapshot, FittedClassifier } from './fitted-classifier.js';
+import { type Searchable, type Setup, searchCandidates, setUpSearch } from './search.js';
 import type { TableFitOptions } from './table-model.js';
 import { sampleEachClass, withTypicalRows } from './typical-rows.js';
 
@@ -34,10 +31,11 @@ export class Classifier<Own extends Learned = Learned> {
 
   constructor(
     readonly definition: ClassifierDefinition,
-    private readonly setup: ClassifierSetup,
+    /** @internal */
+    readonly setup: Setup<ClassifierParams>,
   ) {}
 
-  /** Every parameter, defaults included. One that will be searched shows its values, as in `1/3/5`. */
+  /** Every parameter, defaults included. One that will be searched shows its values, as in `1/3/5` or `1..15`. */
   get params(): ClassifierParams {
     return this.setup.params;
   }
@@ -61,8 +59,8 @@ export class Classifier<Own extends Learned = Learned> {
     }
     const random = randomOfFit(options, ['positive', 'groups', 'times']);
     const { target, classes } = toTarget(second as ArrayLike<Label>, features.rows, options.positive);
-    const { snapshot } = this.fitFeatures(withGrouping({ ...features, target }, options), random);
-    return new FittedClassifier(this.definition, Object.assign(snapshot, { classes }));
+    const { snapshot, trials } = this.fitFeatures(withGrouping({ ...features, target }, options), random);
+    return new FittedClassifier(this.definition, Object.assign(snapshot, { classes }), trials);
   }
 
   /** @internal */
@@ -75,15 +73,16 @@ export class Classifier<Own extends Learned = Learned> {
     const { definition } = this;
     const tuning = random.fork('tune');
     const candidates = searchCandidates(definition, this.setup, tuning);
-    const holdsOut = definition.holdsOutInFit || candidates.length > 1 || wrapperHoldsOut(candidates[0], given.columns);
+    const holdsOut =
+      definition.holdsOutInFit || candidates.length > 1 || wrapperHoldsOut(definition, candidates[0], given.columns);
     const isPlain = definition.ignoresRowOrder && !holdsOut && !wrapperNeedsOrder(candidates[0]);
     const rows = isPlain ? train : neutralOrder(given, random.fork('order'), given.target.labels, train);
     const data = holdsOut ? groupCopiedRows(given, rows) : given;
-    const params = this.chooseParams(candidates, data, rows, tuning);
+    const { params, trials } = this.search(candidates, data, rows, tuning);
     const snapshot = fitClassifier(definition, params, data, rows, random);
     const samples = sampleEachClass(rows, data.target.labels, data.target.classes.length);
     const byClass = Array.from(snapshot.trained, (label) => samples[label]);
-    return new FittedClassifier(definition, withTypicalRows(snapshot, data, byClass));
+    return new FittedClassifier(definition, withTypicalRows(snapshot, data, byClass), trials);
   }
 
   /** @internal */
@@ -91,31 +90,51 @@ export class Classifier<Own extends Learned = Learned> {
     return new FittedClassifier(this.definition, snapshot);
   }
 
-  private chooseParams(
-    candidates: ClassifierParams[],
-    data: LabelledFeatures,
-    rows: Int32Array,
-    random: Random,
-  ): ClassifierParams {
+  private search(candidates: ClassifierParams[], data: LabelledFeatures, rows: Int32Array, random: Random) {
     const { definition, params } = this;
     const splits = candidates.length > 1 ? splitRows(data, rows, innerFoldCount(params), random) : [];
-    if (splits.length === 0) return candidates[0];
-    // No threshold is tuned on an inner fold.
-    const fits = candidates.map((one) =>
-      classifierOfSplits(definition, { ...one, threshold: one.threshold === 'mcc' ? 'none' : one.threshold }, data),
+    if (splits.length === 0) return { params: candidates[0], trials: 1 };
+    const measure = findTuneMeasure(definition.name, searchMetric(params, data, rows));
+    // A threshold is costly to tune on every inner fold, and a measure of the scores alone does not depend on it.
+    const ignoresThreshold = measure.needs?.some((need) => need === 'rankings' || need === 'probabilities');
+    const spaces: LearnedSpaces = new Map();
+    const fits = candidates.map((one) => {
+      const threshold = ignoresThreshold && one.threshold === 'mcc' ? 'none' : one.threshold;
+      return classifierOfSplits(definition, { ...one, threshold }, data, spaces);
+    });
+    const best = bestCandidate(
+      {
+        model: definition.name,
+        labels: data.target.labels,
+        splits,
+        measure,
+        evidenceOf: (answers) => tableEvidence(data, answers),
+      },
+      fits,
+      random,
     );
-    const metric = searchMetric(
-      { ...data.target, labels: gather(data.target.labels, rows) },
-      params,
-      params.threshold === 'mcc',
-    );
-    return candidates[bestCandidate(data.target, splits, fits, metric, random)];
+    return { params: candidates[best], trials: candidates.length };
   }
 }
 
-/** A tuned threshold, calibration and target encoding each use inner folds. */
-function wrapperHoldsOut({ threshold, calibrate }: ClassifierParams, columns: readonly Column[]): boolean {
-  return threshold === 'mcc' || calibrate !== 'none' || columns.some(hasManyCategories);
+function searchMetric(
+  { tuneMetric, threshold }: ClassifierParams,
+  { target }: LabelledFeatures,
+  rows: Int32Array,
+): string {
+  if (tuneMetric !== 'auto') return tuneMetric;
+  if (threshold === 'mcc' && target.classes.length === 2) return 'auc';
+  return hasRareClass(countEach(gather(target.labels, rows), target.classes.length)) ? 'mcc' : 'accuracy';
+}
+
+/** A tuned threshold, calibration, a learned distance and target encoding each use inner folds. */
+function wrapperHoldsOut(definition: ModelDefinition, params: ClassifierParams, columns: readonly Column[]): boolean {
+  return (
+    params.threshold === 'mcc' ||
+    params.calibrate !== 'none' ||
+    learnsDistance(definition.params, params) ||
+    columns.some(hasManyCategories)
+  );
 }
 
 /** Resampling and sampling pick rows by position, and the standard scaling's rounding depends on their order. */
@@ -123,8 +142,12 @@ function wrapperNeedsOrder({ resample, scale, maxCorrelation }: ClassifierParams
   return resample !== 'none' || maxCorrelation !== 'none' || scale === 'standard';
 }
 
-/** Each parameter takes one value, or a list of values to search. */
-type OneOrMany<Values> = { [Key in keyof Values]?: Values[Key] | readonly Values[Key][] };
+/** A parameter named `distance` that offers the usual distances also takes `learned`. */
+type WithLearnedDistance<Values> = {
+  [Key in keyof Values]: [Key, 'euclidean' | 'manhattan'] extends ['distance', Values[Key]]
+    ? Values[Key] | 'learned'
+    : Values[Key];
+};
 
 export interface ClassifierFactory<Given = Record<string, unknown>, Own extends Learned = Learned> {
   (params?: Given): Classifier<Own>;
@@ -138,12 +161,15 @@ export interface ClassifierFactory<Given = Record<string, unknown>, Own extends 
 /** Wraps an algorithm in parameter checks, preprocessing, resampling, tuning, calibration and a decision threshold. */
 export function defineClassifier<Schema extends ParamSchema, State, OwnCells extends Cells | undefined = undefined>(
   algorithm: ClassifierDefinition<Schema, State> & { cells?(state: State): OwnCells },
-): ClassifierFactory<OneOrMany<Params<Schema> & CommonClassifierParams>, Learned<State, OwnCells>> {
-  const params = withCommonParams(algorithm, commonClassifierParams(algorithm.space));
+): ClassifierFactory<
+  Searchable<WithLearnedDistance<Params<Schema>> & CommonClassifierParams>,
+  Learned<State, OwnCells>
+> {
+  const params = withLearnedChoice(withCommonParams(algorithm, commonClassifierParams(algorithm.space)));
   const definition = { ...algorithm, params } as ClassifierDefinition;
   return Object.assign(
     (given: Record<string, unknown> = {}) =>
-      new Classifier<Learned<State, OwnCells>>(definition, setUpClassifier(definition, given)),
+      new Classifier<Learned<State, OwnCells>>(definition, setUpSearch<ClassifierParams>(definition, given)),
     {
       kind: 'classifier' as const,
       definition,

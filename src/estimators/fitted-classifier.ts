@@ -38,9 +38,10 @@ export class FittedClassifier<L extends Label = Label, Own extends Learned = Lea
   constructor(
     private readonly definition: ClassifierDefinition,
     snapshot: ClassifierSnapshot<L>,
+    trials?: number,
   ) {
     const { length } = snapshot.trained;
-    super(length > 1 ? definition : unanimous(definition), snapshot, length);
+    super(length > 1 ? definition : unanimous(definition), snapshot, trials, length);
   }
 
   /** The order of each row's scores. */

@@ -1,11 +1,12 @@
 /** Gives a user's plain model, or an mljs class, all that a built-in algorithm gets: thresholds, resampling, saving. */
+
 import { messageOf, UserError } from '../core/errors.js';
 import type { FeatureMatrix } from '../core/matrix.js';
-import type { ParamValues } from '../core/params.js';
-import type { Random } from '../core/random.js';
+import { Random } from '../core/random.js';
 import type { Column } from '../core/table.js';
 import { toPlainRows } from '../preprocess/rows.js';
 import { type ClassifierFactory, defineClassifier } from './classifier.js';
+import { searchCandidates, undeclaredParams } from './search.js';
 import { defineTableDetector, type TableDetectorFactory } from './table-detector.js';
 
 type Options = Record<string, unknown>;
@@ -37,7 +38,7 @@ interface State {
   labels: readonly unknown[];
 }
 
-const ABOUT = { name: 'module', summary: "a user's own model", citation: '', params: {} };
+const ABOUT = { name: 'module', summary: "a user's own model", citation: '', params: {}, acceptsAnyParams: true };
 const PLAIN_NUMBERS = { scale: 'none', nominal: 'one-hot' } as const;
 const RAW = { scale: 'none', nominal: 'raw' } as const;
 
@@ -45,84 +46,69 @@ export function adoptClassifier(given: unknown): ClassifierFactory {
   const exported = given as Exported;
   // mljs models read only numbers, so they get imputed, one-hot rows and numbered labels.
   const isMljs = Boolean(exported?.prototype?.predict && !exported.prototype.fit);
-  const define = (options: Options) =>
-    defineClassifier({
-      ...ABOUT,
-      space: isMljs ? PLAIN_NUMBERS : RAW,
-      ignoresRowOrder: !isMljs,
-      fit(training, _params, random): State {
-        const state = isMljs
-          ? { labels: [...training.classes.keys()] }
-          : { labels: training.classes, columns: training.columns };
-        const [rows, labels] = [rowsOf(training, state), Array.from(training.labels, (label) => state.labels[label])];
-        const fitted = isMljs
-          ? trainMljs(exported, options, rows, labels)
-          : fitNew(exported, options, random, rows, labels);
-        return savable(exported, { ...state, fitted });
-      },
-      scorer(state) {
-        const fitted = fittedOf(exported, state);
-        return (rows) =>
-          (fitted.score && !isMljs ? classScores : answersAsScores)(fitted, rowsOf(rows, state), state.labels);
-      },
-      decider(state) {
-        const fitted = fittedOf(exported, state);
-        return fitted.score && !isMljs ? (rows) => answersOf(fitted, rowsOf(rows, state), state.labels) : undefined;
-      },
-    });
-  return withOwnOptions(
-    define as (options: Options) => ClassifierFactory,
-    isMljs ? () => {} : (options, common) => checkEstimator(exported, options, common),
-  );
+  const factory: ClassifierFactory = defineClassifier({
+    ...ABOUT,
+    space: isMljs ? PLAIN_NUMBERS : RAW,
+    ignoresRowOrder: !isMljs,
+    fit(training, params, random): State {
+      const options = undeclaredParams(factory.definition, params);
+      const state = isMljs
+        ? { labels: [...training.classes.keys()] }
+        : { labels: training.classes, columns: training.columns };
+      const [rows, labels] = [rowsOf(training, state), Array.from(training.labels, (label) => state.labels[label])];
+      const fitted = isMljs
+        ? trainMljs(exported, options, rows, labels)
+        : fitNew(exported, options, random, rows, labels);
+      return savable(exported, { ...state, fitted });
+    },
+    scorer(state) {
+      const fitted = fittedOf(exported, state);
+      return (rows) =>
+        (fitted.score && !isMljs ? classScores : answersAsScores)(fitted, rowsOf(rows, state), state.labels);
+    },
+    decider(state) {
+      const fitted = fittedOf(exported, state);
+      return fitted.score && !isMljs ? (rows) => answersOf(fitted, rowsOf(rows, state), state.labels) : undefined;
+    },
+  });
+  return isMljs ? factory : checkingEstimator(factory, exported);
 }
 
 export function adoptDetector(given: unknown): TableDetectorFactory {
   const exported = given as Exported;
-  const define = (options: Options) =>
-    defineTableDetector({
-      ...ABOUT,
-      space: PLAIN_NUMBERS,
-      fit: (self, _params, random) =>
-        savable(exported, { labels: [], fitted: fitNew(exported, options, random, rowsOf(self, {})) }),
-      scorer(state) {
-        const fitted = fittedOf(exported, state);
-        return (rows) => {
-          const scores = fitted.score?.(rowsOf(rows, state));
-          if (scores?.length !== rows.rows) throw new Error('score must return one number for each row.');
-          return Float64Array.from(scores as ArrayLike<number>);
-        };
-      },
-    });
-  return withOwnOptions(define as (options: Options) => TableDetectorFactory, (options, common) =>
-    checkEstimator(exported, options, common),
-  );
+  const factory: TableDetectorFactory = defineTableDetector({
+    ...ABOUT,
+    space: PLAIN_NUMBERS,
+    fit(self, params, random): State {
+      const options = undeclaredParams(factory.definition, params);
+      return savable(exported, { labels: [], fitted: fitNew(exported, options, random, rowsOf(self, {})) });
+    },
+    scorer(state) {
+      const fitted = fittedOf(exported, state);
+      return (rows) => {
+        const scores = fitted.score?.(rowsOf(rows, state));
+        if (scores?.length !== rows.rows) throw new Error('score must return one number for each row.');
+        return Float64Array.from(scores as ArrayLike<number>);
+      };
+    },
+  });
+  return checkingEstimator(factory, exported);
 }
 
-/** A factory that keeps the parameters that every model has, and hands the others to the user's code. */
-function withOwnOptions<Factory extends ClassifierFactory | TableDetectorFactory>(
-  define: (options: Options) => Factory,
-  check: (options: Options, commonKeys: string[]) => void,
+/** A factory that also makes the user's estimator once, with a search's first values, so that a mistake shows at once. */
+function checkingEstimator<Factory extends ClassifierFactory | TableDetectorFactory>(
+  factory: Factory,
+  exported: Exported,
 ): Factory {
-  const plain = define({});
+  const { definition } = factory;
   const configure = (given: Options = {}) => {
-    const part = (isCommon: boolean) =>
-      Object.fromEntries(Object.entries(given).filter(([key]) => key in plain.definition.params === isCommon));
-    const [common, options] = [part(true), typed(part(false))];
-    check(options, Object.keys(common));
-    const model = define(options)(common);
-    Object.assign(model.params, options);
+    const model = factory(given);
+    const [first] = searchCandidates<typeof model.params>(definition, model.setup, new Random('check'));
+    const commonKeys = Object.keys(given).filter((key) => Object.hasOwn(definition.params, key));
+    checkEstimator(exported, undeclaredParams(definition, first), commonKeys);
     return model;
   };
-  return Object.assign(configure, plain);
-}
-
-/** Without a schema, `k=3` and `scaled=true` are taken for the number and the boolean that they spell. */
-function typed(given: Options): ParamValues {
-  const read = (value: unknown) => {
-    if (value === 'true' || value === 'false') return value === 'true';
-    return typeof value === 'string' && value !== '' && Number.isFinite(Number(value)) ? Number(value) : value;
-  };
-  return Object.fromEntries(Object.entries(given).map(([key, value]) => [key, read(value)])) as ParamValues;
+  return Object.assign(configure, factory);
 }
 
 function checkEstimator(exported: Exported, options: Options, commonKeys: readonly string[]): void {

@@ -1,8 +1,10 @@
 /** One-class detectors on streams: trained on the clean opening, then frozen. */
+
 import { variance } from '../core/arrays.js';
 import { type Observation, SIGNAL_NAMES, type StreamLayout, type StreamModel } from '../core/stream.js';
 import type { Features } from '../core/table.js';
 import type { TraceSet } from '../core/traces.js';
+import { searches } from './search.js';
 import type { TableDetector } from './table-detector.js';
 import { wordsOf } from './tokens.js';
 import type { TraceDetector } from './trace-detector.js';
@@ -32,8 +34,11 @@ function asFeatures({ features, hasSignals }: StreamLayout, events: readonly Obs
 export function tableDetectorOnStream(detector: TableDetector): StreamModel {
   return {
     name: detector.definition.name,
-    objection: (stream) =>
-      stream.kind === 'text' ? 'reads bits or numbers, and these events hold text' : lacksOpening(stream),
+    objection: (stream) => {
+      if (searches(detector.setup))
+        return 'cannot search for parameters, since the opening of a stream holds no anomalies';
+      return stream.kind === 'text' ? 'reads bits or numbers, and these events hold text' : lacksOpening(stream);
+    },
     begin(stream, opening, _labelDelay, random) {
       const self = asFeatures(stream, opening);
       const fitted = detector.fitFeatures(self, random);

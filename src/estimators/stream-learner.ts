@@ -1,11 +1,4 @@
-import {
-  integer,
-  type ParamSchema,
-  type Params,
-  type ParamValues,
-  resolveParams,
-  withCommonParams,
-} from '../core/params.js';
+import { integer, type ParamSchema, type Params, type ParamValues, withCommonParams } from '../core/params.js';
 import type { Random } from '../core/random.js';
 import type {
   Observation,
@@ -16,6 +9,7 @@ import type {
   StreamLearnerDefinition,
   StreamModel,
 } from '../core/stream.js';
+import { resolveUnsearched } from './search.js';
 import { tableDetectorOnStream, traceDetectorOnStream } from './stream-detectors.js';
 import type { TableDetector } from './table-detector.js';
 import type { TraceDetector } from './trace-detector.js';
@@ -104,7 +98,11 @@ export function defineStreamLearner<Schema extends ParamSchema>(
   const definition = { ...algorithm, params: withCommonParams(algorithm, COMMON_PARAMS) } as StreamLearnerDefinition;
   return Object.assign(
     (given: Record<string, unknown> = {}) =>
-      new StreamLearner(definition, resolveParams(definition, given) as ParamValues & CommonStreamParams),
+      new StreamLearner(
+        definition,
+        resolveUnsearched(definition, given, 'a stream has no training rows to hold out') as ParamValues &
+          CommonStreamParams,
+      ),
     { kind: 'stream-learner' as const, definition },
   );
 }

@@ -1,20 +1,29 @@
-import { range } from '../core/arrays.js';
+import { gather, range } from '../core/arrays.js';
 import type { Cells, Learned, ModelDefinition, TableDetectorDefinition } from '../core/definitions.js';
 import { UserError } from '../core/errors.js';
 import { type FeatureMatrix, type Scaling, selectMatrix } from '../core/matrix.js';
-import { type ParamSchema, type Params, type ParamValues, resolveParams, withCommonParams } from '../core/params.js';
+import { type ParamSchema, type Params, type ParamValues, withCommonParams } from '../core/params.js';
 import type { Random } from '../core/random.js';
-import type { Features, Target } from '../core/table.js';
+import { type Features, selectFeatures, type Target } from '../core/table.js';
 import { forDetection } from '../data/tables/detection.js';
 import { groupCopiedRows } from '../evaluation/copies.js';
-import type { Classified } from '../evaluation/out-of-fold.js';
+import { DETECTION_CLASSES, detectionEvidence } from '../evaluation/measures/evidence.js';
+import { type Classified, type ClassifySplit, splitRows } from '../evaluation/out-of-fold.js';
 import type { Contrast } from '../evaluation/shapley.js';
 import { allowsShortcuts } from '../evaluation/splits.js';
 import { falseAlarmRateParam, falseAlarmThreshold, scoreNormalOutOfFold } from '../evaluation/thresholds.js';
+import {
+  bestCandidate,
+  findTuneMeasure,
+  innerFoldCount,
+  type TuningParams,
+  tuningParams,
+} from '../evaluation/tuning.js';
 import { fitPreprocessing, type StepSchema, stepParams } from '../preprocess/preprocessing.js';
 import { neutralOrder } from '../preprocess/row-order.js';
 import { type Rows, toFeatures, toTrainingFeatures, withGrouping } from '../preprocess/rows.js';
 import { randomOfFit } from './fit-options.js';
+import { type Searchable, type Setup, searchCandidates, setUpSearch } from './search.js';
 import { FittedTableModel, scaleParam, type TableFitOptions, type TableSnapshot } from './table-model.js';
 import { sampleEachClass, withTypicalRows } from './typical-rows.js';
 
@@ -73,9 +82,20 @@ export function normalRows(table: Features & { target?: Target }, rows = range(t
   return normal;
 }
 
-export interface CommonDetectorParams extends Partial<Params<StepSchema>> {
+export interface CommonDetectorParams extends Partial<Params<StepSchema>>, TuningParams {
   scale: Scaling;
   falseAlarmRate: number;
+}
+
+type DetectorParams = ParamValues & CommonDetectorParams;
+
+/** Refuses a detector's search where the training rows give it no anomaly to be scored on. */
+export function checkHasAnomalies(model: string, anomalies: number): void {
+  if (anomalies > 0) return;
+  throw new UserError(
+    `${model}: a search is scored on labelled anomalies among the training rows, and there are none. ` +
+      'Use folds of a labelled table, or set each parameter to one value.',
+  );
 }
 
 /** A detector with its parameters checked, ready to fit. */
@@ -84,17 +104,24 @@ export class TableDetector<Own extends Learned = Learned> {
 
   constructor(
     readonly definition: TableDetectorDefinition,
-    readonly params: ParamValues & CommonDetectorParams,
+    /** @internal */
+    readonly setup: Setup<DetectorParams>,
   ) {}
 
+  /** Every parameter, defaults included. One that will be searched shows its values, as in `1/3/5` or `1..15`. */
+  get params(): DetectorParams {
+    return this.setup.params;
+  }
+
   /**
-   * Fits on normal rows alone. Of a labelled table, it takes those outside the positive class.
+   * Fits on normal rows alone. Of a labelled table, it takes those outside the positive class, and a search is scored on
+   * the others.
    * @example vDetector({ falseAlarmRate: 0.01 }).fit(normalRows).predict([[9, 9]]); // [true]
    */
   fit(rows: Rows, options: TableFitOptions = {}): FittedTableDetector<Own> {
     const random = randomOfFit(options, ['groups', 'times']);
     const table = withGrouping(toTrainingFeatures(rows), options);
-    return this.fitRows(table, normalRows(table), random);
+    return this.fitRows(table, range(table.rows), random);
   }
 
   /** @internal */
@@ -102,16 +129,64 @@ export class TableDetector<Own extends Learned = Learned> {
     return this.fitRows(normal, range(normal.rows), random);
   }
 
-  /** @internal Takes the given rows of a table for normal, and learns nothing from the others. */
-  fitRows(table: Features, normal: Int32Array, random: Random): FittedTableDetector<Own> {
+  /** @internal Fits on the normal ones among some rows of a table, and learns nothing from the other rows. */
+  fitRows(table: Features & { target?: Target }, train: Int32Array, random: Random): FittedTableDetector<Own> {
+    const normal = normalRows(table, train);
+    const tuning = random.fork('tune');
+    const candidates = searchCandidates(this.definition, this.setup, tuning);
+    const { params, trials } =
+      candidates.length > 1
+        ? this.search(candidates, table, train, normal, tuning)
+        : { params: candidates[0], trials: 1 };
+    return new FittedTableDetector(this.definition, this.fitNormal(params, table, normal, random), trials);
+  }
+
+  /** Each inner fold fits on its normal training rows, and is scored on its held-out rows of both kinds. */
+  private search(candidates: DetectorParams[], table: Features, train: Int32Array, normal: Int32Array, random: Random) {
     const { definition, params } = this;
+    checkHasAnomalies(definition.name, train.length - normal.length);
+    const labels = new Int32Array(table.rows).fill(1);
+    for (const row of normal) labels[row] = 0;
+    const rows = neutralOrder(table, random.fork('order'), labels, train);
+    const data = groupCopiedRows({ ...table, target: { name: '', classes: DETECTION_CLASSES, labels } }, rows);
+    const splits = splitRows(data, rows, innerFoldCount(params), random)
+      .map((split) => ({ ...split, train: split.train.filter((row) => labels[row] === 0) }))
+      .filter((split) => split.train.length > 0);
+    if (splits.length === 0) return { params: candidates[0], trials: 1 };
+    const fits = candidates.map(
+      (one): ClassifySplit =>
+        (split, foldRandom) =>
+          this.restore(this.fitNormal(one, table, split.train, foldRandom)).detect(selectFeatures(table, split.test)),
+    );
+    const measure = findTuneMeasure(definition.name, params.tuneMetric === 'auto' ? 'auc' : params.tuneMetric);
+    const best = bestCandidate(
+      {
+        model: definition.name,
+        labels,
+        splits,
+        measure,
+        evidenceOf: (answers) => detectionEvidence(gather(labels, answers.rows), answers),
+      },
+      fits,
+      random,
+    );
+    return { params: candidates[best], trials: candidates.length };
+  }
+
+  private fitNormal(
+    params: DetectorParams,
+    table: Features,
+    normal: Int32Array,
+    random: Random,
+  ): TableDetectorSnapshot {
+    const { definition } = this;
     const order = neutralOrder(table, random.fork('order'), undefined, normal);
     const settings = { ...params, ...definition.space, scale: params.scale };
     const { preprocessing, matrix: self } = fitPreprocessing(groupCopiedRows(table, order), settings, order);
     const { state, scores } =
       definition.fitHoldingOut && allowsShortcuts(self)
         ? definition.fitHoldingOut(self, params, random.fork('fit'))
-        : this.crossFit(self, random);
+        : this.crossFit(params, self, random);
     const snapshot = {
       kind: 'table-detector' as const,
       name: definition.name,
@@ -121,7 +196,7 @@ export class TableDetector<Own extends Learned = Learned> {
       state,
       threshold: falseAlarmThreshold(scores, params.falseAlarmRate, self.groups),
     };
-    return new FittedTableDetector(definition, withTypicalRows(snapshot, table, sampleEachClass(order)));
+    return withTypicalRows(snapshot, table, sampleEachClass(order));
   }
 
   /** @internal */
@@ -129,8 +204,12 @@ export class TableDetector<Own extends Learned = Learned> {
     return new FittedTableDetector(this.definition, snapshot);
   }
 
-  private crossFit(self: FeatureMatrix, random: Random): { state: unknown; scores: Float64Array } {
-    const { definition, params } = this;
+  private crossFit(
+    params: DetectorParams,
+    self: FeatureMatrix,
+    random: Random,
+  ): { state: unknown; scores: Float64Array } {
+    const { definition } = this;
     const scores = scoreNormalOutOfFold(self, random.fork('calibrate'), ({ train, test }, foldRandom) =>
       definition.scorer(definition.fit(selectMatrix(self, train), params, foldRandom))(selectMatrix(self, test)),
     );
@@ -150,19 +229,18 @@ export interface TableDetectorFactory<Given = Record<string, unknown>, Own exten
 /** Wraps a one-class algorithm in parameter checks, preprocessing and threshold calibration. */
 export function defineTableDetector<Schema extends ParamSchema, State, OwnCells extends Cells | undefined = undefined>(
   algorithm: TableDetectorDefinition<Schema, State> & { cells?(state: State): OwnCells },
-): TableDetectorFactory<Partial<Params<Schema> & CommonDetectorParams>, Learned<State, OwnCells>> {
+): TableDetectorFactory<Searchable<Params<Schema> & CommonDetectorParams>, Learned<State, OwnCells>> {
   const params = withCommonParams(algorithm, {
     scale: scaleParam(algorithm.space),
     ...stepParams(false),
     falseAlarmRate: falseAlarmRateParam,
+    ...tuningParams,
+    tuneFolds: { ...tuningParams.tuneFolds, summary: 'inner folds of a search; auto is 5' },
   });
   const definition = { ...algorithm, params } as TableDetectorDefinition;
   return Object.assign(
     (given: Record<string, unknown> = {}) =>
-      new TableDetector<Learned<State, OwnCells>>(
-        definition,
-        resolveParams(definition, given) as ParamValues & CommonDetectorParams,
-      ),
+      new TableDetector<Learned<State, OwnCells>>(definition, setUpSearch<DetectorParams>(definition, given)),
     {
       kind: 'table-detector' as const,
       definition,

@@ -7,8 +7,17 @@ import { choice, type ParamValues } from '../core/params.js';
 import type { Column, Features } from '../core/table.js';
 import { type Contrast, shapleyValues } from '../evaluation/shapley.js';
 import { type Preprocessing, toMatrix } from '../preprocess/preprocessing.js';
-import { toRawEffects } from '../preprocess/raw-cells.js';
-import { cellText, type GroupingOptions, type Row, type Rows, toFeatures } from '../preprocess/rows.js';
+import { toRawCentre, toRawEffects } from '../preprocess/raw-cells.js';
+import {
+  cellText,
+  type GroupingOptions,
+  type PlainValue,
+  type Row,
+  type Rows,
+  toFeatures,
+  toPlainValue,
+} from '../preprocess/rows.js';
+import { learnedSpaceOf } from '../preprocess/steps/learned-distance.js';
 import type { FitOptions } from './fit-options.js';
 import { type ColumnReason, type Explained, listReasons, type UnseenText } from './reasons.js';
 
@@ -43,6 +52,8 @@ export abstract class FittedTableModel<
   constructor(
     private readonly algorithm: ScoringHooks,
     readonly snapshot: Snapshot,
+    /** How many parameter sets were tried: 1 without a search. A model file does not keep it. */
+    readonly trials?: number,
     private readonly scoresPerRow = 1,
   ) {}
 
@@ -55,9 +66,22 @@ export abstract class FittedTableModel<
     return this.snapshot.columns;
   }
 
-  /** The memory cells or detectors, in scaled coordinates, for a model that has them. */
+  /** The memory cells or detectors, in scaled or learned coordinates, for a model that has them. */
   get cells(): OwnCells {
     return this.algorithm.cells?.(this.snapshot.state) as OwnCells;
+  }
+
+  /**
+   * A cell's centre in the user's columns and units, less the columns that the cell ignores.
+   * @example model.cellCentre(model.explain([5.1, 3.5, 1.4, 0.2])[0].cell); // { petal_length: 1.4, ... }
+   */
+  cellCentre(cell: number): Record<string, PlainValue> {
+    const { cells, columns } = this;
+    if (!cells || !(Number.isInteger(cell) && cell >= 0 && cell < cells.count))
+      throw new UserError(`${this.algorithm.name} has no cell ${cell}.`);
+    const raw = toRawCentre(this.snapshot.preprocessing, columns, cells, cell);
+    const entries = columns.map((column, at) => [column.name, toPlainValue(column, raw[at])]);
+    return Object.fromEntries(entries.filter(([, value]) => value !== null));
   }
 
   get cellCount(): number | undefined {
@@ -81,7 +105,8 @@ export abstract class FittedTableModel<
 
   private explainColumns(features: Features): Explained {
     const { preprocessing, state, columns } = this.snapshot;
-    this.ownEffects ??= this.algorithm.columnEffects?.(state);
+    // Effects in a learned space would be those of its own columns, not the user's.
+    if (!learnedSpaceOf(preprocessing)) this.ownEffects ??= this.algorithm.columnEffects?.(state);
     if (this.ownEffects) return toRawEffects(preprocessing, columns, this.ownEffects(this.matrixOf(features)));
     const { contrasts, rivals } = this.contrast(features);
     const effects = shapleyValues(features, contrasts, (rows) => this.scoreFeatures(rows));

@@ -1,10 +1,11 @@
 import type { ModelDefinition } from '../core/definitions.js';
-import { type ParamSchema, type Params, type ParamValues, resolveParams, withCommonParams } from '../core/params.js';
+import { type ParamSchema, type Params, type ParamValues, withCommonParams } from '../core/params.js';
 import type { Random } from '../core/random.js';
 import type { TraceSet } from '../core/traces.js';
 import { type Traces, toTraceSet } from '../data/traces/trace-set.js';
 import { falseAlarmRateParam } from '../evaluation/thresholds.js';
 import { type FitOptions, randomOfFit } from './fit-options.js';
+import { resolveUnsearched } from './search.js';
 import { alertBudgetParam } from './traces/alert-threshold.js';
 import type { TraceAlgorithm } from './traces/algorithm.js';
 import type { CommonTraceParams } from './traces/calibration.js';
@@ -77,7 +78,10 @@ export function defineTraceDetector<Schema extends ParamSchema, State>(
   const definition = { ...algorithm, params } as TraceAlgorithm;
   return Object.assign(
     (given: Record<string, unknown> = {}) =>
-      new TraceDetector<State>(definition, resolveParams(definition, given) as ParamValues & CommonTraceParams),
+      new TraceDetector<State>(
+        definition,
+        resolveUnsearched(definition, given, 'it trains on normal traces alone') as ParamValues & CommonTraceParams,
+      ),
     {
       kind: 'trace-detector' as const,
       definition,

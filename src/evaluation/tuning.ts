@@ -1,13 +1,15 @@
-import { argMax, countEach } from '../core/arrays.js';
-import { checkLimit } from '../core/limits.js';
-import { choice, integer, type Params, type ParamValue, type ParamValues } from '../core/params.js';
+/** Scores the candidates of a parameter search by cross-validation inside the training rows. */
+import { argMax, concatenate } from '../core/arrays.js';
+import { UserError, unknownChoice } from '../core/errors.js';
+import { choice, identifier, integer, type Params } from '../core/params.js';
 import type { Random } from '../core/random.js';
-import type { Target } from '../core/table.js';
-import { hasRareClass } from './confusion.js';
-import { classificationEvidence, measureAll } from './measures/evidence.js';
-import { type ClassifySplit, classifyOutOfFold } from './out-of-fold.js';
+import { directionOf, knownMeasures } from './measures/descriptions.js';
+import { measureAll } from './measures/evidence.js';
+import type { AnyMeasure, Evidence } from './measures/measure.js';
+import { type Classified, type ClassifySplit, classifyOutOfFold } from './out-of-fold.js';
 import type { Split } from './splits.js';
 
+/** The parameters of a search, which every classifier and table detector takes. */
 export const tuningParams = {
   tune: choice({
     summary: 'search for parameters by cross-validation inside the training data',
@@ -22,71 +24,70 @@ export const tuningParams = {
     min: 2,
     max: 100,
   }),
-  tuneTrials: integer({ summary: 'combinations that a random search tries', default: 20, min: 1, max: 10_000 }),
-  tuneMetric: choice({
-    summary: 'what a search maximises; auto is AUC with a threshold, MCC with a rare class, else accuracy',
-    choices: ['auto', 'accuracy', 'balancedAccuracy', 'f1', 'mcc', 'auc'],
+  tuneTrials: integer({
+    summary: 'combinations that a random search tries; a grid divides its ranges as finely as this allows',
+    default: 20,
+    min: 1,
+    max: 10_000,
+  }),
+  tuneMetric: identifier({
+    summary:
+      'what a search optimises; auto is AUC for a detector or with threshold=mcc, MCC with a rare class, else accuracy',
     default: 'auto',
+    legal: 'auto or the key of a measure',
   }),
 };
 
+export type TuningParams = Params<typeof tuningParams>;
+
 /** A threshold is one number, which three folds fix as well as five at half the cost, unless rows are very few. */
-export function innerFoldCount({ tuneFolds }: Params<typeof tuningParams>, forThreshold = false, rows = 0): number {
+export function innerFoldCount({ tuneFolds }: TuningParams, forThreshold = false, rows = 0): number {
   if (tuneFolds !== 'auto') return tuneFolds;
   return forThreshold && rows >= 200 ? 3 : 5;
 }
 
-/** The values to try for each parameter. */
-export type Grid = Record<string, readonly ParamValue[]>;
-
-export function gridSize(grid: Grid): number {
-  return Object.values(grid).reduce((size, values) => size * values.length, 1);
+/** The built-in or user's measure that a model's `tuneMetric` names. */
+export function findTuneMeasure(model: string, key: string): AnyMeasure {
+  const measures = knownMeasures();
+  const measure = measures.find((known) => known.key === key);
+  if (!measure) throw unknownChoice(`${model} tuneMetric`, key, ['auto', ...measures.map((known) => known.key)]);
+  return measure;
 }
 
-/** Every combination, the last parameter changing fastest. */
-export function expandGrid(grid: Grid): ParamValues[] {
-  checkLimit('gridSize', gridSize(grid), 'parameter combinations');
-  return Object.entries(grid).reduce<ParamValues[]>(
-    (combinations, [key, values]) =>
-      combinations.flatMap((earlier) => values.map((value) => ({ ...earlier, [key]: value }))),
-    [{}],
-  );
+/** Refuses a measure that needs what this kind of model or data does not give, such as `popt` without module sizes. */
+export function checkTuneMeasure(model: string, { key, needs = [] }: AnyMeasure, evidence: Evidence): void {
+  const lacking = needs.filter((need) => evidence[need] === undefined);
+  if (lacking.length === 0) return;
+  const remedy = lacking.join() === 'effort' ? 'Name a size column with --effort.' : 'Choose another measure.';
+  throw new UserError(`${model}: tuneMetric=${key} cannot be measured on this data. ${remedy}`);
 }
 
-/** Up to `trials` distinct combinations, without listing the grid. */
-export function sampleGrid(grid: Grid, trials: number, random: Random): ParamValues[] {
-  if (gridSize(grid) <= trials) return expandGrid(grid);
-  const drawn = new Map<string, ParamValues>();
-  for (let draws = 0; drawn.size < trials && draws < 100 * trials; draws++) {
-    const combination = Object.fromEntries(Object.entries(grid).map(([key, values]) => [key, random.pick(values)]));
-    drawn.set(JSON.stringify(combination), combination);
-  }
-  return [...drawn.values()];
+/** How the candidates of one search are compared. */
+export interface Contest {
+  model: string;
+  /** Of every row of the table. */
+  labels: Int32Array;
+  splits: readonly Split[];
+  measure: AnyMeasure;
+  evidenceOf(answers: Classified & { rows: Int32Array }): Evidence;
 }
 
-/** The position of the candidate that does best on these inner folds of the training data; the first of equals. */
+/**
+ * The position of the candidate whose pooled out-of-fold predictions measure best; the first of equals. All candidates meet
+ * the same folds and the same random streams. One whose measure is undefined loses to any other.
+ */
 export function bestCandidate(
-  target: Target,
-  splits: readonly Split[],
+  { model, labels, splits, measure, evidenceOf }: Contest,
   candidates: readonly ClassifySplit[],
-  metric: string,
   random: Random,
 ): number {
+  const rows = concatenate(splits.map(({ test }) => test));
   return argMax(
     candidates.map((classify) => {
-      const { labels, ...answers } = classifyOutOfFold(target.labels, splits, random, classify);
-      return measureAll(classificationEvidence({ ...target, labels }, answers))[metric] ?? 0;
+      const evidence = evidenceOf({ ...classifyOutOfFold(labels, splits, random, classify), rows });
+      checkTuneMeasure(model, measure, evidence);
+      const value = measureAll(evidence, [measure])[measure.key];
+      return value === null ? -Infinity : directionOf(measure.key) * value;
     }),
   );
-}
-
-/** The measure that a search maximises. */
-export function searchMetric(
-  { labels, classes }: Target,
-  { tuneMetric }: Params<typeof tuningParams>,
-  tunesThreshold: boolean,
-): string {
-  if (tuneMetric !== 'auto') return tuneMetric;
-  if (tunesThreshold && classes.length === 2) return 'auc';
-  return hasRareClass(countEach(labels, classes.length)) ? 'mcc' : 'accuracy';
 }

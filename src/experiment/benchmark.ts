@@ -6,6 +6,7 @@ import type { Dataset, Job, JobResult, ModelEntry } from '../tasks/task.js';
 import { labelsInEffect } from './labels.js';
 import { bestFirst, resultOf } from './result.js';
 import { checksumOfData } from './store.js';
+import { tuningCautions } from './tuning-caution.js';
 
 /** A model's answers on each split, with undefined where its job failed. */
 export interface Answered {
@@ -103,8 +104,13 @@ export class Benchmark {
     const results = scored.map(({ result }, at) =>
       labels[at] === result.label ? result : { ...result, label: labels[at], labelAcross: result.label },
     );
+    const onTuning = tuningCautions(results.filter((_, at) => this.models[at].isTunable));
     return {
-      summary: { ...summary, notes: [...new Set([...summary.notes, ...scored.flatMap(({ notes }) => notes)])] },
+      summary: {
+        ...summary,
+        notes: [...new Set([...summary.notes, ...scored.flatMap(({ notes }) => notes)])],
+        ...(onTuning.length > 0 && { cautions: [...(summary.cautions ?? []), ...onTuning] }),
+      },
       results: results.sort(bestFirst(summary.rankBy)),
       dataset,
       answered: scored.map(({ answers }, at) => ({ label: labels[at], answers })),

@@ -1,11 +1,13 @@
 /** From a user's words to the checked models of a data set. */
+
 import { resolve } from 'node:path';
 import { UserError } from '../core/errors.js';
 import { underKey } from '../core/key-path.js';
 import { checkLimit } from '../core/limits.js';
 import { type ParamValues, parseNamedParams } from '../core/params.js';
-import { expandGrid } from '../evaluation/tuning.js';
-import type { Dataset, ModelEntry } from '../tasks/task.js';
+import { isTunable } from '../estimators/search.js';
+import { expandGrid } from '../evaluation/search-space.js';
+import { type Dataset, type ModelEntry, notesOnNamed } from '../tasks/task.js';
 import { buildModel } from './job.js';
 import { labelOf } from './labels.js';
 import { nameOfLive } from './live.js';
@@ -31,6 +33,7 @@ export async function planModels(dataset: Dataset, { models: asked, params = {} 
     });
     checkLimit('jobs', models.size * splits.length, 'jobs');
   }
+  if (asked) summary.notes.push(...notesOnNamed(lineUp, [...models.values()]));
   return [...models.values()];
 }
 
@@ -74,6 +77,7 @@ async function planModel(entry: ModelEntry, dataset: Dataset, defaults: ParamVal
     params,
     settings,
     baseline: definition.baseline,
+    isTunable: isTunable(definition),
     label: entry.hidden ? labelOf(entry.name, settings) : entry.label,
   };
 }

@@ -18,6 +18,7 @@ export function resultOf(
   const errors = jobs.flatMap(({ error }) => error ?? []);
   const { details, ...scores } = dataset.score(jobs, measures);
   const tuned = finished.flatMap((result) => (result.tuned ? [result.tuned] : []));
+  const trials = summarise(finished.map((result) => result.trials ?? null)).mean;
   const threshold = summarise(finished.map((result) => result.threshold ?? null)).mean;
   const expected = summarise(finished.map((result) => result.expectedFalseAlarmRate ?? null)).mean;
   const meanSeconds = (step: 'fit' | 'predict') => mean(finished.map(({ seconds }) => seconds[step])) || 0;
@@ -32,6 +33,7 @@ export function resultOf(
     ...(model.imported && { imported: true as const }),
     seconds: { fit: meanSeconds('fit'), predict: meanSeconds('predict') },
     ...(tuned.length > 0 && { tuned }),
+    ...(trials !== null && { trials }),
     ...(threshold !== null && { threshold }),
     ...falseAlarmsOf(model.params, scores.confusion, expected),
     ...(finished[0]?.importance && { importance: importanceOf(dataset, finished) }),

@@ -3,8 +3,8 @@ import { integer, real } from '../core/params.js';
 import { seedParam } from '../core/random.js';
 import type { TaskName } from '../core/study.js';
 import type { AnyMeasure } from '../evaluation/measures/measure.js';
+import type { Grid } from '../evaluation/search-space.js';
 import { labelDelayParam } from '../evaluation/stream.js';
-import type { Grid } from '../evaluation/tuning.js';
 import type { DatasetSpec, ProtocolSpec } from '../tasks/spec.js';
 import { isLive } from './live.js';
 

@@ -29,7 +29,7 @@ export function labelledCells(
 /** The `k` parameter. */
 export function votersParam(defaultCount: number) {
   const summary = 'how many of the nearest cells vote';
-  return integer({ summary, default: defaultCount, min: 1, max: 10_000, tune: [1, 3, 5, 7, 11] });
+  return integer({ summary, default: defaultCount, min: 1, max: 10_000, tune: [1, 3, 7, 15] });
 }
 
 type Voters = Pick<LabelledCells, 'labels' | 'classCount' | 'k' | 'votes'>;

@@ -1,17 +1,18 @@
 import { range } from '../core/arrays.js';
 import { UserError } from '../core/errors.js';
 import type { Grouping } from '../core/grouping.js';
-import type { FeatureMatrix, MatrixFormat } from '../core/matrix.js';
+import type { FeatureMatrix } from '../core/matrix.js';
 import { type Params, resolveParams } from '../core/params.js';
 import type { Column, Features } from '../core/table.js';
 import { coding } from './steps/coding.js';
 import { correlatedColumns } from './steps/correlated-columns.js';
 import { imputation } from './steps/imputation.js';
+import { learnedDistance } from './steps/learned-distance.js';
 import { levelsOf, oneHot } from './steps/one-hot.js';
 import { rareCategories } from './steps/rare-categories.js';
 import { rounding } from './steps/rounding.js';
 import { scaling } from './steps/scaling.js';
-import type { PlacedValue, RowMajor, Step, Supervision } from './steps/step.js';
+import type { PlacedValue, RowMajor, Step, StepSettings, Supervision } from './steps/step.js';
 import { strays } from './steps/strays.js';
 import { targetEncoding } from './steps/target-encoding.js';
 import { usefulColumns } from './steps/useful-columns.js';
@@ -29,6 +30,7 @@ const STEPS = [
   imputation,
   coding,
   oneHot,
+  learnedDistance,
 ] as const;
 
 /** The parameters of the steps, as one schema. */
@@ -69,7 +71,7 @@ export interface Preprocessed {
  */
 export function fitPreprocessing(
   data: Features,
-  given: MatrixFormat & Partial<Params<StepSchema>>,
+  given: StepSettings & Partial<Params<StepSchema>>,
   rows = range(data.rows),
   supervision?: Supervision,
 ): Preprocessed {

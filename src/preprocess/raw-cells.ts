@@ -1,14 +1,12 @@
 /** Maps points and effects from the feature matrix back to the user's own columns and units. */
-import type { ColumnEffects } from '../core/definitions.js';
+
+import type { Cells, ColumnEffects } from '../core/definitions.js';
 import type { Column } from '../core/table.js';
 import { type Preprocessing, toRawCell } from './preprocessing.js';
+import { learnedSpaceOf, leaveLearnedSpace } from './steps/learned-distance.js';
 
 /** A row of the feature matrix as a raw row. NaN stays NaN. Of a category's indicators, the highest wins. */
-export function toRawRow(
-  preprocessing: Preprocessing,
-  columns: readonly Column[],
-  point: ArrayLike<number>,
-): Float64Array {
+function toRawRow(preprocessing: Preprocessing, columns: readonly Column[], point: ArrayLike<number>): Float64Array {
   const raw = new Float64Array(columns.length).fill(Number.NaN);
   const highest = new Float64Array(columns.length);
   for (let place = 0; place < point.length; place++) {
@@ -20,6 +18,22 @@ export function toRawRow(
     highest[column] = point[place];
   }
   return raw;
+}
+
+/** A cell's centre as a raw row, with NaN in the columns that it ignores. */
+export function toRawCentre(
+  preprocessing: Preprocessing,
+  columns: readonly Column[],
+  { centres }: Cells,
+  cell: number,
+): Float64Array {
+  const width = preprocessing.levels.length;
+  const point = Array.from({ length: width }, (_, column) => centres[cell * width + column]);
+  // A learned space is the last step, and mixes columns, so it is undone for the whole point at once.
+  const space = learnedSpaceOf(preprocessing);
+  return space
+    ? toRawRow({ ...preprocessing, levels: space.levels }, columns, leaveLearnedSpace(space, point))
+    : toRawRow(preprocessing, columns, point);
 }
 
 /** A raw column's effect is the sum over all that it became. */

@@ -9,6 +9,7 @@ export class TrainingRows implements StepInput {
   readonly rows: number;
   readonly labels?: Int32Array;
   readonly split?: Supervision['split'];
+  readonly random?: Supervision['random'];
   readonly groups?: Int32Array;
   readonly times?: Float64Array;
   columns: readonly Column[];
@@ -24,6 +25,7 @@ export class TrainingRows implements StepInput {
   ) {
     this.labels = supervision?.labels;
     this.split = supervision?.split;
+    this.random = supervision?.random;
     this.rows = places.length;
     this.columns = data.columns;
     this.source = { rows: data.rows, width: data.columns.length, values: data.values };

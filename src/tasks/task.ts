@@ -35,6 +35,16 @@ export interface LineUp {
   params?: ParamValues;
   /** Says why they are given it. */
   note?: string;
+  /** Says that a model which the user names is not given it, and how to give it. */
+  noteOnNamed?(model: string): string;
+}
+
+/** What to say if a model that the user named leaves unset what the line-up would set. A ready-made one sets everything. */
+export function notesOnNamed({ params = {}, noteOnNamed }: LineUp, models: readonly ModelEntry[]): string[] {
+  const lacking = models.find(
+    ({ given, live }) => typeof live !== 'object' && Object.keys(params).some((key) => !(key in given)),
+  );
+  return lacking && noteOnNamed ? [noteOnNamed(lacking.name)] : [];
 }
 
 /** Data with its splits, which every model of a comparison meets alike. */
@@ -111,6 +121,7 @@ export interface ModelEntry {
   params: ParamValues;
   settings: ParamValues;
   baseline?: boolean;
+  isTunable?: boolean;
   /** The settings that the label leaves out. Undefined where the label is the user's own. */
   hidden?: string[];
 }
@@ -139,6 +150,8 @@ export interface JobResult {
   expectedFalseAlarmRate?: number;
   /** The values that a search chose. */
   tuned?: ParamValues;
+  /** How many parameter sets a table model tried. */
+  trials?: number;
   cellMap?: CellMap;
   /** For each column, how much worse the model does when it is shuffled. */
   importance?: Float64Array;

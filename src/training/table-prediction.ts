@@ -8,7 +8,7 @@ import type { FittedTableDetector } from '../estimators/table-detector.js';
 import { DETECTION_CLASSES } from '../evaluation/measures/evidence.js';
 import type { Classified } from '../evaluation/out-of-fold.js';
 import { scoresOfClass } from '../evaluation/ranking.js';
-import { toRawRow } from '../preprocess/raw-cells.js';
+import { toRawCentre } from '../preprocess/raw-cells.js';
 import { toPlainValue } from '../preprocess/rows.js';
 import { riskiest } from './riskiest.js';
 import type { FiredCell, PredictionBatch, PredictOptions } from './trainer.js';
@@ -70,10 +70,8 @@ const tidy = (value: number): number => (Math.abs(value) < 1e4 ? brief(value) : 
 function cellLister(model: TableModel, classes: string[] | undefined): ((row: Features) => FiredCell[]) | undefined {
   const { cells, columns, snapshot } = model;
   if (!cells || !model.hasFirings) return undefined;
-  const width = snapshot.preprocessing.levels.length;
   const centreOf = (cell: number): FiredCell['at'] => {
-    const point = Array.from({ length: width }, (_, column) => cells.centres[cell * width + column]);
-    const raw = toRawRow(snapshot.preprocessing, columns, point);
+    const raw = toRawCentre(snapshot.preprocessing, columns, cells, cell);
     const entries = columns.map((column, at) => [column.name, toPlainValue(column, tidy(raw[at]))]);
     return Object.fromEntries(entries.filter(([, value]) => value !== null));
   };

@@ -32,20 +32,20 @@ export const classifierTrainer: Trainer<TableData, Classifier, FittedClassifier>
     predictTable(model, source, options, (features) => model.classify(features), model.classes.map(String)),
 };
 
-type NormalRows = JobData & { table: Features; normal: Int32Array };
+type DetectorData = JobData & { table: Features };
 
-export const detectorTrainer: Trainer<NormalRows, TableDetector, FittedTableDetector> = {
+export const detectorTrainer: Trainer<DetectorData, TableDetector, FittedTableDetector> = {
   async load(spec) {
     const { source, options } = tableSourceOf(spec);
     const table = forDetection(await loadFeatures(source, options));
     const normal = normalRows(table);
     return {
-      data: { kind: 'table-detector', table, normal },
+      data: { kind: 'table-detector', table },
       notes: [describeTable(table), ...table.notes, ...table.cautions, `Training on ${normal.length} rows as normal.`],
       lineUp: { models: TABLE_DETECTOR_LINE_UP },
     };
   },
-  fit: ({ table, normal }, model, random) => model.fitRows(table, normal, random),
+  fit: ({ table }, model, random) => model.fitRows(table, range(table.rows), random),
   notesOn: () => [],
   tryOut,
   predict: (model, source, options) => predictTable(model, source, options, (features) => model.detect(features)),

@@ -11,7 +11,7 @@ import { exportOf, isDefined } from '../experiment/user-model.js';
 import { findModel, MODELS } from '../models/registry.js';
 import { asTraces } from '../tasks/registry.js';
 import type { DatasetSpec } from '../tasks/spec.js';
-import type { JobData, Model, ModelEntry } from '../tasks/task.js';
+import { type JobData, type Model, type ModelEntry, notesOnNamed } from '../tasks/task.js';
 import type { FittedModel } from './trainer.js';
 import { TRAINABLE, trainerOf } from './trainers.js';
 
@@ -41,6 +41,7 @@ export async function trainModel(
   const [entry] = asked ? [asked] : await entriesOf({ name: lineUp.models[0], params: lineUp.params });
   if (!asked && lineUp.note) notes.push(lineUp.note);
   const model = await buildModel(entry, kind);
+  if (asked) notes.push(...notesOnNamed(lineUp, [entry]));
   try {
     const fitted = (await fitShared(data, model, entry, seed, jobs)) ?? trainer.fit(data, model, randomOfSplit(seed));
     notes.push(...trainer.notesOn(fitted));

@@ -1,11 +1,17 @@
 import type { MeasureDescription } from '../../core/study.js';
 import { MEASURES } from './built-in.js';
+import type { AnyMeasure } from './measure.js';
 
 const descriptions = new Map<string, MeasureDescription>(MEASURES.map((measure) => [measure.key, measure]));
 
 /** Lets tables, charts and tests show a user's measure, which they meet by its key alone. */
 export function introduceMeasure(description: MeasureDescription): void {
   descriptions.set(description.key, description);
+}
+
+/** The built-in measures, and those that a user has defined in this process. */
+export function knownMeasures(): AnyMeasure[] {
+  return [...descriptions.values()].filter((description): description is AnyMeasure => 'compute' in description);
 }
 
 export function describeMeasure(key: string): MeasureDescription {

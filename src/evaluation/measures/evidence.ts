@@ -1,7 +1,8 @@
 /** From a model's answers to the values of the measures. */
+import { gather } from '../../core/arrays.js';
 import { UserError } from '../../core/errors.js';
 import type { Confusion, MetricValues } from '../../core/study.js';
-import type { Target } from '../../core/table.js';
+import { findSizeColumn, type LabelledFeatures, type Target } from '../../core/table.js';
 import { countConfusion, outcomesOf } from '../confusion.js';
 import { rank, scoresOfClass } from '../ranking.js';
 import { MEASURES } from './built-in.js';
@@ -33,6 +34,16 @@ export function classificationEvidence(truth: Truth, { scores, predicted }: Scor
     predicted,
     probabilities: scores,
   };
+}
+
+/** Of a classifier's answers for some `rows` of a table, with the effort of reading them if the table gives it. */
+export function tableEvidence(table: LabelledFeatures, answers: Scores & { rows: Int32Array }): Evidence {
+  const labels = gather(table.target.labels, answers.rows);
+  const evidence = classificationEvidence({ ...table.target, labels }, answers);
+  const size = findSizeColumn(table.columns);
+  if (size < 0) return evidence;
+  const effort = Float64Array.from(answers.rows, (row) => table.values[row * table.columns.length + size]);
+  return { ...evidence, effort };
 }
 
 /** Labels and predictions are 1 for anomalous, and there is one score a row. */

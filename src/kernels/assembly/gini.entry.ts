@@ -110,6 +110,11 @@ export function bestFeature(): i32 {
   return node.bestFeature;
 }
 
+/** How much the best cut lowers the node's Gini impurity, times the node's weight. */
+export function bestGain(): f64 {
+  return node.bestPurity - node.squaredWeights / node.weight;
+}
+
 export function bestLowRank(): u32 {
   return node.bestLowRank;
 }

@@ -11,7 +11,13 @@ import { addPathLengths, expectedPathLength, growIsolationTree, type IsolationTr
 
 const params = {
   trees: integer({ summary: 'isolation trees', default: 100, min: 1, max: 2_000 }),
-  sampleSize: integer({ summary: 'training rows drawn for each tree', default: 256, min: 2, max: 16_384 }),
+  sampleSize: integer({
+    summary: 'training rows drawn for each tree',
+    default: 256,
+    min: 2,
+    max: 16_384,
+    tune: 'log:32..2048',
+  }),
   calibrationRows: calibrationRowsParam,
 };
 

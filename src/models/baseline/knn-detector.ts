@@ -1,5 +1,5 @@
 import { CellPool, type Neighbour } from '../../affinity/pool.js';
-import { distanceParam, type Points } from '../../affinity/space.js';
+import { type Points, searchedDistanceParam } from '../../affinity/space.js';
 import { mean } from '../../core/arrays.js';
 import type { FeatureMatrix } from '../../core/matrix.js';
 import { choice, integer, type Params } from '../../core/params.js';
@@ -8,9 +8,20 @@ import { calibrationRowsParam, rowsWithin } from '../calibration-rows.js';
 import { outsideGroup } from '../outside-group.js';
 
 const params = {
-  k: integer({ summary: 'how many of the nearest normal rows count', default: 5, min: 1, max: 10_000 }),
-  method: choice({ summary: 'which of their distances is the score', choices: ['mean', 'largest'], default: 'mean' }),
-  distance: distanceParam,
+  k: integer({
+    summary: 'how many of the nearest normal rows count',
+    default: 5,
+    min: 1,
+    max: 10_000,
+    tune: 'log:1..50',
+  }),
+  method: choice({
+    summary: 'which of their distances is the score',
+    choices: ['mean', 'largest'],
+    default: 'mean',
+    tune: ['mean', 'largest'],
+  }),
+  distance: searchedDistanceParam,
   calibrationRows: calibrationRowsParam,
 };
 

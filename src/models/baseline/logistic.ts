@@ -19,7 +19,7 @@ export const logistic = defineClassifier({
       default: 1,
       min: 0,
       max: 1e9,
-      tune: [0.01, 0.1, 1, 10, 100],
+      tune: 'log:0.01..100',
     }),
     iterations: integer({ summary: 'most steps of the optimiser', default: 100, min: 1, max: 100_000 }),
   },

@@ -35,7 +35,7 @@ export const naiveBayes = defineClassifier({
       default: 1e-4,
       min: 1e-12,
       max: 100,
-      tune: [1e-9, 1e-4, 1e-2, 1e-1, 1],
+      tune: 'log:1e-9..1',
     }),
   },
   space: { scale: 'minmax', nominal: 'codes' },

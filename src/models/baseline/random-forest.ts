@@ -7,9 +7,9 @@ import { inPieces } from '../../core/pieces.js';
 import type { Random } from '../../core/random.js';
 import { defineClassifier } from '../../estimators/classifier.js';
 import { withScratch } from '../../kernels/heap.js';
+import { addVotes, type DecisionTree, TreeGrower } from '../../kernels/trees/decision-tree.js';
 import { rowsWithin } from '../calibration-rows.js';
 import { classPriors } from './class-scores.js';
-import { addVotes, type DecisionTree, TreeGrower } from './decision-tree.js';
 
 const params = {
   trees: integer({ summary: 'trees, each grown on its own bootstrap sample', default: 100, min: 1, max: 10_000 }),
@@ -33,7 +33,7 @@ const params = {
     default: 1,
     min: 1,
     max: LIMITS.rows,
-    tune: [1, 3, 10],
+    tune: 'log:1..20',
   }),
   maxDepth: integer({ summary: 'most splits on a path', default: 'none', min: 1, max: 1_000, words: ['none'] }),
 };

@@ -8,7 +8,7 @@ export const PARTITION_ROWS = 20_000;
 
 /** The parameters of both versions of AIRS. */
 export const airsParams = {
-  k: { ...votersParam(3), tune: [1, 3, 7, 15] },
+  k: votersParam(3),
   vote: choice({
     summary: 'a memory cell has one vote for each of the antigens it stands for, or cells have one each',
     choices: ['antigens', 'cells'],
@@ -19,12 +19,14 @@ export const airsParams = {
     default: 0.05,
     min: 0,
     max: 1,
+    tune: 'log:0.01..0.3',
   }),
   stimulationThreshold: real({
     summary: 'refinement stops once the mean stimulation of the ARBs reaches this',
     default: 0.95,
     min: 0,
     max: 1,
+    tune: '0.8..0.99',
   }),
   clonalRate: real({ summary: 'clones, and resources, of a fully stimulated ARB', default: 10, min: 1, max: 1000 }),
   hypermutationRate: real({

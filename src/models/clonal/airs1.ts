@@ -13,6 +13,7 @@ const airs1Params = {
     default: 0.1,
     min: 0.001,
     max: 1,
+    tune: 'log:0.03..0.3',
   }),
 };
 

@@ -2,9 +2,8 @@ import { type Brood, boxMutation, withBrood } from '../../affinity/brood.js';
 import type { Mutation } from '../../affinity/mutation.js';
 import { CellPool, type Neighbour } from '../../affinity/pool.js';
 import { Space, searchedDistanceParam } from '../../affinity/space.js';
-import { argMax, countEach, gather, range } from '../../core/arrays.js';
+import { argMax, clamp, countEach, gather, range } from '../../core/arrays.js';
 import type { ClassifierDefinition } from '../../core/definitions.js';
-import { UserError } from '../../core/errors.js';
 import { LIMITS } from '../../core/limits.js';
 import type { LabelledMatrix } from '../../core/matrix.js';
 import { integer, type Params, real } from '../../core/params.js';
@@ -14,19 +13,21 @@ import { type LabelledCells, labelledCells, nearestCellVote, votersParam } from 
 
 const clonalgParams = {
   poolSize: integer({
-    summary: 'antibodies, at most one for each training row',
+    summary: 'antibodies: at most one for each training row, and at least one for each class',
     default: 2000,
     words: ['all'],
     min: 2,
     max: LIMITS.poolSize,
+    tune: 'log:100..2000',
   }),
   clonalFactor: real({
     summary: 'the antibody of rank i gets clonalFactor x antibodies / i clones, and the first at least one',
     default: 0.1,
     min: 0,
     max: 10,
+    tune: [0.1, 0.5],
   }),
-  generations: integer({ summary: 'passes over the antigens', default: 10, min: 0, max: 10_000 }),
+  generations: integer({ summary: 'passes over the antigens', default: 10, min: 0, max: 10_000, tune: [2, 10] }),
   remainderRatio: real({
     summary: 'the share of the antibodies that is not memory',
     default: 0.1,
@@ -132,8 +133,7 @@ function cloneAndMutate(
 /** Distinct training rows, drawn so that the memory holds every class, each in its proportion. */
 function initialise(training: LabelledMatrix, { poolSize, remainderRatio }: ClonalgParams, space: Space): Antibodies {
   const { rows, width, values, labels, classCount } = training;
-  const size = poolSize === 'all' ? rows : Math.min(rows, poolSize);
-  if (size < classCount) throw new UserError(`clonalg poolSize must be at least ${classCount}, one for each class.`);
+  const size = poolSize === 'all' ? rows : clamp(poolSize, classCount, rows);
   const classSizes = countEach(labels, classCount);
   const seen = new Int32Array(classCount);
   const placeInClass = Float64Array.from(labels, (label) => seen[label]++ / classSizes[label]);

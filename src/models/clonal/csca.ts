@@ -20,7 +20,13 @@ const cscaParams = {
     max: LIMITS.poolSize,
   }),
   generations: integer({ summary: 'rounds of selection and cloning', default: 5, min: 0, max: 10_000, tune: [5, 10] }),
-  clonalFactor: real({ summary: 'clones in a generation, for each of its rows', default: 1, min: 0, max: 100 }),
+  clonalFactor: real({
+    summary: 'clones in a generation, for each of its rows',
+    default: 1,
+    min: 0,
+    max: 100,
+    tune: 'log:0.25..4',
+  }),
   fitnessThreshold: real({
     summary: 'an antibody is pruned unless its right answers for each wrong one exceed this',
     default: 1,

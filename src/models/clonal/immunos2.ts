@@ -15,7 +15,7 @@ export const immunos2 = defineClassifier({
       default: 0,
       min: 0,
       max: 1,
-      tune: [0, 0.1, 0.3, 1],
+      tune: '0..1',
     }),
     distance: searchedDistanceParam,
   },

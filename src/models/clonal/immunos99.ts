@@ -19,6 +19,7 @@ const immunos99Params = {
     default: 0.2,
     min: 0,
     max: 1,
+    tune: 'log:0.05..0.8',
   }),
   fitnessThreshold: real({
     summary: "antibodies less fit than this are pruned; auto is their group's mean fitness, and at most 1",
@@ -32,7 +33,7 @@ const immunos99Params = {
     default: 0.1,
     min: 0,
     max: 1,
-    tune: [0.03, 0.1, 0.3],
+    tune: 'log:0.03..0.3',
   }),
   sampleSize: integer({
     summary: 'training rows used, drawn from each class in proportion',

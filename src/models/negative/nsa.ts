@@ -10,7 +10,13 @@ import type { Random } from '../../core/random.js';
 import { defineClassifier } from '../../estimators/classifier.js';
 
 const nsaParams = {
-  detectors: integer({ summary: 'the most detectors for each class', default: 500, min: 1, max: LIMITS.poolSize }),
+  detectors: integer({
+    summary: 'the most detectors for each class',
+    default: 500,
+    min: 1,
+    max: LIMITS.poolSize,
+    tune: 'log:100..2000',
+  }),
   candidates: integer({ summary: 'the most candidates tried for each detector', default: 4, min: 1, max: 1000 }),
   randomShare: real({
     summary: 'the share of candidates drawn from the whole space; the rest are rows of the other classes',
@@ -31,7 +37,7 @@ const nsaParams = {
     default: 0.5,
     min: 0,
     max: 1,
-    tune: [0, 0.5, 0.9],
+    tune: '0..0.9',
   }),
   distance: searchedDistanceParam,
 };

@@ -9,7 +9,13 @@ import { candidateParams, candidateSource, medianOf, moveAway, PROBES, usualDist
 import { type DetectorSet, detectorResponse, detectorSet, matureHoldingOut } from './detector-set.js';
 
 const params = {
-  detectors: integer({ summary: 'most detectors', default: 1_000, min: 1, max: LIMITS.poolSize }),
+  detectors: integer({
+    summary: 'most detectors',
+    default: 1_000,
+    min: 1,
+    max: LIMITS.poolSize,
+    tune: 'log:100..2000',
+  }),
   radius: real({
     summary: "every detector's radius, or half its side; auto takes it from the spacing of the normal rows",
     default: 'auto',
@@ -22,12 +28,14 @@ const params = {
     default: 0.01,
     min: 0,
     max: 1e15,
+    tune: 'log:0.001..0.3',
   }),
   shape: choice({ summary: "the detectors' shape", default: 'sphere', choices: ['sphere', 'cube'] }),
   selection: choice({
     summary: 'keep detectors that match no normal row (negative), or that match one (positive)',
     default: 'negative',
     choices: ['negative', 'positive'],
+    tune: ['negative', 'positive'],
   }),
   moves: integer({
     summary: 'most steps that a candidate matching self takes away from it before it is discarded',

@@ -15,12 +15,14 @@ const params = {
     default: 0.99,
     min: 0,
     max: 0.99999,
+    tune: [0.9, 0.99, 0.999],
   }),
   depth: real({
     summary: 'how deep in a detector a point must lie to count as covered, as a share of its distance from self',
     default: 0.5,
     min: 0,
     max: 1,
+    tune: '0.1..0.9',
   }),
   selfRadius: real({
     summary: 'how far around a normal row everything counts as self; auto takes it from the room around self',
@@ -28,6 +30,7 @@ const params = {
     min: 0,
     max: 1e15,
     words: ['auto'],
+    tune: 'log:0.001..0.3',
   }),
   ...candidateParams,
   moves: integer({ summary: 'most steps that a new detector takes away from self', default: 4, min: 0, max: 10 }),

@@ -22,7 +22,7 @@ export const networkParams = {
     default: 3,
     min: 1,
     max: 10_000,
-    tune: [1, 3, 10],
+    tune: 'log:1..16',
   }),
   deathThreshold: real({
     summary:
@@ -34,7 +34,7 @@ export const networkParams = {
   }),
   generations: integer({ summary: 'passes over the antigens', default: 2, min: 1, max: 10_000 }),
   initialSize: integer({ summary: 'random cells to start from', default: 50, min: 1, max: LIMITS.poolSize }),
-  selectionSize: integer({ summary: 'cells selected for each antigen', default: 4, min: 1, max: 1000 }),
+  selectionSize: integer({ summary: 'cells selected for each antigen', default: 4, min: 1, max: 1000, tune: [1, 4] }),
   clones: integer({ summary: 'clones of the nearest cell; further ones get fewer', default: 10, min: 1, max: 1000 }),
   memorySize: integer({ summary: "the best of an antigen's clones that are kept", default: 2, min: 1, max: 1000 }),
   newcomers: integer({ summary: 'random cells added between generations', default: 5, min: 0, max: LIMITS.poolSize }),
@@ -56,6 +56,7 @@ export const networkParams = {
     summary: distanceParam.summary,
     choices: ['euclidean', 'manhattan', 'chebyshev'],
     default: 'euclidean',
+    tune: ['euclidean', 'manhattan'],
   }),
 };
 

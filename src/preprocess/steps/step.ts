@@ -1,6 +1,7 @@
 import type { Grouping } from '../../core/grouping.js';
 import type { MatrixFormat } from '../../core/matrix.js';
 import type { ParamSchema, Params } from '../../core/params.js';
+import type { Random } from '../../core/random.js';
 import type { Column } from '../../core/table.js';
 import type { ColumnSummary } from '../../kernels/columns.js';
 
@@ -14,6 +15,7 @@ export interface RowMajor {
 /** What a classifier's training rows have beyond a detector's, which are all normal. */
 export interface Supervision {
   labels: Int32Array;
+  random: Random;
   /** Inner folds of the training rows. */
   split(count: number): { train: Int32Array; test: Int32Array }[];
 }
@@ -27,6 +29,11 @@ export interface StepInput extends Grouping, Partial<Supervision> {
   /** The first step that asks for this, or for the summary, costs a copy of the rows. */
   matrix(): RowMajor;
   summary(): ColumnSummary;
+}
+
+export interface StepSettings extends MatrixFormat {
+  /** The classifier has `distance=learned`. */
+  learnsDistance?: boolean;
 }
 
 /** One value, and the place of its column. */
@@ -47,7 +54,7 @@ export interface Step<Learned = unknown, Schema extends ParamSchema = Record<nev
    */
   needsLabels?: boolean;
   /** Returns undefined when there is nothing to do. */
-  fit(training: StepInput, settings: MatrixFormat & Params<Schema>): Learned | undefined;
+  fit(training: StepInput, settings: StepSettings & Params<Schema>): Learned | undefined;
   /** Treats each row on its own, and may overwrite it. */
   apply(learned: Learned, rows: RowMajor): RowMajor;
   /** `apply` overwrites nothing, so it can read a table that was not copied for it. */

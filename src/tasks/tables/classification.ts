@@ -1,17 +1,16 @@
-import { countEach, gather } from '../../core/arrays.js';
+import { countEach } from '../../core/arrays.js';
 import { randomOfSplit } from '../../core/random.js';
 import { findSizeColumn, selectFeatures, type Target } from '../../core/table.js';
 import { defectsNamedBy } from '../../data/tables/roles/names.js';
 import type { Classifier } from '../../estimators/classifier.js';
 import { adoptClassifier } from '../../estimators/own-models.js';
 import { hasRareClass } from '../../evaluation/confusion.js';
-import { classificationEvidence } from '../../evaluation/measures/evidence.js';
-import type { Evidence } from '../../evaluation/measures/measure.js';
+import { tableEvidence } from '../../evaluation/measures/evidence.js';
 import { makeSplit, type Protocol, type SplittableTable, TRAINING_ONLY } from '../../evaluation/protocols.js';
 import { isTooWide } from '../../preprocess/steps/useful-columns.js';
-import { type Answers, type Dataset, fitThenPredict, type LineUp, type Task } from '../task.js';
-import { describeCells, splitTable, type TableData } from './dataset.js';
-import { idleParams } from './idle-params.js';
+import { type Dataset, fitThenPredict, type LineUp, type Task } from '../task.js';
+import { describeCells, describeSearch, splitTable, type TableData } from './dataset.js';
+import { idleClassifierParams } from './idle-params.js';
 import { permutationImportance } from './importance.js';
 import { type DescribedTable, loadDescribedTable } from './sources.js';
 
@@ -34,20 +33,19 @@ export const classification: Task<TableData, Classifier> = {
       () => model.fitRows(table, train, randomOfSplit(job.seed, job.split)),
       (classifier) => classifier.classify(testing),
     );
-    const tuned = Object.entries(fitted.params).filter(([key, value]) => value !== model.params[key]);
     return {
       ...result,
       ...describeCells(job, fitted),
+      ...describeSearch(model, fitted),
       threshold: fitted.snapshot.threshold,
       importance: permutationImportance(
         job,
         testing,
         result.answers,
         (rows) => fitted.classify(rows),
-        (answers) => classEvidence(table, { ...answers, rows: test }),
+        (answers) => tableEvidence(table, { ...answers, rows: test }),
       ),
-      idle: idleParams(job.model.given, model, table.target.classes.length, result.answers),
-      tuned: tuned.length > 0 ? Object.fromEntries(tuned) : undefined,
+      idle: idleClassifierParams(job.model.given, model, table.target.classes.length, result.answers),
     };
   },
 };
@@ -62,6 +60,9 @@ export function lineUpOf({ columns, target }: SplittableTable, trainingLabels: I
     ...(isRare(trainingLabels, target) && {
       params: { threshold: 'mcc' },
       note: 'One class is rare, so the default models have threshold=mcc.',
+      noteOnNamed: (model: string) =>
+        'One class is rare. The default models would have their thresholds tuned for it, but those that you name do not. ' +
+        `To tune them, add threshold=mcc to each, as in -m ${model}:threshold=mcc.`,
     }),
   };
 }
@@ -100,16 +101,7 @@ function splitClasses(table: DescribedTable, protocol: Protocol, seed: number): 
       shown: asksEffort ? SHOWN_WITH_EFFORT : SHOWN,
       lineUp: lineUpOf(table, hasOneTestSet ? neverTested : target.labels),
       scoresPerRow: target.classes.length,
-      evidenceOf: (answers) => classEvidence(table, answers),
+      evidenceOf: (answers) => tableEvidence(table, answers),
     },
   );
-}
-
-function classEvidence(table: SplittableTable, answers: Answers): Evidence {
-  const labels = gather(table.target.labels, answers.rows);
-  const evidence = classificationEvidence({ ...table.target, labels }, answers);
-  const size = findSizeColumn(table.columns);
-  if (size < 0) return evidence;
-  const effort = Float64Array.from(answers.rows, (row) => table.values[row * table.columns.length + size]);
-  return { ...evidence, effort };
 }

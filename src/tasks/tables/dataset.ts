@@ -6,13 +6,19 @@ import { UnsuitableData, UserError } from '../../core/errors.js';
 import { Random } from '../../core/random.js';
 import type { DatasetSummary } from '../../core/study.js';
 import { selectFeatures } from '../../core/table.js';
+import type { Classifier } from '../../estimators/classifier.js';
+import type { FittedClassifier } from '../../estimators/fitted-classifier.js';
+import { searches } from '../../estimators/search.js';
+import { checkHasAnomalies, normalRows, type TableDetector } from '../../estimators/table-detector.js';
 import type { FittedTableModel, TableSnapshot } from '../../estimators/table-model.js';
 import { MAPPED_POINTS, mapCells } from '../../evaluation/cell-map.js';
 import { countCopiedRows } from '../../evaluation/copies.js';
 import { focusOf } from '../../evaluation/measures/evidence.js';
+import type { Evidence } from '../../evaluation/measures/measure.js';
 import { makeSplit, planSplits, type SplittableTable } from '../../evaluation/protocols.js';
 import type { Split } from '../../evaluation/splits.js';
 import { numberTestSets } from '../../evaluation/statistics/test-sets.js';
+import { checkTuneMeasure, findTuneMeasure } from '../../evaluation/tuning.js';
 import { checkPreparedSize } from '../../preprocess/prepared-size.js';
 import { scorePredictions } from '../scoring.js';
 import type { ProtocolSpec } from '../spec.js';
@@ -63,17 +69,18 @@ export async function splitTable(
   };
   const mayRetest = !plan.poolsPredictions && (listed !== undefined || (protocol.repeats ?? 1) > 1);
   const testSets = mayRetest ? numberTestSets(plan.recipes, truth.testRows) : undefined;
+  const scoring = scorePredictions(truth, plan.recipes, plan.poolsPredictions);
   return {
     data: { kind, size: values.length, table: { columns, rows, values, target, groups, times, folds } },
     splits: plan.recipes,
     valueCount: values.length,
-    admit: admitterOf(table, splits),
+    admit: admitterOf(table, splits, scoring.blankEvidence),
     lineUp,
     rankings,
     importance: plan.poolsPredictions
       ? { objection: 'its test sets are too small to shuffle a column in. Use folds' }
       : { columns: columns.map((column) => column.name) },
-    ...scorePredictions(truth, plan.recipes, plan.poolsPredictions),
+    ...scoring,
     summary: {
       name,
       description,
@@ -92,11 +99,26 @@ export async function splitTable(
 }
 
 /** The split with the most training rows stands for all. */
-function admitterOf(table: SplittableTable, splits: Split[]): Dataset['admit'] {
+function admitterOf(table: SplittableTable, splits: Split[], evidence: Evidence): Dataset['admit'] {
   const largest = splits.reduce((a, b) => (b.train.length > a.train.length ? b : a));
-  return ({ definition, params }) => {
-    if ('space' in definition) checkPreparedSize(table, largest, definition.space, params);
+  return (model) => {
+    if (!('setup' in model)) return;
+    const { definition, params } = model;
+    checkPreparedSize(table, largest, definition.space, params);
+    if (!searches(model.setup)) return;
+    if (params.tuneMetric !== 'auto')
+      checkTuneMeasure(definition.name, findTuneMeasure(definition.name, params.tuneMetric), evidence);
+    if (model.kind === 'table-detector')
+      checkHasAnomalies(definition.name, largest.train.length - normalRows(table, largest.train).length);
   };
+}
+
+export function describeSearch(
+  { setup }: Classifier | TableDetector,
+  { params, trials }: Pick<FittedClassifier, 'params' | 'trials'>,
+): Pick<JobResult, 'tuned' | 'trials'> {
+  const chosen = Object.keys(params).filter((key) => Object.hasOwn(setup.space, key));
+  return { trials, tuned: searches(setup) ? Object.fromEntries(chosen.map((key) => [key, params[key]])) : undefined };
 }
 
 export function describeCells(

@@ -4,16 +4,21 @@ import { randomOfSplit } from '../../core/random.js';
 import { selectFeatures } from '../../core/table.js';
 import { forDetection } from '../../data/tables/detection.js';
 import { adoptDetector } from '../../estimators/own-models.js';
-import { normalRows, type TableDetector } from '../../estimators/table-detector.js';
+import { searches } from '../../estimators/search.js';
+import type { TableDetector } from '../../estimators/table-detector.js';
 import { detectionEvidence } from '../../evaluation/measures/evidence.js';
 import { makeSplit, type Protocol } from '../../evaluation/protocols.js';
 import { DETECTION_SHOWN } from '../scoring.js';
 import { type Dataset, fitThenPredict, type Task } from '../task.js';
-import { describeCells, splitTable, type TableData } from './dataset.js';
+import { describeCells, describeSearch, splitTable, type TableData } from './dataset.js';
+import { idleDetectorParams } from './idle-params.js';
 import { permutationImportance } from './importance.js';
 import { type DescribedTable, loadDescribedTable } from './sources.js';
 
 export const TABLE_DETECTOR_LINE_UP = ['repertoire', 'v-detector', 'rnsa', 'knn', 'isolation-forest'];
+
+const SEARCH_NOTE =
+  "A detector's search is scored on the labelled anomalies among its training rows, so it is not trained on normal rows alone.";
 
 export const tableDetection: Task<TableData, TableDetector> = {
   modelKinds: ['table-detector'],
@@ -23,9 +28,9 @@ export const tableDetection: Task<TableData, TableDetector> = {
   run(job, model) {
     const { table } = job.data;
     const { train, test } = makeSplit(table, job.split, job.seed);
-    const [normal, testing] = [normalRows(table, train), selectFeatures(table, test)];
+    const testing = selectFeatures(table, test);
     const [fitted, result] = fitThenPredict(
-      () => model.fitRows(table, normal, randomOfSplit(job.seed, job.split)),
+      () => model.fitRows(table, train, randomOfSplit(job.seed, job.split)),
       (detector) => detector.detect(testing),
     );
     const importance = permutationImportance(
@@ -35,7 +40,15 @@ export const tableDetection: Task<TableData, TableDetector> = {
       (rows) => fitted.detect(rows),
       (answers) => detectionEvidence(gather(table.target.labels, test), answers),
     );
-    return { ...result, ...describeCells(job, fitted), threshold: fitted.threshold, importance };
+    return {
+      ...result,
+      ...describeCells(job, fitted),
+      ...describeSearch(model, fitted),
+      threshold: fitted.threshold,
+      importance,
+      idle: idleDetectorParams(job.model.given, model),
+      notes: searches(model.setup) ? [SEARCH_NOTE] : undefined,
+    };
   },
 };
 

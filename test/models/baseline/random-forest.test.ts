@@ -3,7 +3,7 @@ import { expect, test } from 'vitest';
 import { argMax, mean, range, sum } from '../../../src/core/arrays.js';
 import { Random } from '../../../src/core/random.js';
 import { withScratch } from '../../../src/kernels/heap.js';
-import { addVotes, TreeGrower } from '../../../src/models/baseline/decision-tree.js';
+import { addVotes, TreeGrower } from '../../../src/kernels/trees/decision-tree.js';
 import { randomForest } from '../../../src/models/baseline/random-forest.js';
 import { fitBothWays } from '../../support/fits.js';
 import { column, gaussianRows } from '../../support/plain-rows.js';

@@ -31,6 +31,7 @@ const params = {
     min: 1e-4,
     max: 1,
     words: ['auto'],
+    tune: 'log:0.03..0.3',
   }),
   maxDepth: integer({
     summary: 'most splits on a path; auto rises with the rows from 3 to 8',
@@ -55,7 +56,13 @@ const params = {
     max: LIMITS.rows,
     words: ['auto', 'all'],
   }),
-  penalty: real({ summary: "weight of the ridge penalty on a leaf's step", default: 1, min: 1e-6, max: 1e9 }),
+  penalty: real({
+    summary: "weight of the ridge penalty on a leaf's step",
+    default: 1,
+    min: 1e-6,
+    max: 1e9,
+    tune: 'log:0.1..30',
+  }),
 };
 type Settings = Params<typeof params>;
 

@@ -19,7 +19,7 @@ const params = {
     default: 1,
     min: 1e-6,
     max: 1e6,
-    tune: [0.3, 1, 10, 100],
+    tune: 'log:0.1..100',
   }),
   gamma: real({
     summary: "how fast similarity falls with the squared distance; auto is 1 over the columns' total variance",
@@ -27,6 +27,7 @@ const params = {
     min: 1e-12,
     max: 1e6,
     words: ['auto'],
+    tune: 'log:0.001..1',
   }),
   sampleSize: integer({
     summary: 'about the most rows to learn from, since the time grows with their square',

@@ -23,7 +23,7 @@ export const repertoire = defineClassifier({
       default: 4,
       min: 1,
       max: 16,
-      tune: [2, 4, 6],
+      tune: '2..8',
     }),
     rounds: integer({
       summary: 'most rounds of clonal selection for one rule',

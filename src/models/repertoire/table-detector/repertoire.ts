@@ -20,8 +20,20 @@ const params = {
     min: 1,
     max: 200,
   }),
-  featureShare: real({ summary: 'share of the features that a lineage sees', default: 1, min: 0, max: 1 }),
-  quorum: integer({ summary: 'cells of a lineage that rebuild a row together', default: 64, min: 1, max: 1_000 }),
+  featureShare: real({
+    summary: 'share of the features that a lineage sees',
+    default: 1,
+    min: 0,
+    max: 1,
+    tune: [0.5, 1],
+  }),
+  quorum: integer({
+    summary: 'cells of a lineage that rebuild a row together',
+    default: 64,
+    min: 1,
+    max: 1_000,
+    tune: 'log:8..256',
+  }),
   lineageSize: integer({
     summary: 'most cells in a lineage; each lineage takes its own from the normal rows',
     default: 10_000,

@@ -1,8 +1,8 @@
 import { sum } from '../../core/arrays.js';
 import type { LabelledMatrix } from '../../core/matrix.js';
 import { inPieces } from '../../core/pieces.js';
-import { giniKernel } from '../../kernels/gini.generated.js';
-import { heap } from '../../kernels/heap.js';
+import { giniKernel } from '../gini.generated.js';
+import { heap } from '../heap.js';
 import { rankColumn } from './ranked-column.js';
 
 /**
@@ -62,6 +62,11 @@ export class GiniSplitter {
   /** Of the features tried on this node; -1 while none splits it. */
   get bestFeature(): number {
     return this.kernel.bestFeature();
+  }
+
+  /** How much the best split lowers the node's Gini impurity, times the node's weight. */
+  get bestGain(): number {
+    return this.kernel.bestGain();
   }
 
   /** Halfway between the values on either side of the best split. */

@@ -31,6 +31,8 @@ interface Bud {
 
 /** Grows CART trees on samples of one table, which is ranked once for all of them. */
 export class TreeGrower {
+  /** Each feature's total decrease in impurity, over the trees grown so far: Breiman's Gini importance. */
+  readonly importances: Float64Array;
   private readonly splitter: GiniSplitter;
   private features: Int32Array = new Int32Array();
   private readonly splits: Int32Array;
@@ -41,6 +43,7 @@ export class TreeGrower {
     private readonly limits: TreeLimits,
   ) {
     this.splitter = new GiniSplitter(training, limits.minLeaf);
+    this.importances = new Float64Array(training.width);
     this.splits = new Int32Array(3 * training.rows);
     this.thresholds = new Float64Array(training.rows);
   }
@@ -64,6 +67,7 @@ export class TreeGrower {
         link = count++;
         splits[3 * link] = splitter.bestFeature;
         thresholds[link] = splitter.bestThreshold();
+        this.importances[splitter.bestFeature] += splitter.bestGain;
         const middle = splitter.partition();
         const { start, end, depth, constants } = bud;
         buds.push(
