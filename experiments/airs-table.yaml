@@ -5,7 +5,7 @@
 title: The published AIRS figures
 comparisons:
   - datasets: [iris, diabetes]
-    models: &models ['airs2:tune=grid', 'knn:tune=grid']
+    models: &models ['airs2:k=1/3/7/15,distance=euclidean/manhattan', 'knn:k=1/3/7/15,distance=euclidean/manhattan']
     protocol: { folds: 10, repeats: 10 }
 
   # The usual split: the first 200 rows train. Fold -1 is never tested.

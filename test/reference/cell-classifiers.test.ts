@@ -66,6 +66,8 @@ test.each([
 ])('tuned airs2 comes within 2 points of the published figure on %s, %d', async (name, published, folds) => {
   // Nested searches on the last two take a quarter of a minute for each seed.
   const seeds = ['diabetes', 'sonar'].includes(name) ? SEEDS.slice(0, 3) : SEEDS;
-  const runs = seeds.map((seed) => accuracy(airs2({ tune: 'grid' }), name, seed, folds));
+  const runs = seeds.map((seed) =>
+    accuracy(airs2({ k: [1, 3, 7, 15], distance: ['euclidean', 'manhattan'] }), name, seed, folds),
+  );
   expect(await meanOf(`tuned airs2 on ${name}`, runs)).toBeGreaterThanOrEqual(published - 2);
 });

@@ -4,6 +4,7 @@ import { CellPool, type Neighbour } from '../../affinity/pool.js';
 import { Space, searchedDistanceParam } from '../../affinity/space.js';
 import { argMax, clamp, countEach, gather, range } from '../../core/arrays.js';
 import type { ClassifierDefinition } from '../../core/definitions.js';
+import { UserError } from '../../core/errors.js';
 import { LIMITS } from '../../core/limits.js';
 import type { LabelledMatrix } from '../../core/matrix.js';
 import { integer, type Params, real } from '../../core/params.js';
@@ -13,7 +14,7 @@ import { type LabelledCells, labelledCells, nearestCellVote, votersParam } from 
 
 const clonalgParams = {
   poolSize: integer({
-    summary: 'antibodies: at most one for each training row, and at least one for each class',
+    summary: 'antibodies, at most one for each training row',
     default: 2000,
     words: ['all'],
     min: 2,
@@ -131,8 +132,12 @@ function cloneAndMutate(
 }
 
 /** Distinct training rows, drawn so that the memory holds every class, each in its proportion. */
-function initialise(training: LabelledMatrix, { poolSize, remainderRatio }: ClonalgParams, space: Space): Antibodies {
+function initialise(training: LabelledMatrix, params: ClonalgParams & { tune?: string }, space: Space): Antibodies {
   const { rows, width, values, labels, classCount } = training;
+  const { poolSize, remainderRatio, tune = 'none' } = params;
+  // A search draws sizes without knowing the classes, so there a size that is too small is raised.
+  if (poolSize !== 'all' && poolSize < classCount && tune === 'none')
+    throw new UserError(`clonalg poolSize must be at least ${classCount}, one for each class.`);
   const size = poolSize === 'all' ? rows : clamp(poolSize, classCount, rows);
   const classSizes = countEach(labels, classCount);
   const seen = new Int32Array(classCount);
