@@ -4,6 +4,7 @@ import type { Command } from 'commander';
 import { UserError } from '../core/errors.js';
 import { MODEL_FORMAT } from '../storage/formats.js';
 import { isStoredAs } from '../storage/stored.js';
+import { checkReplaceable } from '../storage/write-whole.js';
 
 export interface ModelOutput {
   output: string;
@@ -20,6 +21,7 @@ export function checkModelOutput({ output, force }: ModelOutput): void {
   if (output === '-') throw new UserError('A model is written to a file, not to standard output. Give -o a file name.');
   if (!existsSync(dirname(output)))
     throw new UserError(`Cannot write ${output}: there is no folder ${dirname(output)}.`);
+  checkReplaceable(output);
   // An empty file, as from mktemp, holds nothing to lose.
   if (force || !existsSync(output) || statSync(output).size === 0 || isStoredAs(MODEL_FORMAT, output)) return;
   throw new UserError(`${output} exists and is not a model file. Choose another name, or pass --force.`);

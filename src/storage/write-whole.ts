@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { appendFileSync, chmodSync, realpathSync, renameSync, rmSync, statSync } from 'node:fs';
+import { accessSync, appendFileSync, chmodSync, constants, realpathSync, renameSync, rmSync, statSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { UserError } from '../core/errors.js';
 
@@ -10,8 +10,8 @@ import { UserError } from '../core/errors.js';
  * A file that is replaced keeps its mode, and a link to it stays a link.
  */
 export function writeWhole(path: string, content: string | Uint8Array | Generator<string>, flush = false): void {
+  checkReplaceable(path);
   const old = statSync(path, { throwIfNoEntry: false });
-  if (old && !old.isFile()) throw new UserError(`${path} is not an ordinary file.`);
   const target = old ? realpathSync(path) : path;
   const draft = join(dirname(target), `.aisbench-${randomUUID()}.tmp`);
   try {
@@ -23,5 +23,24 @@ export function writeWhole(path: string, content: string | Uint8Array | Generato
   } catch (error) {
     rmSync(draft, { force: true });
     throw error;
+  }
+}
+
+/** A rename needs no permission on the file that it replaces, and root may write any file, so the mode is checked too. */
+export function checkReplaceable(path: string): void {
+  const old = statSync(path, { throwIfNoEntry: false });
+  if (!old) return;
+  if (!old.isFile()) throw new UserError(`${path} is not an ordinary file.`);
+  if ((old.mode & 0o222) === 0 || !mayWrite(path)) {
+    throw new UserError(`${path} is read-only. Choose another name, or make it writable.`);
+  }
+}
+
+function mayWrite(path: string): boolean {
+  try {
+    accessSync(path, constants.W_OK);
+    return true;
+  } catch {
+    return false;
   }
 }

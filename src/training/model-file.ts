@@ -41,6 +41,7 @@ export async function save(model: FittedModel, path: string): Promise<void> {
   try {
     writeWhole(path, text, true);
   } catch (error) {
+    if (isUserError(error)) throw error;
     // The system's message names the draft, not the user's file.
     throw new UserError(`Cannot write ${path}: ${messageOf(error).replace(/, \w+ '.*/, '')}.`, { cause: error });
   }

@@ -111,3 +111,10 @@ test('progress names the work in hand, and estimates from the jobs that this run
   expect(progressText(progress, 50, 30_000)).toBe('60/100 jobs in 30 s, about 2 min left: iris, airs2');
   expect(progressText(progress, 60, 30_000)).toBe('60/100 jobs in 30 s: iris, airs2');
 });
+
+test.each([[[]], [['--force']]])('-o leaves a read-only file alone, even for root, with %j', (flags) => {
+  const file = scratchFile('model.json', '');
+  chmodSync(file, 0o444);
+  const { status, stderr } = aisbench(['train', 'iris', '-m', 'knn', '-o', file, ...flags]);
+  expect([status, stderr, readFileSync(file, 'utf8')]).toEqual([2, expect.stringContaining('is read-only'), '']);
+});

@@ -3,6 +3,7 @@ import { mkdir, rename, rm, writeFile } from 'node:fs/promises';
 import { dirname, extname, join } from 'node:path';
 import { UserError } from '../../core/errors.js';
 import { type EventStream, SIGNAL_NAMES, STREAM_LABELS, type StreamEvent } from '../../core/stream.js';
+import { checkReplaceable } from '../../storage/write-whole.js';
 import { CONNECTION_PARTS, formatAddress } from './connections.js';
 
 type FieldValue = string | number | null;
@@ -55,6 +56,7 @@ export async function exportStream(stream: EventStream, path: string): Promise<n
       );
     }
   }
+  checkReplaceable(path);
   const draft = join(dirname(path), `.aisbench-${randomUUID()}.tmp`);
   await mkdir(dirname(path), { recursive: true });
   try {
