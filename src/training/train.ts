@@ -1,6 +1,8 @@
 import { basename } from 'node:path';
 import type { ModelKind } from '../core/definitions.js';
 import { UserError } from '../core/errors.js';
+import { groupBy } from '../core/group.js';
+import { listed } from '../core/phrases.js';
 import { randomOfSplit } from '../core/random.js';
 import { expandGroup } from '../data/catalog/groups.js';
 import { isCataloguedTable } from '../data/catalog/locate.js';
@@ -33,7 +35,14 @@ export async function trainModel(
   note: (text: string) => void,
 ): Promise<FittedModel> {
   const sources: string[] = [];
-  for (const source of given) sources.push(...((await expandGroup(source, note))?.sources ?? [source]));
+  for (const source of given) {
+    const group = await expandGroup(source, note);
+    sources.push(...(group?.sources ?? [source]));
+    for (const [reason, members] of groupBy(group?.passedOver ?? [], (member) => member.reason)) {
+      const names = members.map(({ name }) => name);
+      note(`Passed over ${listed(names, Infinity)}: ${reason}`);
+    }
+  }
   const [asked] = named === undefined ? [] : await entriesOf({ name: named });
   const { kind, spec } = await chooseTraining({ ...reading, sources }, asked ? await kindsOf(asked) : TRAINABLE);
   const trainer = await trainerOf(kind);

@@ -1,9 +1,13 @@
+import { spawn } from 'node:child_process';
 import { createHash } from 'node:crypto';
+import { once } from 'node:events';
+import { readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { expandGroup } from '../../src/data/catalog/groups.js';
 import { loadTable } from '../../src/data/tables/load.js';
-import { aisbenchLater } from '../support/cli.js';
+import { aisbenchLater, CLI } from '../support/cli.js';
 import { filesIn, serve, useCache, useEnvironment } from '../support/servers.js';
 
 const COLUMNS = ['serial real', 'verdict {good,bad}', 'weight real', 'hint real', 'price real', 'class {a,b}'];
@@ -130,6 +134,68 @@ test('a suite stands for its data sets, and passes over one that OpenML lacks', 
     sources: ['openml:31', 'openml:32'],
     passedOver: [{ name: 'openml:33', reason: expect.stringContaining('Unknown dataset') }],
   });
+});
+
+test.each([
+  ['is missing', (response) => response.writeHead(404).end(), 'answered 404'],
+  ['is cut', cut, 'Could not fetch'],
+  ['fails its checksum', (response) => response.end(`${ARFF}\n`), 'checksum'],
+])('a suite passes over a member whose file %s', async (_, answer, reason) => {
+  const second = (response, root) => describing(32, { url: `${root}/second` })(response, root);
+  await openml({ ...SUITE, '/api/v1/json/data/32': second, '/second': answer, '/api/v1/json/data/33': describing(33) });
+  expect(await expandGroup('openml:suite/99')).toEqual({
+    sources: ['openml:31', 'openml:33'],
+    passedOver: [{ name: 'openml:32', reason: expect.stringContaining(reason) }],
+  });
+});
+
+test('train on a group names the members that it lacks', async () => {
+  const { cache } = await openml({ ...SUITE, '/api/v1/json/data/32': fault('111', 'Unknown dataset') });
+  const { status, stderr } = await aisbenchLater([
+    'train',
+    'openml:suite/99',
+    '-m',
+    'knn',
+    '-o',
+    join(cache, 'knn.json'),
+  ]);
+  expect([status, stderr.match(/(?<=Passed over )openml:\d+/g)]).toEqual([0, ['openml:32', 'openml:33']]);
+});
+
+test('a rate limit stops a suite, since it is no fault of one member', async () => {
+  const limited = (response) => response.writeHead(429, { 'retry-after': 3600 }).end();
+  await openml({ ...SUITE, [FILE]: [SOUND[FILE], limited] });
+  await expect(expandGroup('openml:suite/99')).rejects.toThrow('wait 3600 s');
+});
+
+test.each([
+  ['31.arff', (text) => text.replace('good', 'gold'), [DESCRIPTION, FILE]],
+  ['31.json', (text) => text.slice(0, 40), [DESCRIPTION]],
+  ['31.json', (text) => text.replace(/(?<=md5_checksum":")./, 'x'), [DESCRIPTION]],
+])('a damaged %s in the cache is fetched again', async (name, damage, requests) => {
+  const { asked, cache } = await openml();
+  const sound = await loadTable('openml:31');
+  const path = join(filesIn(cache)[0].parentPath, name);
+  writeFileSync(path, damage(readFileSync(path, 'utf8')));
+  expect(await loadTable('openml:31')).toEqual(sound);
+  await loadTable('openml:31');
+  expect(asked.slice(2)).toEqual(requests);
+});
+
+test('a declared target that is absent is an error, unless the user names another', async () => {
+  await openml({ [DESCRIPTION]: describing(31, { default_target_attribute: 'outcome' }) });
+  await expect(loadTable('openml:31')).rejects.toThrow('declares the target "outcome", but has no such column');
+  expect((await loadTable('openml:31', { target: 'class' })).target.name).toBe('class');
+});
+
+test.each(['SIGINT', 'SIGTERM'] as const)('%s during a download leaves no file', async (signal) => {
+  const { cache } = await openml({ [FILE]: (response) => response.writeHead(200).write('@relation') });
+  const child = spawn(process.execPath, [CLI, 'datasets', 'fetch', 'openml:31']);
+  onTestFinished(() => void child.kill('SIGKILL'));
+  await vi.waitFor(() => expect(filesIn(cache)).toHaveLength(1), 30_000);
+  child.kill(signal);
+  expect(await once(child, 'exit')).toEqual([null, signal]);
+  expect(filesIn(cache)).toEqual([]);
 });
 
 test('the command line fetches a data set, and then needs no server', async () => {

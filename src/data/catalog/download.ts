@@ -1,4 +1,4 @@
-/** The one way that aisbench downloads: through the user's proxy, patient with a busy server, and never showing a password. */
+/** All downloads go through here. They follow the user's proxy, retry a busy server, and never print a password. */
 import { setTimeout as sleep } from 'node:timers/promises';
 import { EnvHttpProxyAgent, fetch, type Response } from 'undici';
 import { isUserError, messageOf, UserError } from '../../core/errors.js';
@@ -6,9 +6,20 @@ import { isUserError, messageOf, UserError } from '../../core/errors.js';
 const ATTEMPTS = 4;
 const FIRST_PAUSE_SECONDS = 0.25;
 const LONGEST_PAUSE_SECONDS = 60;
-/** Of silence, and not of the whole download, which may be large. */
-const PATIENCE_MS = 120_000;
-const BUSY = [429, 500, 502, 503, 504];
+/** How long a server may stay silent. A whole download has no time limit, since it may be large. */
+const IDLE_TIMEOUT_MS = 120_000;
+const RETRIED = [429, 500, 502, 503, 504];
+const OVERLOADED = [429, 503];
+
+/** Every try failed. A server that is silent or overloaded would fail other downloads too. */
+export class FailedDownload extends UserError {
+  constructor(
+    message: string,
+    readonly server: 'silent' | 'overloaded' | 'answering',
+  ) {
+    super(message);
+  }
+}
 
 /** `what` is the option or variable that gave it. A mistyped address is not quoted, since its password could be anywhere. */
 export function parseAddress(address: string, what: string): URL {
@@ -35,16 +46,18 @@ export async function download<Result>(url: URL, read: (response: Response) => P
   try {
     for (let attempt = 1; ; attempt++) {
       let pause = FIRST_PAUSE_SECONDS * 2 ** (attempt - 1);
+      let server: FailedDownload['server'] = 'silent';
       try {
         const response = await fetch(shown(url) + url.search, { dispatcher, headers: credentialsOf(url) });
-        if (!BUSY.includes(response.status)) return await read(response);
+        server = OVERLOADED.includes(response.status) ? 'overloaded' : 'answering';
+        if (!RETRIED.includes(response.status)) return await read(response);
         const asked = secondsToWait(response);
         pause = Math.max(pause, asked);
         throw new Error(`the server answered ${response.status}${asked > 0 ? `, and asks to wait ${asked} s` : ''}`);
       } catch (error) {
         if (isUserError(error)) throw error;
         if (attempt === ATTEMPTS || pause > LONGEST_PAUSE_SECONDS) {
-          throw new UserError(`Could not fetch ${shown(url)}: ${rootCause(error)}.`);
+          throw new FailedDownload(`Could not fetch ${shown(url)}: ${rootCause(error)}.`, server);
         }
       }
       await sleep(1000 * pause);
@@ -61,7 +74,12 @@ function proxyAgent(): EnvHttpProxyAgent {
     return value ? parseAddress(value.includes('://') ? value : `http://${value}`, name.toUpperCase()).href : '';
   };
   const [httpProxy, httpsProxy] = ['http_proxy', 'https_proxy'].map(proxyIn);
-  return new EnvHttpProxyAgent({ httpProxy, httpsProxy, headersTimeout: PATIENCE_MS, bodyTimeout: PATIENCE_MS });
+  return new EnvHttpProxyAgent({
+    httpProxy,
+    httpsProxy,
+    headersTimeout: IDLE_TIMEOUT_MS,
+    bodyTimeout: IDLE_TIMEOUT_MS,
+  });
 }
 
 /** `fetch` refuses an address with a password, and drops this header when it is sent on to another host. */

@@ -1,12 +1,12 @@
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
-import { mkdir, mkdtemp, rename, rm } from 'node:fs/promises';
+import { rm, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { UserError, unknownChoice } from '../../core/errors.js';
 import { groupBy } from '../../core/group.js';
 import { counted, listed } from '../../core/phrases.js';
 import { sha256 } from '../../storage/stored.js';
-import { writeWhole } from '../../storage/write-whole.js';
 import { unpackArchive } from './archive.js';
+import { writeThroughDraft } from './draft.js';
 import { ADFA_FOLDER, CATALOG, type Entry, entryNamed, pathsOf } from './entries.js';
 import { obtain, type Pin, readPins, UnavailableFile } from './pins.js';
 
@@ -86,16 +86,12 @@ export async function fetchEntry(entry: Entry, { cache, from, pins = readPins() 
     const file = join(cache, pin.path);
     if (existsSync(file) && sha256(readFileSync(file)) === pin.sha256) continue;
     const bytes = await obtain([pin], from);
-    await mkdir(dirname(file), { recursive: true });
-    writeWhole(file, bytes, true);
+    await writeThroughDraft(file, (draft) => writeFile(draft, bytes, { flush: true }));
   }
 }
 
-/** Unpacks beside the folder and then renames, so that a half-written set is never seen. */
-async function unpackTraces(archive: Uint8Array, folder: string): Promise<void> {
-  await mkdir(dirname(folder), { recursive: true });
-  const draft = await mkdtemp(`${folder}.partial-`);
-  try {
+function unpackTraces(archive: Uint8Array, folder: string): Promise<void> {
+  return writeThroughDraft(folder, async (draft) => {
     for await (const [name, content] of unpackArchive(archive)) {
       const path = ADFA_TRACE.exec(name)?.[1];
       if (!path) continue;
@@ -103,8 +99,5 @@ async function unpackTraces(archive: Uint8Array, folder: string): Promise<void> 
       writeFileSync(join(draft, path), content);
     }
     await rm(folder, { recursive: true, force: true });
-    await rename(draft, folder);
-  } finally {
-    await rm(draft, { recursive: true, force: true });
-  }
+  });
 }

@@ -1,13 +1,14 @@
 /** OpenML's data sets and suites, by its version 1 API. The network is used only for what the cache lacks. */
-import { createHash, randomUUID } from 'node:crypto';
-import { createWriteStream, existsSync, mkdirSync, readFileSync } from 'node:fs';
-import { rename, rm } from 'node:fs/promises';
-import { dirname, join } from 'node:path';
+import { createHash } from 'node:crypto';
+import { createReadStream, createWriteStream } from 'node:fs';
+import { readFile, writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
 import { json } from 'node:stream/consumers';
 import { pipeline } from 'node:stream/promises';
 import * as v from 'valibot';
 import { UserError } from '../../core/errors.js';
-import { writeWhole } from '../../storage/write-whole.js';
+import { isFile } from '../input.js';
+import { writeThroughDraft } from './draft.js';
 import { cacheFolder } from './locate.js';
 
 const SERVER = 'https://www.openml.org';
@@ -41,7 +42,7 @@ const FAULT = v.object({ error: v.object({ code: scalar, message: v.string() }) 
 
 const isSuiteName = (source: string): boolean => /^openml:suite\//i.test(source);
 
-/** OpenML lacks a data set, or keeps it in a form that is not read. The rest of its suite can still run. */
+/** A data set is missing, cut, damaged or in a form that is not read. The rest of its suite can still run. */
 class UnusableData extends UserError {}
 
 interface Suite {
@@ -70,10 +71,11 @@ export async function fetchOpenml(source: string, note?: (text: string) => void)
 /** The names of the data sets in `openml:suite/ID`, where ID is a number or an alias such as OpenML-CC18. */
 async function openmlSuite(source: string): Promise<string[]> {
   const id = /^openml:suite\/([a-z\d][\w-]{0,99})$/i.exec(source)?.[1] ?? refuseName(source);
-  const { answer, keep } = await ask(source, `study/${id}`, SUITE);
+  const cached = await recall(`study/${id}`, SUITE);
+  const answer = cached ?? (await ask(source, `study/${id}`, SUITE));
   const ids = [...new Set(answer.study.data.data_id)];
   if (ids.length === 0) throw new UserError(`${source} holds no data sets.`);
-  keep();
+  if (!cached) await remember(`study/${id}`, answer);
   return ids.map((member) => `openml:${member}`);
 }
 
@@ -81,15 +83,21 @@ async function openmlSuite(source: string): Promise<string[]> {
 export async function openmlTable(source: string, onDownload?: (name: string) => void) {
   if (isSuiteName(source)) throw new UserError(`${source} is a group of data sets, where one is needed.`);
   const id = /^openml:0*(\d{1,9})$/i.exec(source)?.[1] ?? refuseName(source);
-  const { answer, keep } = await ask(source, `data/${id}`, DATA);
-  const { name, version, url, md5_checksum, format, status, licence, ...columns } = answer.data_set_description;
-  if (!/arff/i.test(format)) throw new UnusableData(`${source} is kept as ${format}, and only OpenML's ARFF is read.`);
   const path = join(openmlFolder(), `data/${id}.arff`);
-  if (!existsSync(path)) {
-    onDownload?.(name);
-    await downloadVerified(url, md5_checksum, path, source);
+  let answer = await recall(`data/${id}`, DATA);
+  if (!answer || !(await hasChecksum(path, answer.data_set_description.md5_checksum))) {
+    // Either of the two cached files may be the damaged one.
+    answer = await ask(source, `data/${id}`, DATA);
+    const { name, url, md5_checksum, format } = answer.data_set_description;
+    if (!/arff/i.test(format))
+      throw new UnusableData(`${source} is kept as ${format}, and only OpenML's ARFF is read.`);
+    if (!(await hasChecksum(path, md5_checksum))) {
+      onDownload?.(name);
+      await downloadVerified(url, md5_checksum, path, source);
+    }
+    await remember(`data/${id}`, answer);
   }
-  keep();
+  const { name, version, status, licence, ...columns } = answer.data_set_description;
   const doubt = `OpenML marks ${source} as ${status.replaceAll('_', ' ')}: it may have known faults.`;
   return {
     path,
@@ -115,59 +123,66 @@ function openmlFolder(): string {
   return join(cacheFolder(), 'openml', host.replace(/\W/g, '-'));
 }
 
-/** An answer enters the cache by `keep`, once what it describes has proved sound. */
+const answerFile = (question: string): string => join(openmlFolder(), `${question}.json`);
+
+/** The cached answer, unless it is absent or damaged. */
+function recall<Schema extends v.GenericSchema>(
+  question: string,
+  schema: Schema,
+): Promise<v.InferOutput<Schema> | undefined> {
+  return readFile(answerFile(question), 'utf8')
+    .then((text) => v.parse(schema, JSON.parse(text)))
+    .catch(() => undefined);
+}
+
+/** Call it only once what the answer describes has proved sound. */
+const remember = (question: string, answer: unknown): Promise<void> =>
+  writeThroughDraft(answerFile(question), (draft) => writeFile(draft, JSON.stringify(answer), { flush: true }));
+
 async function ask<Schema extends v.GenericSchema>(
   source: string,
   question: string,
   schema: Schema,
-): Promise<{ answer: v.InferOutput<Schema>; keep(): void }> {
-  const file = join(openmlFolder(), `${question}.json`);
-  if (existsSync(file)) return { answer: v.parse(schema, JSON.parse(readFileSync(file, 'utf8'))), keep() {} };
-
-  const { addressBelow, atMost, download, parseAddress, shown } = await import('./download.js');
+): Promise<v.InferOutput<Schema>> {
+  const { addressBelow, atMost, download, FailedDownload, parseAddress, shown } = await import('./download.js');
   const url = addressBelow(parseAddress(serverAddress(), 'AISBENCH_OPENML_URL'), `api/v1/json/${question}`);
   const unexpected = `${source}: ${shown(url)} did not answer as OpenML does`;
-  const answer = await download(url, async ({ status, body }) => {
+  return download(url, async ({ status, body }) => {
     const content = await json(atMost(LARGEST_ANSWER_BYTES, body, `${unexpected}.`)).catch((error) => {
       if (!(error instanceof SyntaxError)) throw error;
     });
-    if (v.safeParse(schema, content).success) return content;
+    const answer = v.safeParse(schema, content);
+    if (answer.success) return answer.output;
     const fault = v.safeParse(FAULT, content);
-    if (!fault.success) throw new UserError(`${unexpected} (status ${status}).`);
+    if (!fault.success) throw new UnusableData(`${unexpected} (status ${status}).`);
     const { code, message } = fault.output.error;
     if (code === BUSY) throw new Error(message);
     throw new UnusableData(`${source}: OpenML answered ${JSON.stringify(message)} (code ${code}).`);
+  }).catch((error) => {
+    throw error instanceof FailedDownload && error.server === 'answering' ? new UnusableData(error.message) : error;
   });
-  return {
-    answer: v.parse(schema, answer),
-    keep() {
-      mkdirSync(dirname(file), { recursive: true });
-      writeWhole(file, JSON.stringify(answer), true);
-    },
-  };
 }
 
-/** The file appears whole and verified, or not at all. */
+async function hasChecksum(path: string, md5: string): Promise<boolean> {
+  if (!isFile(path)) return false;
+  const hash = createHash('md5');
+  for await (const chunk of createReadStream(path)) hash.update(chunk);
+  return hash.digest('hex') === md5.toLowerCase();
+}
+
+/** The API has just answered, so the network works: a failure here is this data set's, unless the server is overloaded. */
 async function downloadVerified(address: string, md5: string, path: string, source: string): Promise<void> {
-  const { atMost, download, parseAddress } = await import('./download.js');
-  mkdirSync(dirname(path), { recursive: true });
-  const draft = `${path}.${randomUUID()}.partial`;
-  try {
+  const { atMost, download, FailedDownload, parseAddress } = await import('./download.js');
+  await writeThroughDraft(path, async (draft) => {
     await download(parseAddress(address, `The address of ${source}`), async ({ ok, status, body }) => {
       if (!ok) throw new UserError(`Could not fetch ${source}: the server answered ${status}.`);
-      const hash = createHash('md5');
-      async function* hashed(): AsyncGenerator<Uint8Array> {
-        for await (const chunk of atMost(LARGEST_FILE_BYTES, body, `${source} is too large: the limit is 4 GB.`)) {
-          hash.update(chunk);
-          yield chunk;
-        }
-      }
-      await pipeline(hashed, createWriteStream(draft, { flush: true }));
-      if (hash.digest('hex') === md5.toLowerCase()) return;
-      throw new UserError(`${source} does not match OpenML's checksum, ${md5}. It was not kept; try again.`);
+      const chunks = atMost(LARGEST_FILE_BYTES, body, `${source} is too large: the limit is 4 GB.`);
+      await pipeline(chunks, createWriteStream(draft, { flush: true }));
     });
-    await rename(draft, path);
-  } finally {
-    await rm(draft, { force: true });
-  }
+    if (await hasChecksum(draft, md5)) return;
+    throw new UserError(`${source} does not match OpenML's checksum, ${md5}. It was not kept; try again.`);
+  }).catch((error) => {
+    const isOverloaded = error instanceof FailedDownload && error.server === 'overloaded';
+    throw error instanceof UserError && !isOverloaded ? new UnusableData(error.message) : error;
+  });
 }
