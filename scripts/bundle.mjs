@@ -13,6 +13,7 @@ const BUNDLED = [
   'csv-parse',
   'fast-string-width',
   'fast-wrap-ansi',
+  'hyparquet',
   'ml-confusion-matrix',
   'preact',
   'preact-render-to-string',

@@ -4,6 +4,8 @@ import { isUserError, messageOf, UserError } from '../core/errors.js';
 import { checkLimit } from '../core/limits.js';
 
 const CHUNK_BYTES = 1 << 16;
+/** Each read is a round trip to another thread, so a long file is read several chunks at a time. */
+const LARGEST_READ_BYTES = 1 << 20;
 const SMALL_FILE_CHARACTERS = 2_000_000;
 
 /** A line that no reader keeps, so that no other limit would stop a flood of them. */
@@ -135,10 +137,12 @@ export async function peek<Item>(
 async function* fileChunks(path: string): AsyncGenerator<Uint8Array> {
   const file = await open(path);
   try {
-    for (;;) {
-      const { buffer, bytesRead } = await file.read(Buffer.allocUnsafe(CHUNK_BYTES), 0, CHUNK_BYTES);
+    for (let size = CHUNK_BYTES; ; ) {
+      const { buffer, bytesRead } = await file.read(Buffer.allocUnsafe(size), 0, size);
       if (bytesRead === 0) return;
-      yield buffer.subarray(0, bytesRead);
+      for (let at = 0; at < bytesRead; at += CHUNK_BYTES)
+        yield buffer.subarray(at, Math.min(at + CHUNK_BYTES, bytesRead));
+      if (bytesRead === size) size = Math.min(2 * size, LARGEST_READ_BYTES);
     }
   } finally {
     await file.close();

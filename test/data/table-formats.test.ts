@@ -1,4 +1,7 @@
 import { gzipSync } from 'node:zlib';
+import { parquetMetadata } from 'hyparquet';
+import { ByteWriter } from 'hyparquet-writer';
+import { writeMetadata } from 'hyparquet-writer/src/metadata.js';
 import { describe, expect, test } from 'vitest';
 import { loadAlignedTables, readBatches } from '../../src/data/tables/load.js';
 import { aisbenchJson, scratchFile } from '../support/cli.js';
@@ -138,6 +141,16 @@ test("Orange's flags give the roles, and rows of single letters are not its head
   expect((await loadText('first,second,class\nc,t,c\nc,c,c\nt,t,d\n')).rows).toBe(3);
 });
 
+test.each([
+  ['a.csv', ['cD#kind', 'x', 'y'], 'kind', ['x', 'y']],
+  ['a.csv', ['c#kind', 'm#x', 'y'], 'kind', ['y']],
+  ['a.tab', ['c#kind', 'x', 'y'], 'kind', ['x', 'y']],
+  ['a.csv', ['c#jobs', 'c#pay', 'label'], 'label', ['c#jobs', 'c#pay']],
+])("in %s, Orange's prefixes in %j give the target %s", async (name, header, target, features) => {
+  const table = await loadText(csvOf([header, ...ROWS.map((_, i) => [i % 2, i % 7, i % 3])]), {}, name);
+  expect([table.target.name, table.columns.map((column) => column.name)]).toEqual([target, features]);
+});
+
 test("Python's bare NaN and Infinity in JSON Lines are missing", async () => {
   const lines = ['NaN', '-Infinity', 1, 2].map((x, at) => `{"x": ${x}, "class": "${at % 2 ? 'a NaN' : 'b'}"}\n`);
   expect(rowsOf(await loadText(lines.join(''))).map(String)).toEqual([',b', ',a NaN', '1,b', '2,a NaN']);
@@ -198,15 +211,11 @@ describe('in a workbook', () => {
 const startingWith = (signature) => Buffer.concat([Buffer.from(signature, 'latin1'), Buffer.alloc(300)]);
 const NOTHING = new Uint8Array();
 const claimingRows = (parquet) => {
-  // In the footer, the row group's 40 rows are the last field of its kind. This makes them 2^27.
-  const at = parquet.lastIndexOf(Buffer.from([0x16, 80]));
-  const claim = Buffer.concat([
-    parquet.subarray(0, at + 1),
-    Buffer.from([128, 128, 128, 128, 1]),
-    parquet.subarray(at + 2),
-  ]);
-  claim.writeUInt32LE(parquet.readUInt32LE(parquet.length - 8) + 4, claim.length - 8);
-  return claim;
+  const [metadata, writer, rows] = [parquetMetadata(parquet), new ByteWriter(), 2n ** 27n];
+  const [group] = metadata.row_groups;
+  for (const { meta_data } of group.columns) Object.assign(meta_data, { num_values: rows, statistics: undefined });
+  writeMetadata(writer, { ...metadata, num_rows: rows, row_groups: [{ ...group, num_rows: rows }] });
+  return Buffer.concat([parquet.subarray(0, -8 - metadata.metadata_length), writer.getBytes(), Buffer.from('PAR1')]);
 };
 
 test.each([

@@ -1,4 +1,5 @@
 import { isCataloguedTable } from '../catalog/locate.js';
+import { isParquetFolder } from '../tables/formats/parquet-folder.js';
 import { plainName, TARGET_NAMES } from '../tables/spellings.js';
 import { holdsSurelyCalls, slotOf } from './event-fields.js';
 import { fieldsOf } from './events.js';
@@ -13,7 +14,7 @@ const PEEKED_BYTES = 16_384;
 
 /** Whether a path holds traces and not a table. Standard input is left as it was found. */
 export async function looksLikeTraces(path: string): Promise<boolean> {
-  if (isCataloguedTable(path)) return false;
+  if (isCataloguedTable(path) || (await isParquetFolder(path))) return false;
   if ((await isFolder(path)) || (await isZippedRecording(path))) return true;
   const head = path === '-' ? await headOfStandardInput() : await headOf(path);
   const format = formatBySignature(head);

@@ -103,7 +103,7 @@ function parseLines(written: string[], firstLine: number, delimiter: string, fil
   const trim = hasQuotes && (delimiter === '\t' ? / "|" / : /[ \t]"|"[ \t]/).test(text);
   let records: string[][];
   try {
-    records = parse(text, { ...DIALECT, delimiter, trim });
+    records = parse(text, { ...DIALECT, delimiter, trim, quote: hasQuotes });
   } catch (error) {
     if (!(error instanceof CsvError)) throw error;
     if (error.code === 'CSV_QUOTE_NOT_CLOSED') return undefined;

@@ -28,7 +28,7 @@ export async function sheetOfGrid(
   });
   const opening = head.flat().slice(0, OPENING_ROWS);
   if (opening.length === 0) throw new UserError(`${file} is empty.`);
-  const orange = options.header === false ? undefined : findOrangeHeader(opening);
+  const orange = options.header === false ? undefined : findOrangeHeader(opening, file);
   const { header, start } = orange ?? findHeader(opening, options, file);
   const data = opening.slice(start);
   const fields = orange?.fields ?? nameFields(columnNames(header, data));

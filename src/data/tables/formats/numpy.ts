@@ -108,7 +108,7 @@ async function openArray({ name, bytes }: ArrayFile, file: string): Promise<Stor
     return refuse(error);
   }
   const { shape, dtype, fortranOrder } = header;
-  if (dtype.startsWith('c') || !shape.every((size) => Number.isInteger(size) && size >= 0))
+  if (dtype.startsWith('c') || Number(characters) === 0 || !shape.every((size) => Number.isInteger(size) && size >= 0))
     refuse(`its type is ${dtype}`);
   // SciPy reads a MATLAB vector as a matrix of one row.
   const [rows = 0, ...others] = LABELS_NAME.test(name) && shape.length === 2 && shape[0] === 1 ? [shape[1]] : shape;

@@ -7,7 +7,7 @@ const TYPES = new Map<string, Field['declared']>([
   ...['t', 'time'].map((type) => [type, 'date'] as const),
 ]);
 const FLAG = /^(?:c|class|i|ignore|m|meta|w|weight|.+=.*)$/;
-const PREFIXED = /^([cimw]?)([CDST]?)(?<=.)#(\S.*)$/;
+const PREFIXED = /^([cimw][CDST]?|[CDST][cimw]?)#(\S.*)$/;
 
 const wordsOf = (cell = ''): string[] => cell.split(/(?<!\\) /).filter((word) => word.trim() !== '');
 
@@ -22,18 +22,24 @@ export interface OrangeHeader {
 }
 
 /** Undefined unless `rows`, none of them empty, open with such a header. */
-export function findOrangeHeader(rows: SheetRow[]): OrangeHeader | undefined {
+export function findOrangeHeader(rows: SheetRow[], file: string): OrangeHeader | undefined {
   const flagged = rows.slice(0, SEARCHED_ROWS).findIndex(({ cells }) => cells.includes('class') && areFlags(cells));
-  return readPrefixes(rows[0]) ?? readThreeRows(rows, Math.max(0, flagged - 2));
+  return readThreeRows(rows, Math.max(0, flagged - 2)) ?? readPrefixes(rows[0], file);
 }
 
 const areFlags = (cells: string[]): boolean => cells.every((cell) => wordsOf(cell).every((word) => FLAG.test(word)));
 
-function readPrefixes(header: SheetRow): OrangeHeader | undefined {
-  const prefixed = header.cells.map((name) => PREFIXED.exec(name.trim()));
-  if (prefixed.filter((parts) => parts?.[2]).length < 2) return undefined;
-  const bare = nameFields(header.cells.map((name, at) => prefixed[at]?.[3] ?? name));
-  const fields = bare.map((field, at) => described(field, prefixed[at]?.[2].toLowerCase(), prefixed[at]?.[1]));
+/** In a prefix, a small letter is a flag and a capital is a type. */
+function readPrefixes(header: SheetRow, file: string): OrangeHeader | undefined {
+  const parts = header.cells.map((name) => PREFIXED.exec(name.trim()));
+  const prefixes = parts.map((part) => part?.[1] ?? '');
+  // One letter may belong to an ordinary name, such as `C#jobs`, unless the file has Orange's own ending.
+  const letters = prefixes.join('');
+  const isProof = new Set(letters).size > 1 || /[A-Z]{2}/.test(letters) || /\.tab(?:\.gz|\.zip)?$/i.test(file);
+  if (letters === '' || !isProof) return undefined;
+  const fields = nameFields(header.cells.map((name, at) => parts[at]?.[2] ?? name)).map((field, at) =>
+    described(field, /[A-Z]/.exec(prefixes[at])?.[0].toLowerCase(), /[a-z]/.exec(prefixes[at])?.[0]),
+  );
   return { header, fields, start: 1 };
 }
 

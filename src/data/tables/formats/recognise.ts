@@ -1,9 +1,12 @@
 /** The content tells the format, and only that format's reader is loaded. */
+import { statSync } from 'node:fs';
 import { sum } from '../../../core/arrays.js';
 import { UserError } from '../../../core/errors.js';
+import { LIMITS } from '../../../core/limits.js';
 import { isUnpackedFile, peek, readWhole, splitLines, unpacked } from '../../input.js';
 import { quote, type Sheet, type SheetOptions } from '../sheet.js';
 import { refuseKnownBinary, refuseKnownZip, SIGNATURE_BYTES } from './binary.js';
+import { startsAsParquet } from './parquet-folder.js';
 import { chooseMember, tablesAmong } from './zip.js';
 
 export interface TableBytes {
@@ -38,23 +41,32 @@ export async function readAnyFormat(input: TableBytes, options: SheetOptions): P
   const whole = async () => (path !== undefined && (await isUnpackedFile(path)) ? path : readWhole(bytes, file));
 
   if (startsWith('PK\x03\x04') || startsWith('PK\x05\x06')) return readZip(await whole(), input, options);
-  if (startsWith('PAR1') && start.includes(0)) return (await import('./parquet.js')).readParquet(await whole(), file);
+  if (startsAsParquet(start))
+    return (await import('./parquet.js')).readParquet([{ file, content: await whole() }], file);
   if (startsWith('\x93NUMPY')) return (await import('./numpy.js')).readNumpy([{ name: '', bytes }], file);
   refuseKnownBinary(start, file);
   const sheet = await readText(splitLines(bytes, file, options.encoding), input, options);
   if (path === undefined && !input.isInZip) return sheet;
+  if (path !== undefined && (await isSurelyWithinLimits(path, sheet))) return sheet;
   return { ...sheet, rereadLines: () => splitLines(input.bytes(), file, options.encoding) };
+}
+
+/** Each cell of a dense file takes at least a byte, which spares most files a count of their lines. */
+async function isSurelyWithinLimits(path: string, { sparse, fields }: Sheet): Promise<boolean> {
+  const mostBytes = Math.min(LIMITS.values, LIMITS.rows * fields.length);
+  return !sparse && statSync(path).size <= mostBytes && (await isUnpackedFile(path));
 }
 
 async function readZip(content: string | Buffer, input: TableBytes, options: SheetOptions): Promise<Sheet> {
   const { file, closers } = input;
-  const { openZip } = await import('../../zip.js');
+  const { openZip, verifyFirst } = await import('../../zip.js');
   const { members, close } = await openZip(content, file);
   closers.push(close);
   const paths = members.map(({ name }) => name);
   if (paths.includes('xl/workbook.xml')) return (await import('./xlsx.js')).readWorkbook(members, file, options);
   refuseKnownZip(paths, file);
   if (paths.length > 0 && paths.every((name) => name.endsWith('.npy'))) {
+    for (const member of members) await verifyFirst(member);
     const arrays = members.map(({ name, bytes }) => ({ name: name.replace(/^.*\/|\.npy$/g, ''), bytes: bytes() }));
     closers.push(...arrays.map((array) => () => array.bytes.return(undefined)));
     return (await import('./numpy.js')).readNumpy(arrays, file);
@@ -62,7 +74,9 @@ async function readZip(content: string | Buffer, input: TableBytes, options: She
   if (input.isInZip) throw new UserError(`${file} holds another zip. Unpack it first.`);
   const tables = tablesAmong(members);
   const isOnly = tables.length === 1;
-  const { name, bytes } = isOnly ? tables[0] : chooseMember(tables, file, options.sheet);
+  const table = isOnly ? tables[0] : chooseMember(tables, file, options.sheet);
+  await verifyFirst(table);
+  const { name, bytes } = table;
   const sheet = await readAnyFormat(
     { file, ending: name, bytes: () => unpacked(bytes(), file), isInZip: true, closers },
     isOnly ? options : { ...options, sheet: undefined },

@@ -54,9 +54,17 @@ export function sheetParts(textOf: (path: string) => string): SheetPart[] {
   });
 }
 
-/** The reader takes any address at its word, and makes all the cells before it. */
-export const hasBrokenAddress = (xml: string): boolean =>
-  /<(?:\w+:)?(?:c|row)(?=\s)[^<>]*?\sr\s*=\s*["'](?![A-Z]{0,3}\d{1,7}["'])/.test(xml);
+const LAST_ROW = 1_048_576;
+const ROW_AND_FIRST_CELL =
+  /<(?:\w+:)?row(?=\s)[^<>]*?\sr\s*=\s*["'](\d+)[^<]*(?:<(?:\w+:)?c(?=\s)[^<>]*?\sr\s*=\s*["'][A-Z]+(\d+))?/g;
+
+/** read-excel-file trusts any address, and allocates all the cells before it. */
+export function hasBrokenAddress(xml: string): boolean {
+  for (const [, row, rowOfCell = row] of xml.matchAll(ROW_AND_FIRST_CELL)) {
+    if (Number(row) > LAST_ROW || rowOfCell !== row) return true;
+  }
+  return /<(?:\w+:)?(?:c|row)(?=\s)[^<>]*?\sr\s*=\s*["'](?![A-Z]{0,3}\d{1,7}["'])/.test(xml);
+}
 
 export function placeOf(address: string): CellAddress {
   let [column, at] = [0, 0];

@@ -18,9 +18,14 @@ import {
 import { sheetOfGrid } from './grid.js';
 import { hasBrokenAddress, placeOf, type SheetPart, type Survey, sheetParts, surveySheet } from './xlsx-parts.js';
 
-/** The reader makes every cell up to the last. A sheet that is within the limit on bytes has far fewer of its own. */
-const LARGEST_AREA = 20_000_000;
-const LAST_ROW = 1_048_576;
+/**
+ * read-excel-file allocates every cell up to the last one with a value. Beyond this many, they must be in proportion to
+ * the sheet's XML: one for each character, which allows a table that is about 97% empty.
+ */
+const FREE_CELLS = 4_000_000;
+const MOST_CELLS = 20_000_000;
+/** A row's array takes the memory of this many cells, however short it is. */
+const SHORTEST_ROW = 16;
 /** Excel keeps a duration or a time of day as a date just after its first day. */
 const LONGEST_DURATION_MS = 1000 * 86_400_000;
 
@@ -36,17 +41,21 @@ export async function readWorkbook(members: Member[], file: string, options: She
     throw new UserError(`${file} cannot be read as an .xlsx workbook (${messageOf(error)}). Save the table as CSV.`);
   };
   if (hasBrokenAddress(xml)) refuse('the address of a cell is damaged');
-  checkExtent(survey, file);
+  checkExtent(survey, xml.length, file);
   // The reader does not bound what it unpacks and can wait forever on a damaged zip, so it gets a fresh one.
   const repacked = Buffer.from(zipSync(Object.fromEntries(parts), { level: 0 }));
   const grid: unknown[][] = await readSheet(repacked, position).catch(refuse);
-  fillMerged(grid, survey.merges);
+  if (!fillMerged(grid, survey.merges)) refuse('its merged cells overlap');
   const epoch = /date1904=["']1/.test(textOf('xl/workbook.xml')) ? Date.UTC(1904, 0, 1) : Date.UTC(1899, 11, 30);
   const durations = convertDurations(grid, epoch);
 
   const { decimal = '.' } = options;
   async function* rows(): AsyncGenerator<SheetRow[]> {
-    yield grid.map((values, index) => ({ line: index + 1, cells: values.map((value) => cellOf(value, decimal)) }));
+    yield grid.flatMap((values, index) =>
+      values.some((value) => value !== null)
+        ? { line: index + 1, cells: values.map((value) => cellOf(value, decimal)) }
+        : [],
+    );
   }
   const sheet = await sheetOfGrid(rows(), file, { ...options, decimal });
   sheet.notes.push(...notesOn(survey).map((note) => `${file}: ${note}.`));
@@ -71,21 +80,29 @@ function chooseSheet(parts: SheetPart[], file: string, chosen: string | undefine
   return tables[0] ?? sheets[0];
 }
 
-function checkExtent({ lowest, rightmost }: Survey, file: string): void {
-  const { row } = placeOf(lowest);
-  if (row <= LAST_ROW && row * placeOf(rightmost).column <= LARGEST_AREA) return;
+function checkExtent({ lowest, rightmost }: Survey, characters: number, file: string): void {
+  const [{ row }, { column }] = [placeOf(lowest), placeOf(rightmost)];
+  if (row * column <= MOST_CELLS && row * Math.max(column, SHORTEST_ROW) <= FREE_CELLS + characters) return;
   const places = [...new Set([lowest, rightmost])].join(' and ');
   throw new UserError(`${file} has cells as far off as ${places}. Clear those outside the table, or save it as CSV.`);
 }
 
-/** Only downwards: a title that was merged across the columns would pass for their names. */
-function fillMerged(grid: unknown[][], merges: string[]): void {
+/**
+ * Copies a merged cell's value downwards only: a title that was merged across the columns would pass for their names.
+ * False if the merges cover more cells than there are.
+ */
+function fillMerged(grid: unknown[][], merges: string[]): boolean {
+  let cellsLeft = grid.length * (grid[0]?.length ?? 0);
   for (const merge of merges) {
     const [first, last = first] = merge.split(':').map(placeOf);
     const value = grid[first.row - 1]?.[first.column - 1];
     if (value === undefined || value === null) continue;
-    for (const row of grid.slice(first.row, last.row)) row[first.column - 1] ??= value;
+    const below = grid.slice(first.row, last.row);
+    cellsLeft -= below.length;
+    if (cellsLeft < 0) return false;
+    for (const row of below) row[first.column - 1] ??= value;
   }
+  return true;
 }
 
 /** Turns the columns of durations into seconds, and gives their positions. */
