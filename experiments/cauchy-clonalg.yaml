@@ -3,7 +3,7 @@
 title: CLONALG with Cauchy mutation, with its own, and untrained
 datasets: [iris, wine, ionosphere, sonar, breast-cancer]
 models:
-  - ./cauchy-clonalg.js:poolSize=30,clonalFactor=0.5
+  - ./cauchy-clonalg.mjs:poolSize=30,clonalFactor=0.5
   - clonalg:poolSize=30,clonalFactor=0.5
   - clonalg:poolSize=30,generations=0
 protocol: { folds: 10 }

@@ -39,9 +39,14 @@ const vega = {
   minify: true,
 };
 
-/** The three entry points share chunks, so that each class exists once. */
+/** The entry points share chunks, so that each class exists once. */
 const library = {
-  entryPoints: { index: 'src/index.ts', models: 'src/models/index.ts', parts: 'src/models/parts.ts' },
+  entryPoints: {
+    index: 'src/index.ts',
+    models: 'src/models/index.ts',
+    parts: 'src/models/parts.ts',
+    'module-hooks': 'src/experiment/module-hooks.ts',
+  },
   outdir: 'dist/bundle',
   format: 'esm',
   platform: 'node',

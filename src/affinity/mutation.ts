@@ -1,5 +1,6 @@
 import { clamp } from '../core/arrays.js';
 import { UserError } from '../core/errors.js';
+import type { ParamSchema, Params } from '../core/params.js';
 import type { Random } from '../core/random.js';
 import type { Space } from './space.js';
 
@@ -9,6 +10,41 @@ import type { Space } from './space.js';
  * A nominal value must stay one of its column's codes; numbers are held inside the space's box.
  */
 export type Mutation = (parent: Float64Array, rate: number, space: Space, random: Random) => ArrayLike<number>;
+
+/** A mutation with parameters, which become those of any model that uses it. */
+export interface TunableMutation<Schema extends ParamSchema> {
+  params: Schema;
+  mutate(parent: Float64Array, rate: number, space: Space, random: Random, params: Params<Schema>): ArrayLike<number>;
+}
+
+/**
+ * Gives `mutate` the types of its parameters.
+ * @example
+ * defineMutation({
+ *   params: { step: real({ summary: 'the longest step', default: 0.1, min: 0, max: 1 }) },
+ *   mutate: (parent, rate, space, random, { step }) => parent.map((x) => x + rate * random.between(-step, step)),
+ * });
+ */
+export function defineMutation<Schema extends ParamSchema>(mutation: TunableMutation<Schema>): TunableMutation<Schema> {
+  return mutation;
+}
+
+/** An algorithm's parameters with its mutation's, and the mutation for given values of them. */
+export function combineParams<Own extends ParamSchema, Added extends ParamSchema>(
+  own: Own,
+  mutation: Mutation | TunableMutation<Added>,
+): { params: Own & Added; mutationFor(values: object): Mutation } {
+  if (typeof mutation === 'function') return { params: own as Own & Added, mutationFor: () => mutation };
+  if (typeof mutation?.mutate !== 'function')
+    throw new UserError('A mutation is a function, or an object with params and a mutate function.');
+  const clash = Object.keys(mutation.params ?? {}).find((key) => key in own);
+  if (clash) throw new UserError(`The mutation's parameter ${clash} clashes with one of the algorithm's. Rename it.`);
+  return {
+    params: { ...own, ...mutation.params },
+    mutationFor: (values) => (parent, rate, space, random) =>
+      mutation.mutate(parent, rate, space, random, values as Params<Added>),
+  };
+}
 
 /** Holds what a user's operator returned to the contract, and writes it to `out`. */
 export function checkClone(clone: ArrayLike<number>, space: Space, out: Float64Array): Float64Array {

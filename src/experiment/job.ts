@@ -5,15 +5,16 @@ import { taskOf } from '../tasks/registry.js';
 import type { Job, JobResult, Model, ModelEntry } from '../tasks/task.js';
 
 /** The model that a job names, for the task of that `kind`, with its parameters checked. */
-export async function buildModel(entry: ModelEntry, kind: ModelKind): Promise<Model> {
+export async function buildModel(entry: ModelEntry, kind: ModelKind, moduleQuery?: string): Promise<Model> {
   const task = await taskOf(kind);
-  if (entry.module ?? entry.live) return (await import('./user-model.js')).buildUserModel(entry, task);
+  if (entry.module ?? entry.live) return (await import('./user-model.js')).buildUserModel(entry, task, moduleQuery);
   return findModel(task.modelKinds, entry.name)(entry.given);
 }
 
 export async function runJob(job: Job): Promise<JobResult> {
-  const [task, model] = [await taskOf(job.data.kind), await buildModel(job.model, job.data.kind)];
-  return task.run(job, model);
+  const task = await taskOf(job.data.kind);
+  const run = async (moduleQuery?: string) => task.run(job, await buildModel(job.model, job.data.kind, moduleQuery));
+  return job.model.module ? (await import('./fresh-modules.js')).withFreshModules(run) : run();
 }
 
 export const failedJob = (error: unknown): JobResult => ({ error: messageOf(error), seconds: { fit: 0, predict: 0 } });

@@ -10,8 +10,8 @@ export function isDefined(exported: unknown): exported is ModelFactory | Model {
   return definition !== undefined && kind !== undefined;
 }
 
-export async function exportOf({ module, live }: ModelEntry): Promise<unknown> {
-  return module ? importDefault(module.path) : live;
+export async function exportOf({ module, live }: ModelEntry, query?: string): Promise<unknown> {
+  return module ? importDefault(module.path, query) : live;
 }
 
 /** Whatever its form, as one that `task` can use. */
@@ -21,9 +21,9 @@ export function asDefined(exported: unknown, task: Task): ModelFactory | Model {
   throw new UserError(`It is a ${defined.kind}, not a ${task.modelKinds.join(' or ')}.`);
 }
 
-export async function buildUserModel(entry: ModelEntry, task: Task): Promise<Model> {
+export async function buildUserModel(entry: ModelEntry, task: Task, query?: string): Promise<Model> {
   const { name, given, live } = entry;
-  const exported = await exportOf(entry);
+  const exported = await exportOf(entry, query);
   try {
     // A module is loaded anew for each job, but what a program hands over is not.
     if (typeof live === 'object' && !isDefined(live))

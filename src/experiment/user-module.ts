@@ -7,11 +7,13 @@ import { sha256 } from '../storage/stored.js';
 
 export const isModulePath = (name: string): boolean => /[\\/]|\.[cm]?js$/.test(name);
 
-/** Runs a user's module. Compiled CommonJS has its default export one level down. */
-export async function importDefault(path: string): Promise<unknown> {
+/** Runs a user's module. `query` asks for a new instance of it. Compiled CommonJS has its default export one level down. */
+export async function importDefault(path: string, query = ''): Promise<unknown> {
   if (!existsSync(path)) throw new UserError(`There is no module ${path}.`);
-  const loaded = await import(pathToFileURL(path).href).catch((error: unknown) => {
-    throw new UserError(`${path} does not load: ${messageOf(error)}`);
+  const loaded = await import(pathToFileURL(path).href + query).catch((error: unknown) => {
+    const isTakenForCommonJs = /Unexpected token 'export'|import statement outside a module/.test(messageOf(error));
+    const hint = isTakenForCommonJs ? '. In a CommonJS project, a file with import or export must end in .mjs.' : '';
+    throw new UserError(`${path} does not load: ${messageOf(error)}${hint}`);
   });
   return loaded.default?.default ?? loaded.default;
 }

@@ -1,7 +1,7 @@
 /** `aisbench/parts`: what the built-in cell models are made of. Like `aisbench/models`, it needs no Node built-in. */
 
 export { type Brood, boxMutation, withBrood } from '../affinity/brood.js';
-export type { Mutation } from '../affinity/mutation.js';
+export { defineMutation, type Mutation, type TunableMutation } from '../affinity/mutation.js';
 export { CellPool, type Neighbour } from '../affinity/pool.js';
 export { type Distance, distanceParam, type Points, Space } from '../affinity/space.js';
 export { Random } from '../core/random.js';

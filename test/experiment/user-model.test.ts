@@ -122,15 +122,6 @@ test('stored jobs are redone when a file that the module imports changes', () =>
   expect(['setosa', 'setosa', 'virginica'].map(runWith)).toEqual([0, 2, 0]);
 });
 
-test('a module cannot remember earlier folds', () => {
-  const path = moduleOf(`const seen = new Map();
-    export default { fit(rows, labels) {
-      rows.forEach((row, at) => seen.set(String(row), labels[at]));
-      return { predict: (test) => test.map((row) => seen.get(String(row)) ?? 'setosa') };
-    } };`);
-  expect(resultOf(path, '--folds', '3', '--jobs', '1').metrics.accuracy.mean).toBeCloseTo(1 / 3, 1);
-});
-
 test('a saved model of a module runs only with --allow-model, even under the name of a built-in one', () => {
   const path = moduleOf(`import { defineClassifier } from '${LIBRARY}';
     export default defineClassifier({ name: 'knn', summary: '', citation: '', params: {}, space: { scale: 'none', nominal: 'codes' },

@@ -40,7 +40,7 @@ export function mistakes() {
 }`;
 
 /** The bundled example, as TypeScript. Its declarations must be able to name every type that it infers. */
-const CAUCHY = readFileSync('experiments/cauchy-clonalg.js', 'utf8').replace(
+const CAUCHY = readFileSync('experiments/cauchy-clonalg.mjs', 'utf8').replace(
   /^.*@type \{(.*)\}.*\nexport const (\w+)/m,
   'export const $2: $1',
 );

@@ -17,9 +17,8 @@ export async function startProcesses(concurrency: number): Promise<Executor> {
   const pool = new (await import('./pool/pool.js')).ProcessPool();
   return {
     concurrency,
-    // A user's module could remember earlier folds, so each of its jobs gets a new process.
     run: ({ data, ...job }, timeLimit) =>
-      pool.run<JobResult>({ work: 'job', input: job, data, timeLimit, isLast: !!job.model.module }).catch(failedJob),
+      pool.run<JobResult>({ work: 'job', input: job, data, timeLimit }).catch(failedJob),
     close: () => pool.close(),
   };
 }

@@ -1,7 +1,7 @@
 import { type Brood, boxMutation } from '../../affinity/brood.js';
-import type { Mutation } from '../../affinity/mutation.js';
+import { combineParams, type Mutation, type TunableMutation } from '../../affinity/mutation.js';
 import type { ClassifierDefinition } from '../../core/definitions.js';
-import { choice, type Params } from '../../core/params.js';
+import { choice, type ParamSchema, type Params } from '../../core/params.js';
 import { defineClassifier } from '../../estimators/classifier.js';
 import { type LabelledCells, nearestCellVote } from '../nearest-cells.js';
 import { type AirsVersion, trainAirs } from './airs-memory.js';
@@ -40,17 +40,18 @@ function secondVersion(params: Params<typeof airs2Params>, classCount: number, m
 }
 
 /** AIRS2 with another mutation, to spread into `defineClassifier` beside a name of its own. */
-export function airs2With(
-  mutation: Mutation,
-): ClassifierDefinition<typeof airs2Params, LabelledCells> & typeof nearestCellVote {
+export function airs2With<Added extends ParamSchema = Record<never, never>>(
+  mutation: Mutation | TunableMutation<Added>,
+): ClassifierDefinition<typeof airs2Params & Added, LabelledCells> & typeof nearestCellVote {
+  const { params: schema, mutationFor } = combineParams(airs2Params, mutation);
   return {
     name: 'airs2',
     summary: 'Memory cells, evolved in one pass by clones that compete for resources; the k nearest vote.',
     citation: 'Watkins, Timmis and Boggess (2004), Artificial Immune Recognition System (AIRS)',
-    params: airs2Params,
+    params: schema,
     space: { scale: 'minmax', nominal: 'codes' },
     fit: (training, params, random) =>
-      trainAirs(training, params, random, secondVersion(params, training.classCount, mutation)),
+      trainAirs(training, params, random, secondVersion(params, training.classCount, mutationFor(params))),
     ...nearestCellVote,
   };
 }

@@ -1,5 +1,5 @@
 import { type Brood, boxMutation, withBrood } from '../../affinity/brood.js';
-import type { Mutation } from '../../affinity/mutation.js';
+import { combineParams, type Mutation, type TunableMutation } from '../../affinity/mutation.js';
 import { CellPool, type Neighbour } from '../../affinity/pool.js';
 import { Space, searchedDistanceParam } from '../../affinity/space.js';
 import { argMax, clamp, countEach, gather, range } from '../../core/arrays.js';
@@ -7,7 +7,7 @@ import type { ClassifierDefinition } from '../../core/definitions.js';
 import { UserError } from '../../core/errors.js';
 import { LIMITS } from '../../core/limits.js';
 import type { LabelledMatrix } from '../../core/matrix.js';
-import { integer, type Params, real } from '../../core/params.js';
+import { integer, type ParamSchema, type Params, real } from '../../core/params.js';
 import type { Random } from '../../core/random.js';
 import { defineClassifier } from '../../estimators/classifier.js';
 import { type LabelledCells, labelledCells, nearestCellVote, votersParam } from '../nearest-cells.js';
@@ -179,9 +179,10 @@ function replaceWorstOfRemainder(
 }
 
 /** CLONALG with another mutation, to spread into `defineClassifier` beside a name of its own. */
-export function clonalgWith(
-  mutation: Mutation,
-): ClassifierDefinition<typeof clonalgParams, LabelledCells> & typeof nearestCellVote {
+export function clonalgWith<Added extends ParamSchema = Record<never, never>>(
+  mutation: Mutation | TunableMutation<Added>,
+): ClassifierDefinition<typeof clonalgParams & Added, LabelledCells> & typeof nearestCellVote {
+  const { params: schema, mutationFor } = combineParams(clonalgParams, mutation);
   return {
     name: 'clonalg',
     summary:
@@ -189,10 +190,10 @@ export function clonalgWith(
     citation:
       'de Castro and Von Zuben (2002), Learning and optimization using the clonal selection principle; ' +
       'defaults from a thesis on detecting design defects with it',
-    params: clonalgParams,
+    params: schema,
     space: { scale: 'minmax', nominal: 'codes' },
     fit: (training, params, random) =>
-      withBrood(new Space(training, params.distance), random, mutation, (clones) =>
+      withBrood(new Space(training, params.distance), random, mutationFor(params), (clones) =>
         trainClonalg(training, params, clones, random),
       ),
     ...nearestCellVote,

@@ -18,8 +18,6 @@ export interface Call {
   data: object;
   /** In seconds. */
   timeLimit?: number;
-  /** Whether the process is ended after the call. */
-  isLast?: boolean;
   /** Receives what the process sends before its result. `reply` is the same function throughout a call. */
   onMessage?(message: Message, reply: (bytes: Uint8Array[]) => void): void;
 }
@@ -31,13 +29,13 @@ export class ProcessPool {
 
   /** Rejects with what the work threw, or with a ProcessError. */
   async run<Value>(call: Call): Promise<Value> {
-    const waiting = call.isLast ? undefined : this.idle.pop();
+    const waiting = this.idle.pop();
     const child = waiting?.isUsable ? waiting : new PoolProcess();
     this.all.add(child);
     try {
       return (await child.run(call)) as Value;
     } finally {
-      if (child.isUsable && !call.isLast) this.idle.push(child);
+      if (child.isUsable) this.idle.push(child);
       else await child.end().then(() => this.all.delete(child));
     }
   }
