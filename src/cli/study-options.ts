@@ -4,17 +4,33 @@ import { type Comparison, EXPERIMENT_PARAMS, type Experiment } from '../experime
 import type { ProtocolSpec } from '../tasks/spec.js';
 import { type Format, formatOption, jobsOption, modelsOption, outOption, paramOption, seedOption } from './options.js';
 
-export interface RunFlags {
+export interface ViewFlags {
   format: Format;
+  summary?: boolean;
+  reference?: string;
+}
+
+export interface RunFlags extends ViewFlags {
   out?: string;
   jobs?: number;
   timeLimit?: number;
   queue?: string;
 }
 
-export function addRunOptions(command: Command): Command {
+export function addViewOptions(command: Command): Command {
   return command
     .addOption(formatOption())
+    .option('--summary', 'print only the best model on each data set, and the warnings')
+    .option('--reference <model>', 'the model that the others are tested against (default: the leader)');
+}
+
+export function metricsOption(): Option {
+  const summary = 'keys or modules of the metrics to show and test, separated by commas; the first ranks the models';
+  return new Option('--metrics <keys>', summary).argParser((text) => text.split(',').map((key) => key.trim()));
+}
+
+export function addRunOptions(command: Command): Command {
+  return addViewOptions(command)
     .addOption(outOption())
     .addOption(jobsOption())
     .addOption(paramOption('--time-limit <seconds>', EXPERIMENT_PARAMS.timeLimit))
@@ -31,14 +47,7 @@ export interface ComparisonFlags extends RunFlags, ProtocolSpec {
 }
 
 export function addComparisonOptions(command: Command): Command {
-  const metrics = new Option(
-    '--metrics <keys>',
-    'keys or modules of the metrics to show, separated by commas; the first ranks the models',
-  );
-  command
-    .addOption(modelsOption())
-    .addOption(metrics.argParser((text) => text.split(',').map((key) => key.trim())))
-    .addOption(seedOption());
+  command.addOption(modelsOption()).addOption(metricsOption()).addOption(seedOption());
   return addRunOptions(command);
 }
 

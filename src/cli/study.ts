@@ -12,14 +12,15 @@ import { note, print } from './terminal.js';
 /** Runs an experiment and shows what it found: the one path of `compare`, `detect`, `stream` and `run`. */
 export async function runStudy(
   asked: Experiment | Plan,
-  { format, timeLimit, jobs, out, queue }: RunFlags,
+  { format, summary: isSummary, reference, timeLimit, jobs, out, queue }: RunFlags,
 ): Promise<void> {
   const plan = 'experiment' in asked ? asked : await planExperiment(asked, note);
   plan.experiment.timeLimit = timeLimit ?? plan.experiment.timeLimit;
+  plan.experiment.reference = reference ?? plan.experiment.reference;
   const progress = startProgress();
   const { run, write } = await prepareStudy(plan, { jobs, out, queue, onProgress: progress.update, onNote: note });
-  const isBrief = plan.benchmarks.length > FEW_DATASETS;
-  describe(plan, isBrief);
+  const isBrief = isSummary || plan.benchmarks.length > FEW_DATASETS;
+  if (!isSummary) describe(plan, isBrief);
 
   const study = await run().finally(() => progress.stop());
   for (const [index, { name, notes }] of study.datasets.entries()) {
@@ -28,7 +29,7 @@ export async function runStudy(
   }
   const isDescribed = format === 'table' && process.stdout.isTTY && process.stderr.isTTY;
   const show = async () => {
-    await print(await formatStudy(study, format, isDescribed));
+    await print(await formatStudy(study, format, { isDescribed, isSummary }));
     noteFailures(study);
   };
   await writeThenShow(out, () => write(study), show);

@@ -85,10 +85,29 @@ export interface Result {
   copies?: number;
   /** Detection on traces, where the names of files or folders tell types of attack. */
   attackTypes?: AttackTypeReport[];
-  /** Streams: metrics over time, as means over runs. `events` is where each window ends. */
-  timeline?: { events: number[]; metrics: Record<string, (number | null)[]> };
+  /** Streams: metrics over time, as means over runs. */
+  timeline?: Timeline;
   /** The message of each failed job. */
   errors?: string[];
+}
+
+export interface Timeline {
+  /** Where each window ends. */
+  events: number[];
+  /** Over all events up to the end of each window. In a study without `byWindow`, over each window alone. */
+  metrics: Record<string, (number | null)[]>;
+  /** Over each window alone. Studies of formats 1 and 2 lack it. */
+  byWindow?: Record<string, (number | null)[]>;
+}
+
+/** A detector's scores, as counts between consecutive edges. */
+export interface ScoreHistogram {
+  edges: number[];
+  normal: number[];
+  anomalous: number[];
+  threshold: number | null;
+  /** The scores below the first edge and above the last. In formats 1 and 2 the last bin holds the top 1% instead. */
+  outliers?: Record<'below' | 'above', { normal: number; anomalous: number; furthest: number }>;
 }
 
 export type Curve = [x: number, y: number][];
@@ -126,13 +145,14 @@ export interface ResultDetails {
   precisionRecall?: Curve;
   /** Classifiers: for each tenth of the probability scale that has rows, the mean probability and how often it came true. */
   reliability?: { predicted: number; observed: number; count: number }[];
-  /** Detectors: counts between consecutive edges. */
-  scoreHistogram?: { edges: number[]; normal: number[]; anomalous: number[]; threshold: number | null };
+  scoreHistogram?: ScoreHistogram;
   cellMap?: CellMap;
   /** How many splits tested a row, as a mean over the rows that were tested. */
   testsPerRow?: number;
   /** The worst few, of each class in turn. */
   mistakes?: Mistake[];
+  /** How many rows were wrong at least once. */
+  mistakeCount?: number;
 }
 
 export interface DatasetSummary {
@@ -142,8 +162,12 @@ export interface DatasetSummary {
   description: string;
   /** SHA-256 of the data as parsed. */
   checksum: string;
+  /** Equal for tables whose tested rows differ only in spelling and order. The tests count such tables once. */
+  fingerprint?: string;
   /** How it was split, as in "10-fold stratified cross-validation, 3 repeats". */
   protocol: string;
+  /** The protocol's options, as in "holdout=0.3". Only data sets that agree in them are compared. */
+  askedProtocol?: string;
   /** Set where it was trained on other versions or projects. Only data sets that agree in this are compared. */
   across?: 'versions' | 'projects';
   /** False when the splits all test the same data, so that their spread says nothing about new data. */
@@ -158,6 +182,12 @@ export interface DatasetSummary {
   importanceBy?: string;
   /** The metrics that tables show, in order. */
   shown: string[];
+  /** The metrics that the user named. Each gets the statistical tests, which otherwise only `rankBy` does. */
+  askedMetrics?: string[];
+  /** For a metric, what a table that shows it must say. */
+  metricNotes?: Record<string, string>;
+  /** With two classes, the one that precision and recall refer to. */
+  positive?: string;
   notes: string[];
   /** What bears on whether the figures can be trusted. Every output shows these beside them. */
   cautions?: string[];
@@ -174,6 +204,8 @@ export interface Study {
   settings: unknown;
   /** The user's own measures. */
   measures?: MeasureDescription[];
+  /** The model that the others are tested against, as the user named it. By default it is the leader. */
+  reference?: string;
   datasets: DatasetSummary[];
   /** Data sets that were asked for and could not take part. */
   passedOver?: { name: string; reason: string }[];

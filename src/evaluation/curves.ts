@@ -1,5 +1,5 @@
-import { argMax, clamp, mean } from '../core/arrays.js';
-import type { Curve, ResultDetails } from '../core/study.js';
+import { argMax, clamp, mean, sum } from '../core/arrays.js';
+import type { Curve, ResultDetails, ScoreHistogram } from '../core/study.js';
 import type { Ranking } from './ranking.js';
 
 const MOST_POINTS = 100;
@@ -15,31 +15,50 @@ export function rankingCurves(ranking: Ranking): Pick<ResultDetails, 'roc' | 'pr
     const recall = found / positives;
     const alarmRate = falsePositives[cut] / negatives;
     // Both rates only grow, so their sum measures the way along the curve.
-    if (recall + alarmRate - drawnTo < 2 / (MOST_POINTS - 3) && cut < truePositives.length - 1) continue;
+    if (recall + alarmRate - drawnTo < 2 / (MOST_POINTS - 4) && cut < truePositives.length - 1) continue;
     drawnTo = recall + alarmRate;
     roc.push([round(alarmRate), round(recall)]);
     precisionRecall.push([round(recall), round(found / (found + falsePositives[cut]))]);
   }
+  // Average precision counts the first threshold's precision from recall 0 on, and so does the curve.
+  if (precisionRecall[0][0] > 0) precisionRecall.unshift([0, precisionRecall[0][1]]);
   return { roc, precisionRecall };
 }
 
 const round = (share: number): number => Math.round(share * 1e4) / 1e4;
 
-/** The last bin also holds the top 1% of scores, which would otherwise squeeze all the rest into the first. */
-export function scoreHistogram(
-  scores: Float64Array,
-  labels: Int32Array,
-  thresholds: number[],
-): ResultDetails['scoreHistogram'] {
-  const sorted = scores.toSorted();
-  const low = sorted[0];
-  const width = (sorted[Math.ceil(0.99 * (sorted.length - 1))] - low || sorted[sorted.length - 1] - low || 1) / BINS;
-  const [normal, anomalous] = [0, 1].map(() => new Array<number>(BINS).fill(0));
+/**
+ * The bins span the threshold and the bulk of each class. Scores beyond are counted apart as outliers, since a few of
+ * them would squeeze all the rest into one bin.
+ */
+export function scoreHistogram(scores: Float64Array, labels: Int32Array, thresholds: number[]): ScoreHistogram {
+  const threshold = thresholds.length > 0 ? mean(thresholds) : null;
+  const classes = [0, 1].map((label) => scores.filter((score, row) => labels[row] === label && Number.isFinite(score)));
+  const [bulk, whole] = [bulkOf, endsOf].map((rangeOf) => classes.flatMap((own) => rangeOf(own.sort())));
+  const ends = [...(new Set(bulk).size > 1 ? bulk : whole), threshold ?? Number.NaN].filter(Number.isFinite);
+  const low = ends.length > 0 ? Math.min(...ends) : 0;
+  const high = Math.max(...ends) > low ? Math.max(...ends) : low + 1;
+  const counts = { normal: new Array<number>(BINS).fill(0), anomalous: new Array<number>(BINS).fill(0) };
+  const [below, above] = [low, high].map((furthest) => ({ normal: 0, anomalous: 0, furthest }));
   for (const [row, score] of scores.entries()) {
-    (labels[row] === 1 ? anomalous : normal)[Math.min(BINS - 1, Math.floor((score - low) / width))]++;
+    const kind = labels[row] === 1 ? 'anomalous' : 'normal';
+    if (score < low) below[kind]++;
+    else if (score > high) above[kind]++;
+    else counts[kind][Math.min(BINS - 1, Math.floor((BINS * (score - low)) / (high - low)))]++;
+    below.furthest = Math.min(below.furthest, score);
+    above.furthest = Math.max(above.furthest, score);
   }
-  const edges = Array.from({ length: BINS + 1 }, (_, bin) => low + bin * width);
-  return { edges, normal, anomalous, threshold: thresholds.length > 0 ? mean(thresholds) : null };
+  const edges = Array.from({ length: BINS + 1 }, (_, bin) => low + ((high - low) * bin) / BINS);
+  return { edges, ...counts, threshold, outliers: { below, above } };
+}
+
+const endsOf = (sorted: Float64Array): number[] => (sorted.length > 0 ? [sorted[0], sorted[sorted.length - 1]] : []);
+
+/** The least and greatest value within Tukey's outer fences, which lie three interquartile ranges past the quartiles. */
+function bulkOf(sorted: Float64Array): number[] {
+  const [first, third] = [0.25, 0.75].map((share) => sorted[Math.round(share * (sorted.length - 1))]);
+  const reach = 3 * (third - first);
+  return endsOf(sorted.filter((value) => value >= first - reach && value <= third + reach));
 }
 
 const RELIABILITY_BINS = 10;
@@ -63,4 +82,10 @@ export function reliabilityCurve(
   return bins
     .filter(({ count }) => count > 0)
     .map(({ total, hits, count }) => ({ predicted: round(total / count), observed: round(hits / count), count }));
+}
+
+/** The expected calibration error (Naeini et al., 2015): the mean gap between probability and outcome, over the bins. */
+export function calibrationError(bins: NonNullable<ResultDetails['reliability']>): number {
+  const gaps = bins.map(({ predicted, observed, count }) => count * Math.abs(predicted - observed));
+  return sum(gaps) / sum(bins.map(({ count }) => count));
 }

@@ -125,20 +125,25 @@ export function streamEvidence(outcome: StreamOutcome): Evidence {
 
 const TIMELINE_METRICS = ['accuracy', 'precision', 'recall', 'mcc', 'falseAlarmsPer1000'];
 
-/** Each window's metrics, as means over the runs in which they are defined. The runs are of one stream. */
+/**
+ * The metrics of all events so far, and of each window alone, as means over the runs in which they are defined. The
+ * runs are of one stream. The first kind ends at the overall figures.
+ */
 export function streamTimeline(outcomes: readonly StreamOutcome[]): Result['timeline'] {
   if (outcomes.length === 0) return undefined;
   const [{ opening, events, windowSize, windows }] = outcomes;
-  const byWindow = windows.map((_, at) =>
-    outcomes.map(({ windows, intrusions }) =>
-      measureAll({ ...confusionEvidence(confusionOf([windows[at]]), 1), intrusions }),
-    ),
-  );
-  const meanOf = (runs: MetricValues[], metric: string) => summarise(runs.map((metrics) => metrics[metric])).mean;
+  const seriesFrom = (firstWindow: (last: number) => number) => {
+    const steps = windows.map((_, last) =>
+      outcomes.map(({ windows, intrusions }) =>
+        measureAll({ ...confusionEvidence(confusionOf(windows.slice(firstWindow(last), last + 1)), 1), intrusions }),
+      ),
+    );
+    const meanOf = (runs: MetricValues[], metric: string) => summarise(runs.map((metrics) => metrics[metric])).mean;
+    return Object.fromEntries(TIMELINE_METRICS.map((metric) => [metric, steps.map((runs) => meanOf(runs, metric))]));
+  };
   return {
     events: windows.map((_, at) => opening + Math.min(events, (at + 1) * windowSize)),
-    metrics: Object.fromEntries(
-      TIMELINE_METRICS.map((metric) => [metric, byWindow.map((runs) => meanOf(runs, metric))]),
-    ),
+    metrics: seriesFrom(() => 0),
+    byWindow: seriesFrom((last) => last),
   };
 }

@@ -15,13 +15,14 @@ interface AskedMetrics {
   own: AnyMeasure[];
 }
 
-export async function readMetrics(metrics: Comparison['metrics']): Promise<AskedMetrics> {
+/** `storedKeys` are those of the user's measures that a finished study already holds. */
+export async function readMetrics(metrics: Comparison['metrics'], storedKeys: string[] = []): Promise<AskedMetrics> {
   if (metrics === undefined) return { own: [] };
   const [keys, own] = [new Set<string>(), new Map<string, AnyMeasure>()];
   for (const [index, metric] of metrics.entries()) {
     await underKey([index], async () => {
       if (typeof metric === 'string' && !isModulePath(metric)) {
-        const known = [...MEASURES.map(({ key }) => key), ...own.keys()];
+        const known = [...MEASURES.map(({ key }) => key), ...storedKeys, ...own.keys()];
         if (!known.includes(metric)) throw unknownChoice('metric', metric, known);
         keys.add(metric);
         return;
@@ -68,10 +69,11 @@ export function chooseMeasures(
     );
   }
   const notes = [...summary.notes, ...(unfit.length > 0 ? [`It cannot be measured by ${unfit.join(', ')}.`] : [])];
+  const askedMetrics = keys?.filter((key) => !unfit.includes(key));
   return {
     measures,
     rankings: keys?.slice(0, 1) ?? rankings,
-    summary: { ...summary, notes, shown: keys?.filter((key) => !unfit.includes(key)) ?? summary.shown },
+    summary: { ...summary, notes, ...(askedMetrics && { shown: askedMetrics, askedMetrics }) },
   };
 }
 

@@ -7,8 +7,9 @@ import { checkLimit } from '../core/limits.js';
 import type { MeasureDescription, Study } from '../core/study.js';
 import { expandGroup } from '../data/catalog/groups.js';
 import type { AnyMeasure } from '../evaluation/measures/measure.js';
+import { PROTOCOL_PARAMS } from '../evaluation/protocols.js';
 import { loadDataset, strayProtocolKey } from '../tasks/registry.js';
-import { type DatasetSpec, nameOfSpec, type PassOver } from '../tasks/spec.js';
+import { type DatasetSpec, nameOfSpec, type PassOver, type ProtocolSpec } from '../tasks/spec.js';
 import { Benchmark, batchesOf, fileNameOf } from './benchmark.js';
 import { shortenLabels } from './labels.js';
 import { chooseMeasures, rankAlike, readMetrics } from './plan-measures.js';
@@ -61,11 +62,13 @@ async function planComparison(comparison: Comparison, plan: Plan, note?: (text: 
       passOver(nameOfSpec(spec), error.message);
     });
     if (!dataset) continue;
-    const { summary, importance, measures } = dataset;
+    const { summary, importance, measures, truth } = dataset;
     const planned = await planModels(dataset, comparison);
     if (comparison.importance && 'objection' in importance)
       await refuse(['importance'], `Importance cannot be measured on ${summary.name}: ${importance.objection}.`);
     if (comparison.importance) summary.importanceBy = summary.rankBy;
+    summary.askedProtocol = protocolKey(protocol);
+    if (truth?.focus !== undefined) summary.positive = truth.classes[truth.focus];
     summary.name = nameApart(summary.name, plan.benchmarks);
     const benchmark = new Benchmark(dataset, read, planned, measures);
     plan.benchmarks.push(benchmark);
@@ -113,6 +116,14 @@ async function listEntries(
     });
   }
   return entries;
+}
+
+/** The same for protocols that differ only in whether they spell out a default. */
+function protocolKey(protocol: ProtocolSpec): string | undefined {
+  const defaults = [`folds=${PROTOCOL_PARAMS.folds.default}`, 'repeats=1', 'runs=1', 'labelDelay=0'];
+  const given = Object.entries(protocol).flatMap(([key, value]) => (value === undefined ? [] : `${key}=${value}`));
+  const telling = given.filter((option) => !defaults.includes(option));
+  return telling.length > 0 ? telling.sort().join() : undefined;
 }
 
 export const countJobs = ({ benchmarks }: Plan): number => sum(benchmarks.map(({ jobCount }) => jobCount));

@@ -33,6 +33,7 @@ export async function runPlan(plan: Plan, options: RunOptions): Promise<Study> {
     version: VERSION,
     settings: replaceLive({ ...experiment, seed, timeLimit }, nameOfLive),
     ...(measures.length > 0 && { measures }),
+    ...(experiment.reference !== undefined && { reference: experiment.reference }),
     datasets: [],
     ...(passedOver.length > 0 && { passedOver }),
     results: [],

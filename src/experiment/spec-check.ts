@@ -52,8 +52,8 @@ function check(given: object, isMultiple: boolean): Experiment {
   });
   const parsed = v.safeParse(isMultiple ? multipleSchema : singleSchema, plain);
   if (!parsed.success) throw refusal(...explain(parsed.issues, []));
-  const { $schema: _, title, seed, timeLimit, ...rest } = parsed.output;
-  const checked = { title, seed, timeLimit, comparisons: 'comparisons' in rest ? rest.comparisons : [rest] };
+  const { $schema: _, title, seed, timeLimit, reference, ...rest } = parsed.output;
+  const checked = { title, seed, timeLimit, reference, comparisons: 'comparisons' in rest ? rest.comparisons : [rest] };
   return JSON.parse(JSON.stringify(checked), (_key, value) => live.get(value) ?? value);
 }
 

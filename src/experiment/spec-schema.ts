@@ -83,6 +83,7 @@ const settings = {
   title: about("the report's heading", text),
   seed: number(EXPERIMENT_PARAMS.seed),
   timeLimit: number(EXPERIMENT_PARAMS.timeLimit),
+  reference: about('the model that the others are tested against; the leader unless given', text),
 };
 
 /** A file holds one comparison at its top level, or a list of them. */

@@ -51,6 +51,8 @@ export interface Experiment {
   seed?: number;
   /** Seconds that one job may take. */
   timeLimit?: number;
+  /** The model that the others are tested against, by its label or as `-m` names it. By default, the leader. */
+  reference?: string;
   comparisons: Comparison[];
 }
 

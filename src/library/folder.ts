@@ -8,6 +8,8 @@ import type { Clustering } from '../models/network/clustering.js';
 import { withoutUndrawn } from '../report/charts/undrawn.js';
 import type { OutputFormat } from '../report/document.js';
 import { FIXED_PATHS, simulationFiles, studyFiles, VARYING_PATHS } from '../report/files.js';
+import type { StudyView } from '../report/study.js';
+import { MistakeList } from '../report/tables/mistake-list.js';
 import type { Simulation } from '../simulation/result.js';
 import { STUDY_FORMAT } from '../storage/formats.js';
 import {
@@ -19,13 +21,14 @@ import {
   writeOutput,
 } from '../storage/output-folder.js';
 import { pack, unpack } from '../storage/stored.js';
+import type { Revision } from './revise-study.js';
 
 /** What `study.json` holds. */
 type StoredStudy = { study: Study } | { simulation: Simulation } | { clustering: Clustering };
 
 export interface Report {
   files(): Promise<OutputFile[]>;
-  format(format: OutputFormat): Promise<string>;
+  format(format: OutputFormat, view?: StudyView): Promise<string>;
 }
 
 const STUDY_PATH = 'study.json';
@@ -34,14 +37,16 @@ const STUDY_PATH = 'study.json';
 export function openFolder(folder: string, paths: readonly string[] = []) {
   checkOutput(folder, [STUDY_PATH, ...FIXED_PATHS, ...paths]);
   const endRun = beginRun(folder);
+  const mistakes = new MistakeList();
   return {
+    mistakes,
     add: (files: readonly OutputFile[]) => writeOutput(folder, files),
     async write(found: StoredStudy): Promise<void> {
       const stored = 'study' in found ? { study: withoutUndrawn(found.study) } : found;
       writeOutput(folder, [{ path: STUDY_PATH, content: pack(STUDY_FORMAT, stored) }]);
       endRun();
       removeLeftovers(folder, ['predictions', 'splits'], paths);
-      await writeReport(folder, reportOf(stored));
+      await writeReport(folder, reportOf(stored, mistakes));
     },
   };
 }
@@ -56,9 +61,21 @@ export async function writeReport(folder: string, report: Report): Promise<void>
   );
 }
 
-export function readReport(folder: string): Report {
+export async function readReport(folder: string, revision: Revision = {}): Promise<Report> {
+  const stored = readStored(folder);
+  if ('study' in stored) {
+    stored.study.measures?.forEach(introduceMeasure);
+    const { study, mistakes } = await (await import('./revise-study.js')).reviseStudy(stored.study, folder, revision);
+    return reportOf({ study }, mistakes);
+  }
+  if (revision.metrics ?? revision.reference)
+    throw new UserError(`${folder} holds no comparison of models, so --metrics and --reference do not apply.`);
+  return reportOf(stored);
+}
+
+function readStored(folder: string): StoredStudy {
   const path = join(folder, STUDY_PATH);
-  if (existsSync(path)) return reportOf(unpack(STUDY_FORMAT, readFileSync(path, 'utf8'), path) as StoredStudy);
+  if (existsSync(path)) return unpack(STUDY_FORMAT, readFileSync(path, 'utf8'), path) as StoredStudy;
   throw new UserError(
     isUnfinished(folder) || existsSync(join(folder, 'store', 'jobs'))
       ? `The run in ${folder} did not finish. Run it again: finished jobs are reused.`
@@ -66,12 +83,11 @@ export function readReport(folder: string): Report {
   );
 }
 
-function reportOf(stored: StoredStudy): Report {
+function reportOf(stored: StoredStudy, mistakes?: MistakeList): Report {
   if ('study' in stored) {
-    stored.study.measures?.forEach(introduceMeasure);
     return {
-      files: () => studyFiles(stored.study),
-      format: async (format) => (await import('../report/study.js')).formatStudy(stored.study, format),
+      files: () => studyFiles(stored.study, mistakes),
+      format: async (format, view) => (await import('../report/study.js')).formatStudy(stored.study, format, view),
     };
   }
   if ('simulation' in stored) {

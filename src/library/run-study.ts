@@ -1,7 +1,9 @@
 import type { Study } from '../core/study.js';
+import { checkReference } from '../evaluation/statistics/reference.js';
 import type { Plan } from '../experiment/plan.js';
 import { type RunOptions, runPlan } from '../experiment/run.js';
 import { ResultStore } from '../experiment/store.js';
+import { listMistakes } from '../tasks/scoring.js';
 
 export interface StudyOptions extends Pick<RunOptions, 'jobs' | 'onProgress'> {
   /** A folder for the report, the predictions and the splits. Jobs that it already holds are not run again. */
@@ -20,6 +22,10 @@ export async function prepareStudy(
   plan: Plan,
   { out, queue, onNote = () => {}, ...options }: StudyOptions,
 ): Promise<{ run(): Promise<Study>; write(study: Study): Promise<void> }> {
+  checkReference(
+    plan.benchmarks.map(({ models }) => models.map((entry) => ({ ...entry, model: entry.name }))),
+    plan.experiment.reference,
+  );
   const startExecutor =
     queue === undefined
       ? undefined
@@ -32,7 +38,12 @@ export async function prepareStudy(
     out,
     plan.benchmarks.flatMap(({ files }) => Object.values(files)),
   );
-  const onAnswers: RunOptions['onAnswers'] = (...answered) => folder.add(exportedFiles(...answered));
+  const onAnswers: RunOptions['onAnswers'] = (benchmark, dataset, models) => {
+    folder.add(exportedFiles(benchmark, dataset, models));
+    if (!dataset.truth) return;
+    for (const { label, answers } of models)
+      folder.mistakes.add(benchmark.summary, label, listMistakes(dataset.truth, benchmark.splits, answers));
+  };
   return {
     run: () => runPlan(plan, { ...options, startExecutor, onAnswers, store: new ResultStore(out) }),
     write: (study) => folder.write({ study }),

@@ -6,6 +6,7 @@ import { withoutNoise } from '../evaluation/statistics/ranks.js';
 import type { Standing } from '../evaluation/statistics/within-dataset.js';
 import type { Comparisons } from './comparisons.js';
 import { gapFigure, listed, metricName, metricWithUnit, numberText } from './phrases.js';
+import { testedMetrics } from './scope.js';
 import { meanOf, resultsOf } from './tables/results.js';
 import { isBeaten } from './verdicts.js';
 
@@ -18,6 +19,7 @@ interface Contender {
 
 export interface Answer {
   dataset: DatasetSummary;
+  metric: string;
   /** Undefined if no model has a full result. */
   leader?: Contender;
   /** Undefined if the leader has no rival. */
@@ -33,37 +35,56 @@ export interface Answer {
   };
 }
 
+/** One for each data set and tested measure. */
 export function answersOf(study: Study, { withinDatasets }: Comparisons): Answer[] {
-  return study.datasets.map((dataset) => {
-    const { standings = [] } = withinDatasets.find((within) => within.dataset === dataset.name) ?? {};
-    return answerOf(dataset, resultsOf(study, dataset), standings);
-  });
+  return study.datasets.flatMap((dataset) =>
+    testedMetrics(dataset).map((metric) => {
+      const within = withinDatasets.find((one) => one.dataset === dataset.name && one.metric === metric);
+      return answerOf(dataset, metric, resultsOf(study, dataset), within?.standings ?? []);
+    }),
+  );
 }
 
-function answerOf(dataset: DatasetSummary, results: readonly Result[], standings: readonly Standing[]): Answer {
-  const { rankBy } = dataset;
-  const contenders = results.flatMap((result) => {
-    const mean = comparableMean(result, rankBy);
-    return mean === null ? [] : { result, mean };
-  });
+/** Each data set's answer for its ranking measure. */
+export function mainAnswers(answers: readonly Answer[]): Answer[] {
+  return answers.filter(({ dataset, metric }) => metric === dataset.rankBy);
+}
+
+function answerOf(
+  dataset: DatasetSummary,
+  metric: string,
+  results: readonly Result[],
+  standings: readonly Standing[],
+): Answer {
+  const contenders = results
+    .flatMap((result) => {
+      const mean = comparableMean(result, metric);
+      return mean === null ? [] : { result, mean };
+    })
+    .sort((a, b) => directionOf(metric) * withoutNoise(b.mean - a.mean));
   const [leader, runnerUp] = contenders;
-  if (!runnerUp) return { dataset, leader };
+  if (!runnerUp) return { dataset, metric, leader };
   // The tests count each test set once, which can give them another leader than the means over all splits have.
   const tested = standings[0]?.label === leader.result.label ? standings : [];
   const test = tested.find(({ label }) => label === runnerUp.result.label)?.test;
-  const gapTo = ({ mean }: Contender) => withoutNoise(directionOf(rankBy) * (leader.mean - mean));
+  const gapTo = ({ mean }: Contender) => withoutNoise(directionOf(metric) * (leader.mean - mean));
   const tied = contenders.slice(1).filter((rival) => gapTo(rival) === 0);
-  const isReal = tested.every((rival) => !rival.test || isBeaten(rival, rankBy));
+  const isReal = tested.every((rival) => !rival.test || isBeaten(rival, metric));
   const certainty = tied.length > 0 ? 'tied' : !test ? 'not tested' : isReal ? 'significant' : 'may be chance';
-  return { dataset, leader, lead: { runnerUp, tied, size: gapTo(runnerUp), certainty, p: test?.adjustedP ?? null } };
+  return {
+    dataset,
+    metric,
+    leader,
+    lead: { runnerUp, tied, size: gapTo(runnerUp), certainty, p: test?.adjustedP ?? null },
+  };
 }
 
-export function answerText({ dataset: { rankBy }, leader, lead }: Answer): string {
-  if (!leader) return `No model has a full result for ${metricName(rankBy)}.`;
-  const score = `${metricName(rankBy)} ${metricWithUnit(rankBy, leader.mean)}`;
+export function answerText({ metric, leader, lead }: Answer): string {
+  if (!leader) return `No model has a full result for ${metricName(metric)}.`;
+  const score = `${metricName(metric)} ${metricWithUnit(metric, leader.mean)}`;
   if (!lead) return `${nameOf(leader)} has ${score}.`;
   if (lead.tied.length > 0) return `${listed([leader, ...lead.tied].map(nameOf), 3)} share the lead, with ${score}.`;
-  return `${nameOf(leader)} leads with ${score}, ${gapText(rankBy, lead.size)} ahead of ${nameOf(lead.runnerUp)}.`;
+  return `${nameOf(leader)} leads with ${score}, ${gapText(metric, lead.size)} ahead of ${nameOf(lead.runnerUp)}.`;
 }
 
 function nameOf({ result: { label, baseline } }: Contender): string {

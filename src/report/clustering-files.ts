@@ -3,8 +3,8 @@ import type { OutputFile } from '../storage/output-folder.js';
 import { dendrogramCharts } from './charts/dendrogram.js';
 import { drawCharts } from './charts/draw.js';
 import { networkCharts } from './charts/network.js';
-import { formatClustering } from './clustering.js';
-import { chartFiles } from './file-contents.js';
+import { clusteringTables, formatClustering } from './clustering.js';
+import { chartFiles, latexFiles } from './file-contents.js';
 import { clusteringPage } from './html/clustering-page.js';
 import { renderCsv } from './text/csv.js';
 
@@ -17,7 +17,7 @@ export async function clusteringFiles(clustering: Clustering): Promise<OutputFil
     { path: 'results.json', content: await formatClustering(clustering, 'json') },
     { path: 'tables/results.csv', content: await formatClustering(clustering, 'csv') },
     { path: 'tables/results.md', content: await formatClustering(clustering, 'md') },
-    { path: 'tables/results.tex', content: await formatClustering(clustering, 'latex') },
+    ...(await latexFiles(clusteringTables(clustering))),
     { path: 'tables/cells.csv', content: renderCsv(['cell', 'cluster', 'rows', ...clustering.features], cells) },
     { path: 'tables/tree.csv', content: renderCsv(['from', 'to', 'length', 'cut'], edges) },
     ...chartFiles([charts]),

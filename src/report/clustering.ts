@@ -1,8 +1,9 @@
 import { percentText } from '../core/phrases.js';
 import type { Clustering } from '../models/network/clustering.js';
 import type { OutputFormat, PrintedCell, PrintedTable } from './document.js';
-import { counted, listed, metricFigure, numberFigure, numberText } from './phrases.js';
+import { counted, listed, metricFigure, numberFigure, numberFigures, numberText, slug } from './phrases.js';
 import { renderDocument, renderJson } from './render.js';
+import type { FiledTable } from './table-files.js';
 
 const LISTED_EDGES = 10;
 const LISTED_ROW_RANGES = 12;
@@ -31,9 +32,12 @@ export function clusteringText({ assignments, cells, clusters, agreement }: Clus
     : found;
 }
 
-export function clusteringTables(clustering: Clustering): PrintedTable[] {
+export function clusteringTables(clustering: Clustering): FiledTable[] {
   const tables = [networkTable(clustering), clustersTable(clustering), treeTable(clustering), rowsTable(clustering)];
-  return tables.filter(({ rows }) => rows.length > 0);
+  const about = `Data: ${clustering.dataset}. Model: ${clustering.model}.`;
+  return tables
+    .filter(({ rows }) => rows.length > 0)
+    .map((table) => ({ ...table, about, kind: 'results', name: `results-${slug(table.title)}` }));
 }
 
 function networkTable({
@@ -77,13 +81,14 @@ function clustersTable({ clusters, agreement }: Clustering): PrintedTable {
 function treeTable({ tree, cells }: Clustering): PrintedTable {
   const ranked = tree.toSorted((a, b) => Number(b.cut) - Number(a.cut) || b.length - a.length);
   const shown = ranked.filter(({ cut }, place) => cut || place < LISTED_EDGES);
+  const lengths = numberFigures(shown.map(({ length }) => length));
   const rest = `${shown.length} of ${counted(tree.length, 'edge')}: the cut ones, then the longest. JSON has them all.`;
   return {
     title: 'Minimum spanning tree',
     columns: ['Cells', 'Length', 'Lies'],
-    rows: shown.map(({ from, to, length, cut }) => [
+    rows: shown.map(({ from, to, cut }, row) => [
       `${from} to ${to}`,
-      numberFigure(length),
+      lengths[row],
       cut ? `between clusters ${cells[from].cluster} and ${cells[to].cluster}` : `in cluster ${cells[to].cluster}`,
     ]),
     notes: shown.length < tree.length ? [rest] : [],

@@ -17,6 +17,14 @@ export interface PrintedTable {
   columns: string[];
   rows: PrintedCell[][];
   notes?: string[];
+  /** Its data and protocol, which a page or a terminal gives in a heading and an exported table needs in its caption. */
+  about?: string;
+  /** Its LaTeX label, and the name of its file. */
+  name?: string;
+}
+
+export function captionOf({ title, about }: Pick<PrintedTable, 'title' | 'about'>): string {
+  return about ? `${title}. ${about}` : title;
 }
 
 /** A string is a paragraph. */

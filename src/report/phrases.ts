@@ -1,3 +1,4 @@
+import { clamp } from '../core/arrays.js';
 import type { ParamValues } from '../core/params.js';
 import { counted, listed, numberText, UNDEFINED } from '../core/phrases.js';
 import type { MetricSummary } from '../core/study.js';
@@ -44,13 +45,19 @@ export function metricWithUnit(metric: string, value: number): string {
 }
 
 /** A lead that would round to 0 is still a lead. */
-export function gapFigure(metric: string, size: number | null): Figure {
-  const text = metricText(metric, size);
+export function gapFigure(metric: string, size: number | null, like = size): Figure {
+  const text = metricText(metric, size, like);
   return { text: size && Number(text) === 0 ? `under ${text.slice(0, -1)}1` : text, value: size };
 }
 
-export function spreadFigure(metric: string, { mean = null, sd = null }: Partial<MetricSummary> = {}): Figure {
-  return { ...metricFigure(metric, mean), sd: sd === null ? undefined : metricText(metric, sd, mean) };
+export function spreadFigure(metric: string, summary: Partial<MetricSummary> = {}, like?: number): Figure {
+  const { mean = null, sd = null } = summary;
+  return { ...metricFigure(metric, mean, like), sd: sd === null ? undefined : metricText(metric, sd, like ?? mean) };
+}
+
+/** The size that sets the decimals of a whole column: pass it as `like`. */
+export function largest(values: readonly (number | null | undefined)[]): number {
+  return values.reduce<number>((most, value) => Math.max(most, Math.abs(value ?? 0)), 0);
 }
 
 /** For a column whose heading has the percent sign. */
@@ -58,14 +65,15 @@ export function percentFigure(share: number | null = null): Figure {
   return { text: share === null ? UNDEFINED : (100 * share).toFixed(1), value: share };
 }
 
-export function metricFigure(metric: string, value: number | null): Figure {
-  return { text: metricText(metric, value), value };
+export function metricFigure(metric: string, value: number | null, like = value): Figure {
+  return { text: metricText(metric, value, like), value };
 }
 
 /** Figures that print alike are equally the best. */
 export function markBest(metric: string, figures: readonly Figure[]): Figure[] {
   const values = figures.flatMap(({ value }) => value ?? []);
-  const best = metricText(metric, (describeMeasure(metric).lowerIsBetter ? Math.min : Math.max)(...values));
+  const bestValue = (describeMeasure(metric).lowerIsBetter ? Math.min : Math.max)(...values);
+  const best = figures.find(({ value }) => value === bestValue)?.text;
   return figures.map((figure) => ({ ...figure, best: values.length > 1 && figure.text === best }));
 }
 
@@ -73,10 +81,26 @@ export function numberFigure(value: number | null): Figure {
   return { text: numberText(value), value };
 }
 
-export function secondsFigure(seconds: number | null): Figure {
-  if (seconds === null) return numberFigure(null);
-  const [amount, unit] = seconds < 0.9995 ? [1000 * seconds, 'ms'] : [seconds, 's'];
-  return { text: `${amount.toFixed(amount < 9.95 ? 1 : 0)} ${unit}`, value: seconds };
+const MOST_DECIMALS = 6;
+
+/** A column of numbers with the same decimals: four digits of the largest, and two of the smallest if there is room. */
+export function numberFigures(values: readonly (number | null)[]): Figure[] {
+  const places = values.flatMap((value) =>
+    value && Number.isFinite(value) ? Math.floor(Math.log10(Math.abs(value))) : [],
+  );
+  const [top, bottom] = [Math.max(...places), Math.min(...places)];
+  if (top >= 12 || values.every((value) => Number.isInteger(value ?? 0))) return values.map(numberFigure);
+  let decimals = clamp(Math.max(3 - top, 1 - bottom), 0, MOST_DECIMALS);
+  while (decimals > 0 && values.every((value) => (value ?? 0).toFixed(decimals).endsWith('0'))) decimals--;
+  const textOf = (value: number) => (top < -MOST_DECIMALS / 2 ? value.toExponential(3) : value.toFixed(decimals));
+  return values.map((value) => ({ text: value === null ? UNDEFINED : textOf(value), value }));
+}
+
+/** A column of times in one unit. */
+export function secondsFigures(times: readonly (number | null)[]): Figure[] {
+  const isShort = largest(times) < 10;
+  const textOf = (seconds: number) => (isShort ? `${(1000 * seconds).toFixed(1)} ms` : `${seconds.toFixed(3)} s`);
+  return times.map((seconds) => ({ text: seconds === null ? UNDEFINED : textOf(seconds), value: seconds }));
 }
 
 export function paramsText(params: ParamValues, separator = ', '): string {
@@ -88,6 +112,30 @@ export function paramsText(params: ParamValues, separator = ', '): string {
 /** `humanised('meanFitness')` is "mean fitness". */
 export function humanised(key: string): string {
   return key.replace(/(?<=[a-z])[A-Z](?=[a-z])/g, (letter) => ` ${letter.toLowerCase()}`);
+}
+
+const LONGEST_SLUG = 48;
+
+/** Part of a file name or label that is safe on any file system. A long name keeps its end, which tells paths apart. */
+export function slug(text: string, longest = LONGEST_SLUG): string {
+  const words = text
+    .normalize('NFD')
+    .replace(/\p{M}/gu, '')
+    .replaceAll('→', 'to')
+    .toLowerCase()
+    .match(/[a-z0-9]+/g);
+  return (words?.join('-') ?? 'x').slice(-longest).replace(/^-/, '');
+}
+
+/** Gives each name back, with a number if it was given before. */
+export function uniqueNames(): (name: string) => string {
+  const taken = new Set<string>();
+  return (name) => {
+    let free = name;
+    for (let copy = 2; taken.has(free); copy++) free = `${name}-${copy}`;
+    taken.add(free);
+    return free;
+  };
 }
 
 export function sentence(text: string): string {

@@ -1,13 +1,13 @@
 import type { DocumentFormat, DocumentPart } from './document.js';
 import { renderTerminal } from './text/terminal.js';
 
-async function rendererFor(format: DocumentFormat): Promise<(block: DocumentPart) => string> {
-  if (format === 'md') return (await import('./text/markdown.js')).renderMarkdown;
-  return format === 'latex' ? (await import('./text/latex.js')).renderLatex : renderTerminal;
+async function renderEach(parts: readonly DocumentPart[], format: DocumentFormat): Promise<string[]> {
+  if (format === 'latex') return (await import('./text/latex.js')).renderLatex(parts);
+  return parts.map(format === 'md' ? (await import('./text/markdown.js')).renderMarkdown : renderTerminal);
 }
 
-export async function renderDocument(blocks: readonly DocumentPart[], format: DocumentFormat): Promise<string> {
-  return `${blocks.map(await rendererFor(format)).join('\n\n')}\n`;
+export async function renderDocument(parts: readonly DocumentPart[], format: DocumentFormat): Promise<string> {
+  return `${(await renderEach(parts, format)).join('\n\n')}\n`;
 }
 
 /** JSON.stringify leaves the control characters above 126 as they are, and terminals obey those too. */

@@ -24,29 +24,37 @@ export function isBeaten({ test }: Standing, metric: string): boolean {
 }
 
 export function verdictWithin(within: WithinDataset, dataset: DatasetSummary): string {
-  const { metric, standings } = within;
+  const { metric, standings, reference } = within;
   if (standings.length === 0) {
     return 'Every figure comes from the same test data, so no difference is tested and the order may be chance.';
   }
-  const [leader, ...others] = standings;
+  const [leader, runnerUp] = standings;
+  const others = standings.filter(({ label }) => label !== (reference ?? leader.label));
   const method = `${testName(within)}${others.length > 1 ? " with Holm's correction" : ''}, 5% level`;
   const beaten = others.filter((other) => isBeaten(other, metric));
+  const better = others.filter((other) => other.test && other.test.adjustedP < ALPHA && !beaten.includes(other));
   const constant = others.filter(({ test, difference }) => !test && withoutNoise(difference ?? 0) !== 0);
   const tested = others.filter((other) => !constant.includes(other));
-  const isShared = withoutNoise(leader.mean - others[0].mean) === 0;
+  const isShared = withoutNoise(leader.mean - runnerUp.mean) === 0;
   const opening = `${leader.label} ${isShared ? 'shares' : 'has'} the best mean ${metricName(metric)}`;
-  return [
-    tested.length > 0 ? `${opening}. ${leadOver(tested, beaten, method)}` : `${opening}.`,
-    ...(constant.length > 0
-      ? [`Its lead over ${names(constant)} does not vary between ${splitNoun(dataset)}s, so it has no test.`]
-      : []),
-  ].join(' ');
+  const found =
+    reference === undefined ? leadOver(tested, beaten, method) : against(reference, tested, better, beaten, method);
+  const gap = reference === undefined ? 'Its lead over' : `The gap between ${reference} and`;
+  const untested = `${gap} ${names(constant)} does not vary between ${splitNoun(dataset)}s, so it has no test.`;
+  return [`${opening}.`, ...(tested.length > 0 ? [found] : []), ...(constant.length > 0 ? [untested] : [])].join(' ');
 }
 
-export function verdictAcross({ models, distinct, friedman, pairs }: AcrossDatasets): string {
+export function verdictAcross({ metric, models, distinct, friedman, pairs, reference }: AcrossDatasets): string {
   const [leader, ...others] = models;
-  const opening = `${leader.label} ${others[0].meanRank === leader.meanRank ? 'shares' : 'has'} the best mean rank`;
+  const opening = `${leader.label} ${others[0].meanRank === leader.meanRank ? 'shares' : 'has'} the best mean rank by ${metricName(metric)}`;
   const sets = counted(distinct, 'data set');
+  if (reference !== undefined) {
+    const rivals = pairs.map((pair) => ({ ...pair, label: pair.model }));
+    const worse = rivals.filter(({ adjustedP, favoursModel }) => adjustedP < ALPHA && !favoursModel);
+    const method = `Wilcoxon signed-rank test${pairs.length > 1 ? " with Holm's correction" : ''}, 5% level`;
+    const overall = friedman ? ` (Friedman test, ${pText(friedman.p)})` : '';
+    return `${opening} over ${sets}${overall}. ${against(reference, rivals, rivals.filter(isWon), worse, method)}`;
+  }
   if (!friedman) {
     const method = `Wilcoxon signed-rank test, ${pText(pairs[0].wilcoxonP)}`;
     return `${opening} over ${sets}. ${leadOver(others, isWon(pairs[0]) ? others : [], method)}`;
@@ -73,6 +81,24 @@ function leadOver(others: readonly Named[], beaten: readonly Named[], method: st
   if (close.length === 0) return `It is significantly better than ${all} (${method}).`;
   if (beaten.length === 0) return `It cannot be told apart from ${all} (${method}), ${NOT_EQUAL}.`;
   return `It is significantly better than ${names(beaten)} (${method}). It cannot be told apart from ${names(close)}, ${NOT_EQUAL}.`;
+}
+
+function against(
+  reference: string,
+  others: readonly Named[],
+  better: readonly Named[],
+  worse: readonly Named[],
+  method: string,
+): string {
+  const close = others.filter((other) => !better.includes(other) && !worse.includes(other));
+  const clause = (models: readonly Named[], words: string) =>
+    models.length > 0 ? [`${names(models)} ${words.replace(/^is/, models.length > 1 ? 'are' : 'is')}`] : [];
+  const clauses = [
+    ...clause(better, 'is significantly better'),
+    ...clause(worse, 'is significantly worse'),
+    ...clause(close, `cannot be told apart from it, ${NOT_EQUAL}`),
+  ];
+  return `Against the reference, ${reference} (${method}): ${clauses.join('; ')}.`;
 }
 
 function names(models: readonly Named[]): string {

@@ -1,13 +1,15 @@
 import type { Mistake } from '../core/study.js';
 import type { Answers, GroundTruth } from './task.js';
 
-const MOST_MISTAKES = 10;
-
 /**
- * The rows that a model got wrong most often and then most confidently. The classes take turns, so that false alarms
- * do not crowd out the misses.
+ * The `most` rows that a model got wrong most often and then most confidently, and how many it got wrong in all. The
+ * classes take turns, so that false alarms do not crowd out the misses.
  */
-export function worstMistakes(truth: GroundTruth, { rows, scores, predicted }: Answers): Mistake[] {
+export function worstMistakes(
+  truth: GroundTruth,
+  { rows, scores, predicted }: Answers,
+  most: number,
+): { mistakes: Mistake[]; mistakeCount: number } {
   const { classes, labels, scoresPerRow: width } = truth;
   const [tested, wrong] = [new Int32Array(labels.length), new Int32Array(labels.length)];
   const worst = new Int32Array(labels.length);
@@ -23,11 +25,11 @@ export function worstMistakes(truth: GroundTruth, { rows, scores, predicted }: A
   const missed = Array.from(labels.keys()).filter((row) => wrong[row] > 0);
   missed.sort((a, b) => wrong[b] / tested[b] - wrong[a] / tested[a] || confidence(worst[b]) - confidence(worst[a]));
   const turns = new Int32Array(classes.length);
-  return missed
+  const mistakes = missed
     .map((row) => ({ row, turn: turns[labels[row]]++ }))
-    .filter(({ turn }) => turn < MOST_MISTAKES)
+    .filter(({ turn }) => turn < most)
     .sort((a, b) => a.turn - b.turn)
-    .slice(0, MOST_MISTAKES)
+    .slice(0, most)
     .map(({ row }) => ({
       row: truth.rowNumbers?.[row] ?? row + 1,
       id: truth.ids?.[row],
@@ -37,4 +39,5 @@ export function worstMistakes(truth: GroundTruth, { rows, scores, predicted }: A
       wrong: wrong[row],
       tested: tested[row],
     }));
+  return { mistakes, mistakeCount: missed.length };
 }

@@ -1,7 +1,7 @@
 /** Computes a model's metrics and curves from what its jobs returned. */
 
 import { concatenate, countEach, gather } from '../core/arrays.js';
-import type { Confusion, MetricValues, ResultDetails } from '../core/study.js';
+import type { Confusion, MetricValues, Mistake, ResultDetails } from '../core/study.js';
 import { classReports, countConfusion } from '../evaluation/confusion.js';
 import { rankingCurves, reliabilityCurve, scoreHistogram } from '../evaluation/curves.js';
 import { confusionEvidence, measureAll } from '../evaluation/measures/evidence.js';
@@ -10,7 +10,9 @@ import type { SplitRecipe } from '../evaluation/protocols.js';
 import { rank, scoresOfClass } from '../evaluation/ranking.js';
 import { summarise } from '../evaluation/summary.js';
 import { worstMistakes } from './mistakes.js';
-import type { Answers, Dataset, GroundTruth } from './task.js';
+import type { Answers, Dataset, GroundTruth, JobResult } from './task.js';
+
+const MISTAKES_KEPT = 10;
 
 /** The measures shown for detection, on tables and on traces. */
 export const DETECTION_SHOWN = 'auc prAuc detectionAt1 detectionAt5 detectionAt10 accuracy precision recall'.split(' ');
@@ -59,11 +61,21 @@ export function scorePredictions(
         ...scores.details,
         ...chartsOf(all.scores, labels, truth.focus, thresholds),
         testsPerRow: all.rows.length / countEach(all.rows, truth.labels.length).filter(Boolean).length || 1,
-        mistakes: worstMistakes(truth, all),
+        ...worstMistakes(truth, all, MISTAKES_KEPT),
       },
     };
   };
   return { score, truth, blankEvidence: truth.evidenceOf(NO_ANSWERS) };
+}
+
+/** Every row that a model got wrong, worst first. `answers` follows the splits. */
+export function listMistakes(
+  truth: GroundTruth,
+  splits: readonly SplitRecipe[],
+  answers: readonly JobResult['answers'][],
+): Mistake[] {
+  const parts = answers.flatMap((own, at) => (own ? { ...own, rows: truth.testRows(splits[at]) } : []));
+  return worstMistakes(truth, join(parts), Infinity).mistakes;
 }
 
 /** Means over the splits, and the metrics of the summed confusion matrix. A split whose job failed has no values. */

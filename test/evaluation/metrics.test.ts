@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { reliabilityCurve } from '../../src/evaluation/curves.js';
+import { rankingCurves, reliabilityCurve, scoreHistogram } from '../../src/evaluation/curves.js';
 import { defineMeasure } from '../../src/evaluation/measures/define.js';
 import { directionOf } from '../../src/evaluation/measures/descriptions.js';
 import { classificationEvidence, confusionEvidence, measureAll } from '../../src/evaluation/measures/evidence.js';
@@ -155,9 +155,41 @@ const reviewed = (labels, lines, scores) =>
 
 test('Popt is 1 for the best order, 0 for the worst and a half for no order', () => {
   const measure = (...scores) => reviewed([1, 1, 0], [16, 16, 64], scores);
-  expect(measure(1, 1, 0)).toMatchObject(near({ popt: 1, recallAt20: 0.6, ifa: 0 }));
+  expect(measure(1, 1, 0)).toMatchObject(near({ popt: 1, recallAt20: 0.5, ifa: 0 }));
   expect(measure(0, 0, 1)).toMatchObject(near({ popt: 0, recallAt20: 0, ifa: 1 }));
-  expect(measure(0.25, 0.25, 1)).toMatchObject(near({ popt: 0.5, recallAt20: 0.2, ifa: 1 / 3 }));
+  expect(measure(0.25, 0.25, 1)).toMatchObject(near({ popt: 0.5, recallAt20: 1 / 3, ifa: 1 / 3 }));
+});
+
+test.each([
+  ['a module that crosses the budget does not count', [1, 1, 0], [15, 6, 79], [0.9, 0.3, 0.1], 0.5],
+  ['one that ends on it does, though 0.07 + 0.13 is above 0.2', [1, 1, 0], [7, 13, 80], [0.9, 0.9, 0.1], 1],
+  ['reading stops at the first that does not fit', [1, 1, 0], [30, 1, 69], [0.9, 0.01, 0.1], 0],
+  ['two of seven tied modules fit', [1, 0, 0, 0, 0, 0, 0, 0], [8, 8, 8, 8, 8, 8, 8, 44], Array(8).fill(0.5), 2 / 7],
+])('recall at 20%% counts whole modules: %s', (_, labels, lines, scores, recall) => {
+  expect(reviewed(labels, lines, scores).recallAt20).toBeCloseTo(recall, 12);
+});
+
+test('a precision-recall curve starts at recall 0, even when the top score is shared', () => {
+  const { precisionRecall } = rankingCurves(rank([1, 1, 1, 0], [1, 1, 0, 1]));
+  expect(precisionRecall.slice(0, 2)).toEqual([
+    [0, 0.6667],
+    [0.6667, 0.6667],
+  ]);
+});
+
+test('a histogram counts outliers apart, but not a class that merely lies far away', () => {
+  const [normal, anomalous] = [0, 50].map((least) => Array.from({ length: 20 }, (_, at) => least + at / 19));
+  const histogramOf = (...extra) =>
+    scoreHistogram(
+      Float64Array.from([...normal, ...anomalous, ...extra]),
+      Int32Array.from([...normal.map(() => 0), ...[...anomalous, ...extra].map(() => 1)]),
+      [25],
+    );
+  const none = { normal: 0, anomalous: 0 };
+  expect(histogramOf().outliers).toMatchObject({ below: none, above: none });
+  const { edges, outliers, ...counts } = histogramOf(1e6, Infinity);
+  expect([edges[0], edges.at(-1), counts.anomalous.at(-1)]).toEqual([0, 51, 20]);
+  expect(outliers).toMatchObject({ below: none, above: { normal: 0, anomalous: 2, furthest: Infinity } });
 });
 
 test('modules are read in order of score per line, in any unit of effort', () => {

@@ -24,7 +24,7 @@ test('repeats of a folds file add no certainty, also in a study of format 1', as
   const folder = scratchFolder();
   const study = { ...repeated, datasets: repeated.datasets.map(({ testSets: _, ...dataset }) => dataset) };
   writeFileSync(join(folder, 'study.json'), pack({ format: 'aisbench study', version: 1 }, { study }));
-  expect(pOf(JSON.parse(await readReport(folder).format('json')))).toBeCloseTo(pOf(once), 10);
+  expect(pOf(JSON.parse(await (await readReport(folder)).format('json')))).toBeCloseTo(pOf(once), 10);
 });
 
 test("a module's measure keeps its heading and direction in a report that is drawn without the module", () => {

@@ -54,7 +54,8 @@ test('a pattern of releases is ranked by one measure and compared, although only
   ]);
   const [{ models, pairs, leftOut }] = study.comparisons.acrossDatasets;
   expect([leftOut, models.at(-1).label]).toEqual([[], 'majority']);
-  expect(models.at(-1).scottKnottGroup).toBeGreaterThan(models[0].scottKnottGroup);
+  // Two data sets are too few for a Scott-Knott boundary.
+  expect(models.at(-1).scottKnottGroup).toBe(1);
   expect(pairs.find(({ other }) => other === 'majority').cliffsDelta).toBe(1);
 });
 

@@ -112,21 +112,121 @@ describe('the same test data counts once', () => {
   });
 });
 
-test("Scott-Knott ranks and Cliff's delta need only one figure for each data set", () => {
+test("Cliff's delta needs only one figure for each data set", () => {
   const scores = { a: [0.9, 0.5, 0.8, 0.4], b: [0.91, 0.49, 0.81, 0.39], c: [0.6, 0.1, 0.45, 0.2] };
   const datasets = names(4).map((name) => dataset(name, { variesTestData: false }));
   const results = Object.entries(scores).flatMap(([label, own]) =>
     own.map((score, at) => result(`d${at}`, label, [score])),
   );
-  const [{ models, pairs }] = compareModels(studyOf(datasets, results)).acrossDatasets;
-  expect(Object.fromEntries(models.map(({ label, scottKnottGroup }) => [label, scottKnottGroup]))).toEqual({
-    a: 1,
-    b: 1,
-    c: 2,
-  });
+  const [{ pairs }] = compareModels(studyOf(datasets, results)).acrossDatasets;
   expect(pairs.find(({ model, other }) => model === 'a' && other === 'c')).toMatchObject({
     cliffsDelta: (13 - 3) / 16,
     magnitude: 'large',
   });
   expect(pairs[0]).toMatchObject({ cliffsDelta: 0, magnitude: 'negligible' });
+});
+
+describe('Scott-Knott ranks', () => {
+  /** Data sets and splits differ in difficulty, and each model adds its skill and noise of its own. */
+  function noisyStudy(seed, skills, datasets) {
+    const random = new Random(seed, 'study');
+    const results = names(datasets).flatMap((name) => {
+      const difficulty = around(0.7 + 0.1 * random.gaussian(), `${seed} ${name}`, 0.03);
+      const splitsOf = (skill) => difficulty.map((level) => level + skill + 0.03 * random.gaussian());
+      return skills.map((skill, model) => result(name, `m${model}`, splitsOf(skill)));
+    });
+    return compareModels(
+      studyOf(
+        names(datasets).map((name) => dataset(name)),
+        results,
+      ),
+    );
+  }
+  const ranksOf = (models) => models.map(({ scottKnottGroup }) => scottKnottGroup);
+  const seeds = Array.from({ length: 200 }, (_, seed) => seed);
+
+  test.each([2, 4, 13])('part %i equally good models in at most 10%% of 200 studies', (models) => {
+    const studies = seeds.map((seed) => noisyStudy(seed, Array(models).fill(0), 8));
+    const countSplit = (modelsOf) => studies.filter((study) => ranksOf(modelsOf(study)).includes(2)).length;
+    expect(countSplit(({ acrossDatasets }) => acrossDatasets[0].models)).toBeLessThanOrEqual(20);
+    expect(countSplit(({ withinDatasets }) => withinDatasets[0].standings)).toBeLessThanOrEqual(20);
+  });
+
+  test('part a clearly worse model from twelve others on eight data sets, and none on five', () => {
+    const skills = [...Array(12).fill(0), -0.2];
+    const { acrossDatasets, withinDatasets } = noisyStudy(1, skills, 8);
+    expect(ranksOf(acrossDatasets[0].models)).toEqual([...Array(12).fill(1), 2]);
+    expect(ranksOf(withinDatasets[0].standings)).toEqual([...Array(12).fill(1), 2]);
+    expect(new Set(ranksOf(noisyStudy(1, skills, 5).acrossDatasets[0].models))).toEqual(new Set([1]));
+  });
+
+  test('need a significant test as well as an effect, and an effect as well as a test', () => {
+    const ranks = (a, b) => ranksOf(within({ a, b }).standings);
+    expect(ranks([0.9, 1, 0.8, 0.95], [0.95, 0.8, 0.85, 0.85])).toEqual([1, 1]);
+    const spread = around(0.7, 'spread', 0.1);
+    expect(
+      ranks(
+        spread,
+        around(0, 'gap', 0.0001).map((gap, at) => spread[at] - 0.002 - gap),
+      ),
+    ).toEqual([1, 1]);
+  });
+
+  test('part models whose difference never varies, given splits enough', () => {
+    const ranks = (splits) => ranksOf(within({ a: Array(splits).fill(1), b: Array(splits).fill(0.5) }).standings);
+    expect([ranks(10), ranks(3)]).toEqual([
+      [1, 2],
+      [1, 1],
+    ]);
+  });
+});
+
+test('every measure that was asked for is tested, the ranking one first', () => {
+  const study = orderedStudy(names(6), { a: 0.9, b: 0.5 });
+  for (const own of study.datasets) own.askedMetrics = ['accuracy', 'pf'];
+  for (const { metrics, details } of study.results) [metrics.pf, details.splits.pf] = [metrics.f1, details.splits.f1];
+  const { withinDatasets, acrossDatasets } = compareModels(study);
+  expect(withinDatasets.map(({ metric, standings }) => metric + standings[0].label)).toEqual([
+    ...Array(6).fill('accuracya'),
+    ...Array(6).fill('pfb'),
+  ]);
+  expect(acrossDatasets.map(({ verdict }) => verdict.split(' over ')[0])).toEqual([
+    'a has the best mean rank by accuracy',
+    'b has the best mean rank by pf',
+  ]);
+});
+
+describe('a reference', () => {
+  const study = orderedStudy(names(8), { a: 0.9, 'b:k=3': 0.7, c: 0.7, d: 0.5 });
+
+  test('is what each model is tested against, with a correction for those tests alone', () => {
+    const {
+      withinDatasets: [{ standings, verdict }],
+      acrossDatasets: [{ pairs }],
+    } = compareModels({ ...study, reference: 'b' });
+    expect(standings[0].difference).toBeCloseTo(0.2, 1);
+    expect(standings.find(({ label }) => label === 'b:k=3').test).toBeNull();
+    expect(verdict).toMatch(
+      /reference, b:k=3 .*: a is significantly better; d is significantly worse; c cannot be told/,
+    );
+    expect(pairs.map(({ model, other }) => model + other)).toEqual(['ab:k=3', 'cb:k=3', 'db:k=3']);
+    expect(pairs[0].adjustedP).toBeCloseTo((3 * 2) / 2 ** 8, 12);
+  });
+
+  test('gives way to the leader where it has no result, and the words say so', () => {
+    const [within] = compareModels({ ...study, reference: 'e' }).withinDatasets;
+    expect(within.verdict).toMatch(/^a has .* The reference, e, has no full result here\.$/);
+  });
+});
+
+test('each protocol has its own comparison, also where only the data shows that there were several', () => {
+  const protocolsOf = (aboutOf) => {
+    const study = orderedStudy(names(4), { a: 0.9, b: 0.5 });
+    study.datasets.forEach((own, at) => void Object.assign(own, aboutOf(at)));
+    return compareModels(study).acrossDatasets.map(({ protocol }) => protocol);
+  };
+  const protocol = (at) => (at < 2 ? 'folds' : 'holdout');
+  expect(protocolsOf((at) => ({ protocol: protocol(at), askedProtocol: protocol(at) }))).toEqual(['folds', 'holdout']);
+  expect(protocolsOf((at) => ({ protocol: protocol(at), checksum: String(at % 2) }))).toEqual(['folds', 'holdout']);
+  expect(protocolsOf((at) => ({ protocol: protocol(at) }))).toEqual(['folds or holdout']);
 });

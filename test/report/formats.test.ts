@@ -54,8 +54,8 @@ describe('the terminal table', () => {
   });
 
   test("ends in mean ranks, with each model's wins, ties, losses and Cliff's delta against the first, and its Scott-Knott rank", async () => {
-    const text = await formatStudy(orderedStudy(['x', 'y', 'z'], { a: 0.9, b: 0.5 }), 'table');
-    expect(text).toMatch(/^b +2\.00 +\d\d\.\d +0\/0\/3 +-1\.00 large +2$/m);
+    const text = await formatStudy(orderedStudy([...'uvwxyz'], { a: 0.9, b: 0.5 }), 'table');
+    expect(text).toMatch(/^b +2\.00 +\d\d\.\d +0\/0\/6 +-1\.00 large +0\.031 +2$/m);
   });
 });
 
@@ -80,7 +80,7 @@ test('the best figure is bold in Markdown and LaTeX, and a long LaTeX table can 
   expect(await formatStudy(study, 'md')).toMatch(/\| a \| \*\*90\.0\*\* .*\n\| b \| 80\.0 /);
   expect(await formatStudy(study, 'latex')).toContain('a & \\textbf{90.0} &');
   const many = Array.from({ length: 50 }, (_, index) => result('d', `m${index}`, [0.5]));
-  expect(await formatStudy(alone(...many), 'latex')).toContain('\\begin{longtable}');
+  expect(await formatStudy(alone(...many), 'latex')).toMatch(/\nm0 &.*\(continued\).*\nm49 &/s);
 });
 
 describe("users' names stay text", () => {

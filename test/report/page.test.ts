@@ -32,12 +32,12 @@ describe("a study's page", async () => {
     expect(firstOf('thresholds')).toMatchObject({ false_alarms_asked: '0.05', false_alarms_obtained: '0.1' });
     expect(firstOf('search')).toMatchObject({ split: '1', parameter: 'k', value: '5' });
     expect(firstOf('importance')).toMatchObject({ column: 'width', mean: '0.3' });
-    expect(textsOf(files['charts/d-importance-second.svg']).join()).toContain('height,width');
-    expect(textsOf(files['charts/d-reliability.svg'])).toContain('Probability given to the positive class');
+    expect(textsOf(files['charts/d-10-fold-cv-importance-accuracy-second.svg']).join()).toContain('height,width');
+    expect(textsOf(files['charts/d-10-fold-cv-reliability.svg'])).toContain('Probability given to the positive class');
   });
 
   test('marks the false-alarm rate asked for and obtained on the ROC curve', () => {
-    const svg = files['charts/d-roc.svg'];
+    const svg = files['charts/d-10-fold-cv-roc.svg'];
     const xOf = (pattern) => Number(pattern.exec(svg)[1]) / PLOT.width;
     expect(xOf(/<line transform="translate\(([\d.]+),[^>]*dasharray="4,3"/)).toBeCloseTo(0.05);
     expect(xOf(/mark-symbol role-mark[^>]*><path transform="translate\(([\d.]+),/)).toBeCloseTo(0.1);
@@ -51,7 +51,10 @@ describe("a study's page", async () => {
 
 test('every table and chart links a file that is written', async () => {
   const studies = [explainedStudy(), orderedStudy(['x', 'y'], { a: 0.9, b: 0.7, c: 0.5 })];
-  for (const files of await Promise.all([...studies.map(studyFiles), simulationFiles(simulationOf(['a']))])) {
+  for (const files of await Promise.all([
+    ...studies.map((study) => studyFiles(study)),
+    simulationFiles(simulationOf(['a'])),
+  ])) {
     const page = byPath(files)['report.html'];
     const linked = page.match(/(?<=href=")[^#"]+/g);
     expect(Object.keys(byPath(files))).toEqual(expect.arrayContaining(linked));
@@ -94,7 +97,7 @@ test('each of 20 models has one colour of its own, on every data set', async () 
     ),
   );
   const keys = [0, 1, 2].flatMap((at) => [
-    ...files[`charts/d${at}-roc.svg`].matchAll(/role-legend-symbol.*? stroke="([^"]+)".*?>(m\d+)</g),
+    ...files[`charts/d${at}-10-fold-cv-roc.svg`].matchAll(/role-legend-symbol.*? stroke="([^"]+)".*?>(m\d+)</g),
   ]);
   const count = (keyOf) => new Set(keys.map(keyOf)).size;
   expect([count(([, colour]) => colour), count(([, , name]) => name), count(([, ...both]) => both.join())]).toEqual([

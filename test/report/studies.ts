@@ -139,5 +139,6 @@ export function explainedStudy() {
   return studyOf([dataset('d', about)], results);
 }
 
-export const byPath = (files) => Object.fromEntries(files.map(({ path, content }) => [path, content]));
+export const byPath = (files) =>
+  Object.fromEntries(files.map(({ path, content }) => [path, [content].flat().join('')]));
 export const textsOf = (svg) => svg.match(/(?<=<text[^>]*>)[^<]+/g);

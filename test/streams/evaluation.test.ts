@@ -89,9 +89,10 @@ test('a long stream keeps at most 64 windows, which lose no event', async () => 
     ),
     echo,
   );
-  const { events, metrics } = streamTimeline([outcome, outcome]);
+  const { events, metrics, byWindow } = streamTimeline([outcome, outcome]);
   expect(events).toEqual([...Array.from({ length: 50 }, (_, at) => 200 * (at + 1)), 10_001]);
-  expect(metrics.mcc).toEqual([...Array(25).fill(-1), ...Array(25).fill(1), null]);
+  expect(byWindow.mcc).toEqual([...Array(25).fill(-1), ...Array(25).fill(1), null]);
+  expect(metrics.accuracy).toEqual(events.map((seen) => Math.max(0, seen - 5000) / seen));
   expect(JSON.parse(JSON.stringify(outcome))).toEqual(outcome);
 });
 

@@ -27,6 +27,7 @@ function review({ actual, positive, effort }: Reviewed, worth: (row: number) => 
   for (let place = 0; place < order.length; ) {
     // Modules of equal priority count as read in a random order, so that the order of the rows does not matter.
     let [cost, defective, clean] = [0, 0, 0];
+    const first = place;
     for (const priority = priorities[order[place]]; priorities[order[place]] === priority; place++) {
       cost += costs[order[place]] / allCost;
       defective += isDefective[order[place]];
@@ -34,12 +35,26 @@ function review({ actual, positive, effort }: Reviewed, worth: (row: number) => 
     }
     const gain = defective / allDefects;
     if (found === 0) falseAlarms += clean / (defective + 1);
-    if (read < BUDGET) foundInBudget = found + gain * Math.min(1, (BUDGET - read) / cost);
+    for (let at = first; at < place && read < BUDGET; at++) {
+      const chance = chanceToFit(costs[order[at]] / allCost, cost, place - first, BUDGET - read);
+      foundInBudget += (isDefective[order[at]] * chance) / allDefects;
+    }
     area += cost * (found + gain / 2);
     read += cost;
     found += gain;
   }
   return { area, foundInBudget, falseAlarms };
+}
+
+/**
+ * The chance that a module is read to its end within `room`, as one of `count` tied modules that cost `tiedCost`
+ * together. It is 0 or 1 without a tie. The others are taken at their mean cost, which is exact if they cost the same.
+ */
+function chanceToFit(cost: number, tiedCost: number, count: number, room: number): number {
+  // A module that ends exactly on the budget fits, however its share was rounded.
+  const spare = room - cost + 1e-12;
+  if (spare < 0) return 0;
+  return count === 1 ? 1 : Math.min(count, 1 + Math.floor((spare * (count - 1)) / (tiedCost - cost))) / count;
 }
 
 const reviewByScore = (evidence: Reviewed) =>
@@ -63,7 +78,8 @@ export const popt = measure({
 export const recallAt20 = measure({
   key: 'recallAt20',
   heading: 'Recall at 20% of lines',
-  explanation: 'The share of defective modules found in 20% of all lines, read in order of score per line.',
+  explanation:
+    'The share of defective modules that are read whole within 20% of all lines, in order of score per line.',
   percent: true,
   needs: NEEDS,
   compute: (evidence) => reviewByScore(evidence)?.foundInBudget ?? null,

@@ -1,6 +1,7 @@
 import jstat from 'jstat';
 import { sum } from '../../core/arrays.js';
 import { midranks, withoutNoise } from './ranks.js';
+import { ALPHA } from './significance.js';
 
 const MOST_EXACT_PAIRS = 50;
 
@@ -15,6 +16,12 @@ export function wilcoxon(differences: readonly number[]): { statistic: number; p
   const statistic = Math.min(positive, sum(ranks) - positive);
   const tail = ranks.length <= MOST_EXACT_PAIRS ? exactTail(ranks, statistic) : normalTail(ranks, statistic);
   return { statistic, p: Math.min(1, 2 * tail), isPositive: positive > statistic };
+}
+
+/** Whether the differences lie significantly above zero, by the two-sided test. */
+export function isSignificantlyPositive(differences: readonly number[]): boolean {
+  const { p, isPositive } = wilcoxon(differences);
+  return isPositive && p < ALPHA;
 }
 
 /** The share of all ways to sign the ranks whose positive ones sum to at most `statistic`. */

@@ -4,6 +4,8 @@ export interface Chart {
   name: string;
   title: string;
   caption: string;
+  /** Its data and protocol, which the page gives in a heading and its own file must carry along. */
+  about?: string;
   draw(): Promise<string> | string;
 }
 
@@ -22,9 +24,10 @@ export const GRID = '#edf0f3';
 
 export const MUTED = '#7b8794';
 
+/** Far apart in both themes. So the blue is not the accent, which the dark theme makes as light as the cyan. */
 export const PALETTE = [
-  ...[ACCENT, '#e07b14', '#1a9070', '#d1485a', '#8f68c7', '#a06c48', '#d86bb0', '#56b4e9'],
-  ...['#a3a622', INK, '#edbb2b', '#7cc47f', '#ff9d8a', '#12b5c0', '#b79fe0', '#9aa5b1'],
+  ...['#2b7bd6', '#e07b14', '#1a9070', '#d1384a', '#9457d0', INK, '#e884c4', '#a3a622'],
+  ...['#17becf', '#96603c', '#f2cf3a', '#7cd47f', '#ff9d8a', MUTED, '#c2188f', '#4f7a12'],
 ];
 
 /** Past the palette, steps of the golden angle keep each hue far from the last few. */
@@ -36,4 +39,9 @@ export function colourAt(place: number): string {
 export function textWidth(text: string, fontSize: number): number {
   const extra = (wide: RegExp, share: number) => share * (text.match(wide)?.length ?? 0);
   return fontSize * (0.6 * text.length + extra(/[\u2e80-\ud7ff\uff01-\uff60…]/g, 0.4) + extra(/[A-Zmw=%]/g, 0.2));
+}
+
+export function sizeOf(svg: string): { width: number; height: number } {
+  const [, width, height] = /viewBox="0 0 ([\d.]+) ([\d.]+)"/.exec(svg)?.map(Number) ?? [];
+  return { width, height };
 }

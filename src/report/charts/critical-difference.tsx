@@ -5,22 +5,22 @@ import { metricName } from '../phrases.js';
 import { ACCENT, type Chart, FONT, INK, MUTED, PAPER, textWidth } from './chart.js';
 import { shortNames } from './names.js';
 import { selectionNote } from './subject.js';
-import { FONT_SIZE, NAMED_ROWS_WIDTH } from './vega.js';
+import { FONT_SIZE, plotWidthBeside } from './vega.js';
 
 const MOST_MODELS = 24;
-const AXIS = { top: 62, length: NAMED_ROWS_WIDTH, mostTicks: 12 };
+const AXIS = { top: 62, tickRoom: 22 };
 const LINE_HEIGHT = 17;
 const BAR_STEP = 7;
 
-export function criticalDifferenceCharts({ task, metric, models, friedman }: AcrossDatasets): Chart[] {
+export function criticalDifferenceCharts({ metric, models, friedman }: AcrossDatasets): Chart[] {
   if (!friedman) return [];
   const shown = models.slice(0, MOST_MODELS);
   // Nemenyi's test follows only a significant Friedman test.
   const reach = friedman.p < ALPHA ? friedman.criticalDifference : Infinity;
   return [
     {
-      name: `critical-difference-${task}-${metric}`,
-      title: 'Critical-difference diagram',
+      name: `critical-difference-${metric}`,
+      title: `Critical-difference diagram of ${metricName(metric)}`,
       caption: `Mean rank by ${metricName(metric)}, best on the left. Models joined by a bar cannot be told apart (Friedman and Nemenyi tests, 5% level).${selectionNote(shown.length, models.length)}`,
       draw: () => renderToString(diagram(shown, models.length, friedman.criticalDifference, cliques(shown, reach))),
     },
@@ -41,12 +41,13 @@ function diagram(models: readonly RankedModel[], count: number, difference: numb
     (name, place) => `${name} (${models[place].meanRank.toFixed(2)})`,
   );
   const margin = Math.ceil(Math.max(...names.map((name) => textWidth(name, FONT_SIZE)))) + 24;
+  const length = plotWidthBeside(names) - 30;
   const lastRank = Math.max(count, Math.ceil(1 + difference));
-  const xOf = (rank: number) => Number((margin + (AXIS.length * (rank - 1)) / (lastRank - 1)).toFixed(1));
-  const stride = Math.ceil(lastRank / AXIS.mostTicks) * (lastRank < 100 ? 1 : 2);
+  const xOf = (rank: number) => Number((margin + (length * (rank - 1)) / (lastRank - 1)).toFixed(1));
+  const stride = Math.ceil((lastRank * AXIS.tickRoom) / length) * (lastRank < 100 ? 1 : 2);
   const ticks = Array.from({ length: Math.ceil(lastRank / stride) }, (_, tick) => 1 + tick * stride);
   const firstLine = AXIS.top + 22 + BAR_STEP * bars.length;
-  const [width, height] = [margin + AXIS.length + 20, firstLine + LINE_HEIGHT * models.length];
+  const [width, height] = [margin + length + 20, firstLine + LINE_HEIGHT * models.length];
   return (
     // biome-ignore lint/a11y/noSvgWithoutTitle: every chart gets its title when it is drawn
     <svg xmlns="http://www.w3.org/2000/svg" width={width} height={height} viewBox={`0 0 ${width} ${height}`}>
@@ -55,7 +56,7 @@ function diagram(models: readonly RankedModel[], count: number, difference: numb
         <path d={`M${xOf(1)} 20v8m0 -4H${xOf(1 + difference)}m0 -4v8`} stroke={INK} fill="none" />
         <text x={xOf(1 + difference / 2)} y={16}>{`CD = ${difference.toFixed(2)}`}</text>
         <path
-          d={`M${xOf(1)} ${AXIS.top}h${AXIS.length}${ticks.map((tick) => `M${xOf(tick)} ${AXIS.top}v-5`).join('')}`}
+          d={`M${xOf(1)} ${AXIS.top}h${length}${ticks.map((tick) => `M${xOf(tick)} ${AXIS.top}v-5`).join('')}`}
           stroke={INK}
         />
         {ticks.map((tick) => (

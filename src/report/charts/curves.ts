@@ -1,6 +1,7 @@
 import type { Curve, Study } from '../../core/study.js';
 import { describeMeasure } from '../../evaluation/measures/descriptions.js';
 import { metricHeading } from '../phrases.js';
+import { calibratedClass, calibrationsOf } from '../tables/calibration.js';
 import { splitNoun } from '../tables/results.js';
 import { type Chart, INK, MUTED, PAPER } from './chart.js';
 import { drawLines, equalLinesNote, type Line } from './lines.js';
@@ -9,7 +10,6 @@ import { GIVEN_COLOUR, quantity, scaleOfLines } from './vega.js';
 
 type Results = Study['results'];
 
-const MOST_TIMELINES = 6;
 const MOST_RELIABILITY_LINES = 5;
 /** In a bin of fewer rows, the share that came true is mostly chance. */
 const FEWEST_IN_A_BIN = 5;
@@ -91,15 +91,17 @@ export function reliabilityCharts(subject: Subject): Chart[] {
     reliability
       ?.filter(({ count }) => count >= FEWEST_IN_A_BIN)
       .map(({ predicted, observed }) => [predicted, observed]);
-  const { shown, lines, note } = linesOf(subject, curveOf, MOST_RELIABILITY_LINES);
+  const calibrations = calibrationsOf(subject.results);
+  const results = calibrations.map(({ result }) => result);
+  const { lines, note } = linesOf({ ...subject, results }, curveOf, MOST_RELIABILITY_LINES);
   if (lines.length === 0) return [];
-  const of = shown[0].confusion.labels.length > 2 ? 'the likeliest class' : 'the positive class';
+  const of = calibratedClass(calibrations[0]);
   const [x, y] = [share('x', `Probability given to ${of}`), share('y', 'Share of rows in that class')];
   return [
     {
       name: 'reliability',
       title: 'Reliability of the probabilities',
-      caption: `On the diagonal, a probability comes true as often as it says. A dot is a tenth of the scale that holds ${FEWEST_IN_A_BIN} predictions or more.${note}`,
+      caption: `On the diagonal, a probability comes true as often as it says. A dot is a tenth of the scale that holds ${FEWEST_IN_A_BIN} predictions or more; reliability.csv has the others too.${note}`,
       draw: () => drawLines(lines, { x, y, mostDots: Infinity, marks: [DIAGONAL] }),
     },
   ];
@@ -107,13 +109,15 @@ export function reliabilityCharts(subject: Subject): Chart[] {
 
 export function timelineCharts(subject: Subject): Chart[] {
   const metrics = new Set(subject.results.flatMap(({ timeline }) => Object.keys(timeline?.metrics ?? {})));
-  return [...metrics].slice(0, MOST_TIMELINES).flatMap((metric) => {
+  const isCumulative = subject.results.some(({ timeline }) => timeline?.byWindow);
+  const caption = isCumulative
+    ? "Cumulative: over all events so far, from where it is first defined. A line ends at the leaderboard's figure."
+    : 'For each window of events alone, wherever it is defined. Run the study again for cumulative lines.';
+  return [...metrics].flatMap((metric) => {
     const { lines, note } = linesOf(subject, ({ timeline }) =>
       timeline?.events.flatMap((events, window): Curve => {
         const value = timeline.metrics[metric]?.[window] ?? null;
-        // With nothing to find, one false alarm would drop precision and MCC to 0.
-        const isIdle = ['precision', 'mcc'].includes(metric) && timeline.metrics.recall?.[window] === null;
-        return value === null || isIdle ? [] : [[events, plotted(metric, value)]];
+        return value === null ? [] : [[events, plotted(metric, value)]];
       }),
     );
     if (lines.length === 0) return [];
@@ -126,7 +130,7 @@ export function timelineCharts(subject: Subject): Chart[] {
     return {
       name: `timeline-${metric}`,
       title: `${describeMeasure(metric).heading} over time`,
-      caption: `For each window of events in which it has a meaning, as a mean over runs.${note}`,
+      caption: `${caption} Means over runs.${note}`,
       draw: () => drawLines(lines, { x, y, mostDots: 12 }),
     };
   });

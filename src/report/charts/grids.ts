@@ -1,32 +1,60 @@
 import { groupBy } from '../../core/group.js';
 import type { ParamValue } from '../../core/params.js';
 import type { Study } from '../../core/study.js';
-import { describeMeasure } from '../../evaluation/measures/descriptions.js';
-import { comparableMean, possible } from '../../evaluation/statistics/contenders.js';
-import { listed, metricHeading, metricName, metricText } from '../phrases.js';
-import { meanOf } from '../tables/results.js';
+import { describeMeasure, directionOf } from '../../evaluation/measures/descriptions.js';
+import type { AcrossDatasets } from '../../evaluation/statistics/across-datasets.js';
+import { comparableMean, possible, sharedLabel } from '../../evaluation/statistics/contenders.js';
+import { withoutNoise } from '../../evaluation/statistics/ranks.js';
+import { counted, largest, listed, metricHeading, metricName, metricText, metricWithUnit } from '../phrases.js';
+import { splitNoun } from '../tables/results.js';
 import { ACCENT, type Chart } from './chart.js';
-import { drawHeatMap, type Side, sideAxis } from './heat-maps.js';
-import { plotted, type Subject } from './subject.js';
+import { BEST, drawHeatMap, type Side, sideAxis } from './heat-maps.js';
+import { firstCharts, plotted, type Subject } from './subject.js';
 import { drawVega, PLOT, quantity } from './vega.js';
 
-type GridResult = Study['results'][number];
+/** One setting of a model, and its score. */
+interface GridPoint {
+  result: Study['results'][number];
+  mean: number;
+  sd?: number | null;
+}
 
 const MOST_SLICES = 4;
 const MOST_GRIDS = 8;
 /** Two settings are a comparison, and the leaderboard shows that. */
 const FEWEST_POINTS = 3;
 
+export function gridCharts({ dataset, results }: Subject): Chart[] {
+  const { rankBy } = dataset;
+  const points = results.flatMap((result) => {
+    const mean = comparableMean(result, rankBy);
+    return mean === null ? [] : { result, mean, sd: result.metrics[rankBy].sd };
+  });
+  return chartsOfGrids(points, rankBy, 'grid', `Means over ${splitNoun(dataset)}s`);
+}
+
+/** The same charts for the means over data sets. */
+export function sensitivityCharts({ metric, datasets, distinct, models }: AcrossDatasets, study: Study): Chart[] {
+  const means = new Map(models.map(({ label, mean }) => [label, mean]));
+  const points = study.results.flatMap((result) => {
+    const mean = result.dataset === datasets[0] ? means.get(sharedLabel(result)) : undefined;
+    return mean === undefined ? [] : { result, mean };
+  });
+  return chartsOfGrids(points, metric, 'sensitivity', `Means over ${counted(distinct, 'data set')}`).map((chart) => ({
+    ...chart,
+    title: `Sensitivity of ${chart.title}`,
+  }));
+}
+
 /**
  * For each model that ran with several settings, a heat map over the two parameters with the most values, or a line
  * over one. Further parameters are held fixed, with a chart for each setting: averaging would blend in a control.
  */
-export function gridCharts({ dataset: { rankBy }, results }: Subject): Chart[] {
-  const complete = results.filter((result) => comparableMean(result, rankBy) !== null);
-  const charts = [...groupBy(complete, ({ model }) => model)].flatMap(([model, points]) => {
+function chartsOfGrids(all: readonly GridPoint[], metric: string, kind: string, averaging: string): Chart[] {
+  const bestFirst = all.toSorted((a, b) => directionOf(metric) * (b.mean - a.mean));
+  const charts = [...groupBy(bestFirst, ({ result }) => result.model)].flatMap(([model, points]) => {
     const held = variedParams(points).slice(2);
-    const heldAt = (point: GridResult) => held.map(({ title }) => `${title}=${settingOf(point, title)}`).join(', ');
-    const slices = [...groupBy(points, heldAt)].filter(
+    const slices = [...groupBy(points, (point) => settingsText(point, held))].filter(
       ([, own]) => own.length >= FEWEST_POINTS && variedParams(own).length > 0,
     );
     const some =
@@ -34,19 +62,30 @@ export function gridCharts({ dataset: { rankBy }, results }: Subject): Chart[] {
     return slices.slice(0, MOST_SLICES).map(([setting, own]): Chart => {
       const sides = variedParams(own);
       const keys = sides.map(({ title }) => title);
+      const band = sides.length === 1 && own[0].sd ? ', with one standard deviation each way' : '';
+      const ties = own.filter((point) => isBest(point, own)).length - 1;
+      const best = `${settingsText(own[0], sides)}${ties > 0 ? ` and ${ties} more` : ''}`;
       return {
-        name: `grid ${model} ${keys.join(' ')} ${setting}`,
-        title: `${model}${setting && ` with ${setting}`}: ${metricName(rankBy)} by ${listed(keys)}`,
-        caption: `Means over splits${sides.length === 1 ? ', with one standard deviation each way' : ''}. A setting picked from this chart has an optimistic score.${some}`,
-        draw: () => (sides.length === 1 ? drawLine(own, sides[0], rankBy) : drawMap(own, sides, rankBy, points)),
+        name: `${kind} ${metric} ${model} ${keys.join(' ')} ${setting}`,
+        title: `${model}${setting && ` with ${setting}`}: ${metricName(metric)} by ${listed(keys)}`,
+        caption: `${averaging}${band}. The best is marked: ${best}, with ${metricWithUnit(metric, own[0].mean)}. A setting picked from this chart has an optimistic score.${some}`,
+        draw: () => (sides.length === 1 ? drawLine(own, sides[0], metric) : drawMap(own, sides, metric, points)),
       };
     });
   });
-  return charts.slice(0, MOST_GRIDS);
+  return firstCharts(charts, MOST_GRIDS);
 }
 
-function settingOf({ params, details }: GridResult, key: string): ParamValue {
+function isBest({ mean }: GridPoint, [best]: readonly GridPoint[]): boolean {
+  return withoutNoise(mean - best.mean) === 0;
+}
+
+function settingOf({ result: { params, details } }: GridPoint, key: string): ParamValue {
   return details.given[key] ?? params[key] ?? 'default';
+}
+
+function settingsText(point: GridPoint, sides: readonly Side[]): string {
+  return sides.map(({ title }) => `${title}=${settingOf(point, title)}`).join(', ');
 }
 
 function numbersFirst(a: ParamValue, b: ParamValue): number {
@@ -55,32 +94,30 @@ function numbersFirst(a: ParamValue, b: ParamValue): number {
 }
 
 /** Those with the most values first. */
-function variedParams(points: readonly GridResult[]): Side[] {
+function variedParams(points: readonly GridPoint[]): Side[] {
   const valuesOf = (key: string) => [...new Set(points.map((point) => settingOf(point, key)))].sort(numbersFirst);
-  return [...new Set(points.flatMap(({ details }) => Object.keys(details.given)))]
+  return [...new Set(points.flatMap(({ result }) => Object.keys(result.details.given)))]
     .sort()
     .map((key) => ({ title: key, names: valuesOf(key).map(String) }))
     .filter(({ names }) => names.length > 1)
     .sort((a, b) => b.names.length - a.names.length);
 }
 
-function placeOf(point: GridResult, { title, names }: Side): number {
+function placeOf(point: GridPoint, { title, names }: Side): number {
   return names.indexOf(String(settingOf(point, title)));
 }
 
-function scoreOf(point: GridResult, metric: string): number {
-  return plotted(metric, meanOf(point, metric) ?? 0);
-}
-
 /** The shades span `all` of the model's points, so that its slices can be compared. */
-function drawMap(points: readonly GridResult[], [columns, rows]: Side[], metric: string, all: readonly GridResult[]) {
+function drawMap(points: readonly GridPoint[], [columns, rows]: Side[], metric: string, all: readonly GridPoint[]) {
+  const like = largest(points.map(({ mean }) => mean));
   const cells = points.map((point) => ({
     x: placeOf(point, columns),
     y: placeOf(point, rows),
-    value: scoreOf(point, metric),
-    text: metricText(metric, meanOf(point, metric)),
+    value: plotted(metric, point.mean),
+    text: metricText(metric, point.mean, like),
+    isBest: isBest(point, points),
   }));
-  const scores = all.map((point) => scoreOf(point, metric));
+  const scores = all.map((point) => plotted(metric, point.mean));
   const range = [Math.min(...scores), Math.max(...scores)];
   return drawHeatMap(
     cells,
@@ -91,11 +128,11 @@ function drawMap(points: readonly GridResult[], [columns, rows]: Side[], metric:
   );
 }
 
-function drawLine(points: readonly GridResult[], side: Side, metric: string): Promise<string> {
+function drawLine(points: readonly GridPoint[], side: Side, metric: string): Promise<string> {
   const values = points.map((point) => {
-    const { mean, sd } = point.metrics[metric];
-    const [low, high] = [-1, 1].map((sign) => plotted(metric, possible(metric, (mean ?? 0) + sign * (sd ?? 0))));
-    return { x: placeOf(point, side), score: scoreOf(point, metric), low, high };
+    const { mean, sd } = point;
+    const [low, high] = [-1, 1].map((sign) => plotted(metric, possible(metric, mean + sign * (sd ?? 0))));
+    return { x: placeOf(point, side), score: plotted(metric, point.mean), low, high, isBest: isBest(point, points) };
   });
   const y = quantity('score', metricHeading(metric));
   return drawVega(
@@ -106,6 +143,11 @@ function drawLine(points: readonly GridResult[], side: Side, metric: string): Pr
       layer: [
         { mark: { type: 'area', opacity: 0.12 }, encoding: { y: { ...y, field: 'low' }, y2: { field: 'high' } } },
         { mark: { type: 'line', point: values.length <= 40 }, encoding: { y } },
+        {
+          data: { values: values.filter((point) => point.isBest) },
+          mark: { type: 'point', size: 160, strokeWidth: 3, opacity: 1 },
+          encoding: { y, color: { value: BEST } },
+        },
       ],
     },
     { xNames: side.names },

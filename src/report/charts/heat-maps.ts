@@ -1,13 +1,16 @@
 import { sum } from '../../core/arrays.js';
 import { numberText } from '../phrases.js';
 import { countsNotes, MOST_CLASSES_IN_A_MATRIX, splitNoun } from '../tables/results.js';
-import { ACCENT, type Chart, INK, PAPER, textWidth } from './chart.js';
+import { ACCENT, type Chart, INK, PALETTE, PAPER, textWidth } from './chart.js';
 import { shortName, shortNames } from './names.js';
 import type { Subject } from './subject.js';
-import { codeAxis, drawVega, FONT_SIZE, GIVEN_COLOUR, PLOT } from './vega.js';
+import { codeAxis, drawVega, FONT_SIZE, GIVEN_COLOUR, PLOT, plotWidthBeside } from './vega.js';
 
 /** From nearly clear, so that it suits a page of any colour. */
 const SHADES = [`${ACCENT}10`, ACCENT];
+
+/** Marks the best setting of a grid. */
+export const BEST = PALETTE[1];
 
 export interface Side {
   title: string;
@@ -19,6 +22,7 @@ interface HeatCell {
   y: number;
   value: number;
   text: string;
+  isBest?: boolean;
 }
 
 export function confusionCharts({ dataset, results: [best] }: Subject): Chart[] {
@@ -57,7 +61,7 @@ function widest(texts: readonly string[]): number {
 
 export function drawHeatMap(cells: HeatCell[], columns: Side, rows: Side, [pale, dark]: number[], unit: string) {
   const size = ({ names }: Side, least: number) => Math.min(420, Math.max(least, 36 * names.length));
-  const [width, height] = [size(columns, 260), size(rows, PLOT.height)];
+  const [width, height] = [size(columns, plotWidthBeside(rows.names) - 40), size(rows, PLOT.height)];
   const isLabelled =
     widest(cells.map(({ text }) => text)) + 2 < width / columns.names.length &&
     FONT_SIZE + 4 < height / rows.names.length;
@@ -82,6 +86,10 @@ export function drawHeatMap(cells: HeatCell[], columns: Side, rows: Side, [pale,
         {
           mark: { type: 'rect', stroke: PAPER, strokeWidth: isLabelled ? 1.5 : 0 },
           encoding: { fill: { field: 'value', type: 'quantitative', scale, legend } },
+        },
+        {
+          data: { values: inked.filter(({ isBest }) => isBest) },
+          mark: { type: 'rect', filled: false, stroke: BEST, strokeWidth: 3 },
         },
         {
           data: { values: isLabelled ? inked : [] },

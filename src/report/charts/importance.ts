@@ -2,25 +2,27 @@ import type { Result } from '../../core/study.js';
 import { counted, gapHeading, metricName } from '../phrases.js';
 import { splitNoun } from '../tables/results.js';
 import { type Chart, INK } from './chart.js';
-import { plotted, type Subject } from './subject.js';
-import { codeAxis, drawVega, NAMED_ROWS_WIDTH, quantity } from './vega.js';
+import { firstCharts, plotted, type Subject } from './subject.js';
+import { codeAxis, drawVega, plotWidthBeside, quantity } from './vega.js';
 
 const MOST_CHARTS = 2;
 const MOST_BARS = 12;
 
 export function importanceCharts({ dataset, results, colourOf }: Subject): Chart[] {
   const explained = results.filter(({ importance }) => importance?.some(({ mean }) => mean));
-  return explained.slice(0, MOST_CHARTS).map((result) => {
+  const metric = dataset.importanceBy ?? dataset.rankBy;
+  const charts = explained.map((result) => {
     const { label, importance = [] } = result;
     const some =
       importance.length > MOST_BARS ? ` The first ${MOST_BARS} of ${counted(importance.length, 'column')}.` : '';
     return {
-      name: `importance-${label}`,
-      title: `Columns that matter to ${label}`,
+      name: `importance-${metric}-${label}`,
+      title: `Columns that matter to ${label}, by ${metricName(metric)}`,
       caption: `What shuffling a column of the test rows costs: the mean over ${splitNoun(dataset)}s, and one standard deviation each way.${some}`,
-      draw: () => drawBars(importance.slice(0, MOST_BARS), dataset.importanceBy ?? dataset.rankBy, colourOf(result)),
+      draw: () => drawBars(importance.slice(0, MOST_BARS), metric, colourOf(result)),
     };
   });
+  return firstCharts(charts, MOST_CHARTS);
 }
 
 function drawBars(importance: NonNullable<Result['importance']>, metric: string, color: string): Promise<string> {
@@ -28,10 +30,11 @@ function drawBars(importance: NonNullable<Result['importance']>, metric: string,
     const [low, x, high] = [-1, 0, 1].map((sign) => plotted(metric, (mean ?? 0) + sign * (sd ?? 0)));
     return { column, low, x, high };
   });
+  const columns = importance.map(({ column }) => column);
   const x = quantity('x', gapHeading(`How much worse ${metricName(metric)} gets`, metric), { zero: true });
   return drawVega(
     {
-      width: NAMED_ROWS_WIDTH,
+      width: plotWidthBeside(columns),
       height: 22 * values.length,
       data: { values },
       encoding: { y: codeAxis('column', 'columns', null) },
@@ -40,6 +43,6 @@ function drawBars(importance: NonNullable<Result['importance']>, metric: string,
         { mark: { type: 'rule', color: INK }, encoding: { x: { ...x, field: 'low' }, x2: { field: 'high' } } },
       ],
     },
-    { columns: importance.map(({ column }) => column) },
+    { columns },
   );
 }

@@ -1,23 +1,22 @@
-import { sum } from '../../core/arrays.js';
-import type { CellMap, ResultDetails } from '../../core/study.js';
-import { ACCENT, type Chart, INK, PALETTE } from './chart.js';
+import type { CellMap } from '../../core/study.js';
+import { type Chart, INK, PALETTE } from './chart.js';
 import { shortName } from './names.js';
-import { MOST_VIEWS, mostTelling, type Subject } from './subject.js';
+import { MOST_VIEWS, mappedResults, type Subject } from './subject.js';
 import { codeColour, drawVega, PLOT, quantity } from './vega.js';
 
 export function cellMapCharts({ results }: Subject): Chart[] {
-  const mapped = mostTelling(results).flatMap(({ label: model, confusion, details: { cellMap } }) => {
-    if (!cellMap?.rows.length) return [];
+  const some = ` At most ${MOST_VIEWS} models are drawn so.`;
+  return mappedResults(results).flatMap(({ label: model, confusion, details: { cellMap } }, _, { length }) => {
+    if (!cellMap) return [];
     const hasDetectors = cellMap.cells.some((cell) => cell.radius !== undefined && cell.label !== undefined);
     const colours = hasDetectors ? ' A detector has the colour of the class that it rules out.' : '';
     return {
       name: `map-${model}`,
       title: `Cells of ${model} over the data`,
-      caption: `Dots are rows of the data, as the model scaled them; outlined marks are the cells fitted on one split. Both are sampled when there are many.${colours}`,
+      caption: `Dots are rows of the data, as the model scaled them; outlined marks are the cells fitted on one split. Both are sampled when there are many.${colours}${length === MOST_VIEWS ? some : ''}`,
       draw: () => drawCellMap(cellMap, confusion.labels),
     };
   });
-  return mapped.slice(0, MOST_VIEWS);
 }
 
 /** Colours points by their `label`, with a legend only while each has a colour of its own. */
@@ -85,50 +84,5 @@ function drawCellMap({ axes, isProjection, rows, cells }: CellMap, classes: read
       ],
     },
     { label: classes },
-  );
-}
-
-export function histogramCharts({ results }: Subject): Chart[] {
-  const scored = mostTelling(results).flatMap(({ label: model, details: { scoreHistogram } }) => {
-    if (!scoreHistogram) return [];
-    const line = scoreHistogram.threshold === null ? '' : ' Scores above the dashed threshold raise an alarm.';
-    return {
-      name: `scores-${model}`,
-      title: `Anomaly scores of ${model}`,
-      caption: `The bars of each class add up to 100%.${line}`,
-      draw: () => drawHistogram(scoreHistogram),
-    };
-  });
-  return scored.slice(0, MOST_VIEWS);
-}
-
-function drawHistogram({ edges, normal, anomalous, threshold }: NonNullable<ResultDetails['scoreHistogram']>) {
-  const bars = [normal, anomalous].flatMap((counts, kind) =>
-    counts.flatMap((count, bin) =>
-      count > 0 ? { kind, x: edges[bin], end: edges[bin + 1], y: (100 * count) / sum(counts) } : [],
-    ),
-  );
-  return drawVega(
-    {
-      ...PLOT,
-      encoding: { x: quantity('x', 'Anomaly score', { zero: false }, { grid: false }) },
-      layer: [
-        {
-          data: { values: bars },
-          mark: { type: 'rect', opacity: 0.6 },
-          encoding: {
-            x2: { field: 'end' },
-            y: quantity('y', '% of class', { zero: true }),
-            y2: { datum: 0 },
-            color: codeColour('kind', 2, [ACCENT, PALETTE[1]]),
-          },
-        },
-        {
-          data: { values: threshold === null ? [] : [{ x: threshold }] },
-          mark: { type: 'rule', color: INK, strokeDash: [4, 3] },
-        },
-      ],
-    },
-    { kind: ['normal', 'anomalous'] },
   );
 }

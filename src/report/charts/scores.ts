@@ -7,7 +7,7 @@ import { meanOf, secondsOf, splitNoun } from '../tables/results.js';
 import { ACCENT, type Chart, INK, MUTED, PALETTE } from './chart.js';
 import { shortNames } from './names.js';
 import { plotted, type Subject, selectionNote } from './subject.js';
-import { codeAxis, drawVega, GIVEN_COLOUR, NAMED_ROWS_WIDTH, PLOT, quantity } from './vega.js';
+import { codeAxis, drawVega, GIVEN_COLOUR, PLOT, plotWidthBeside, quantity } from './vega.js';
 
 const MOST_ROWS = 20;
 const MOST_DOTS_IN_A_ROW = 100;
@@ -33,11 +33,11 @@ export function spreadCharts({ dataset, results }: Subject): Chart[] {
   }));
   const caption = `${dotsNote(strips, splitNoun(dataset))}; baselines are grey.${selectionNote(strips.length, varied.length)}`;
   const draw = () => drawStrips(strips, metricHeading(rankBy));
-  return [{ name: 'spread', title: `Spread of ${metricName(rankBy)}`, caption, draw }];
+  return [{ name: `spread-${rankBy}`, title: `Spread of ${metricName(rankBy)}`, caption, draw }];
 }
 
 /** Data sets differ more than models do, so each score is measured from the best on its data set. */
-export function shortfallCharts({ task, metric, datasets, models }: AcrossDatasets): Chart[] {
+export function shortfallCharts({ metric, datasets, models }: AcrossDatasets): Chart[] {
   const direction = directionOf(metric);
   const best = datasets.map((_, row) => Math.max(...models.map(({ scores }) => direction * scores[row])));
   const strips = models.slice(0, MOST_ROWS).map(({ label, scores, scottKnottGroup }) => ({
@@ -47,8 +47,8 @@ export function shortfallCharts({ task, metric, datasets, models }: AcrossDatase
   }));
   return [
     {
-      name: `shortfall-${task}-${metric}`,
-      title: 'Distance from the best model on each data set',
+      name: `shortfall-${metric}`,
+      title: `Distance from the best ${metricName(metric)} on each data set`,
       caption: `${dotsNote(strips, 'data set')}. The colour changes with each Scott-Knott rank.${selectionNote(strips.length, models.length)}`,
       draw: () => drawStrips(strips, gapHeading(`Distance in ${metricName(metric)}`, metric)),
     },
@@ -69,7 +69,7 @@ function drawStrips(strips: readonly Strip[], xTitle: string): Promise<string> {
   const yOffset = { field: 'shift', type: 'quantitative' as const, scale: { domain: [-0.6, 1.6] } };
   return drawVega(
     {
-      width: NAMED_ROWS_WIDTH,
+      width: plotWidthBeside(strips.map(({ name }) => name)),
       height: Math.max(Math.min(PLOT.height, 44 * strips.length), 20 * strips.length),
       encoding: {
         x: quantity('x', xTitle),
@@ -111,7 +111,7 @@ export function costCharts({ dataset, results }: Subject): Chart[] {
     const points = all.slice(0, MOST_POINTS);
     const named = points.length > MOST_LABELS ? ` The best ${MOST_LABELS} are named.` : '';
     return {
-      name: cost.name,
+      name: `${cost.name}-${rankBy}`,
       title: `${describeMeasure(rankBy).heading} against ${cost.name}`,
       caption: `Means over ${splitNoun(dataset)}s, on a logarithmic axis; baselines are grey.${selectionNote(points.length, all.length)}${named}`,
       draw: () => drawNamedPoints(points, cost.heading, metricHeading(rankBy)),
@@ -131,6 +131,7 @@ function drawNamedPoints(
   const [low, high] = [least - margin, most + margin];
   const named = points.slice(0, MOST_LABELS).sort((a, b) => b.y - a.y || b.x - a.x);
   const names = shortNames(named.map(({ name }) => name));
+  const width = plotWidthBeside(names) - 20;
   const lineHeight = ((high - low) * 14) / PLOT.height;
   let ceiling = Infinity;
   const threads = named.map((point, place) => {
@@ -147,13 +148,13 @@ function drawNamedPoints(
   const y = quantity('y', yTitle, { domain: [low, high], nice: false, zero: false }, { grid: false });
   return drawVega({
     ...PLOT,
-    width: NAMED_ROWS_WIDTH,
+    width,
     encoding: { y, color: GIVEN_COLOUR },
     layer: [
       {
         data: { values: threads },
         mark: { type: 'rule', opacity: 0.3, strokeWidth: 0.8 },
-        encoding: { x, x2: { value: NAMED_ROWS_WIDTH }, y2: { field: 'nameY' } },
+        encoding: { x, x2: { value: width }, y2: { field: 'nameY' } },
       },
       {
         data: { values: points },
@@ -162,7 +163,7 @@ function drawNamedPoints(
       },
       {
         data: { values: threads },
-        mark: { type: 'text', align: 'left', x: NAMED_ROWS_WIDTH + 4 },
+        mark: { type: 'text', align: 'left', x: width + 4 },
         encoding: { y: { ...y, field: 'nameY' }, text: { field: 'name' } },
       },
     ],

@@ -2,6 +2,7 @@ import { groupBy } from '../../core/group.js';
 import type { DatasetSummary, Result, Study } from '../../core/study.js';
 import { describeMeasure } from '../../evaluation/measures/descriptions.js';
 import { numberText } from '../phrases.js';
+import type { Chart } from './chart.js';
 
 /** What one data set's charts are drawn from. */
 export interface Subject {
@@ -25,9 +26,21 @@ export function selectionNote(shown: number, total: number): string {
 export const MOST_LINES = 8;
 export const MOST_VIEWS = 4;
 
-/** The best setting of each algorithm before any second one, and baselines last. */
+/** The best setting of each algorithm before any second one. */
 export function mostTelling(results: Subject['results']): Subject['results'] {
   const firsts = new Set([...groupBy(results, ({ model }) => model).values()].map(([best]) => best));
-  const lateness = (result: Subject['results'][number]) => 2 * Number(!firsts.has(result)) + Number(result.baseline);
-  return results.toSorted((a, b) => lateness(a) - lateness(b));
+  return results.toSorted((a, b) => Number(!firsts.has(a)) - Number(!firsts.has(b)));
+}
+
+/** The first `most` charts of a kind, whose captions own up to the others. */
+export function firstCharts(charts: readonly Chart[], most: number): Chart[] {
+  const note = charts.length > most ? ` The best ${most} of ${numberText(charts.length)} get such a chart.` : '';
+  return charts.slice(0, most).map((chart) => ({ ...chart, caption: chart.caption + note }));
+}
+
+/** The results whose cells are drawn. A baseline's cells are only its training rows, so it comes last. */
+export function mappedResults(results: Subject['results']): Subject['results'] {
+  return mostTelling(results.filter(({ details }) => details.cellMap?.rows.length))
+    .sort((a, b) => Number(a.baseline) - Number(b.baseline))
+    .slice(0, MOST_VIEWS);
 }

@@ -1,15 +1,19 @@
 import type { Config, TopLevelSpec } from 'vega-lite';
-import { sum } from '../../core/arrays.js';
+import { clamp, sum } from '../../core/arrays.js';
 import { FONT, GRID, INK, PALETTE, PAPER, textWidth } from './chart.js';
 import { shortNames } from './names.js';
 
 /** With its axes, a chart fits half a page, or a phone. */
 export const PLOT = { width: 350, height: 230 };
-/** For a plot that has names beside it. */
-export const NAMED_ROWS_WIDTH = 270;
 export const FONT_SIZE = 11;
 /** A legend's symbol, and the gaps around it. */
 const LEGEND_KEY_WIDTH = 38;
+
+/** Long names take their room from the plot, so that the chart keeps its width and its text need not shrink. */
+export function plotWidthBeside(names: readonly string[]): number {
+  const widest = Math.max(...shortNames(names).map((name) => textWidth(name, FONT_SIZE)));
+  return clamp(Math.floor(PLOT.width + 20 - widest), 150, 270);
+}
 
 /** The colour that a datum has in its `colour`, with no legend. */
 export const GIVEN_COLOUR = { field: 'colour', type: 'nominal', scale: null } as const;

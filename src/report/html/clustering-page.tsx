@@ -2,13 +2,13 @@ import type { Clustering } from '../../models/network/clustering.js';
 import type { DrawnChart } from '../charts/chart.js';
 import { clusteringTables, clusteringText, clusteringTitle } from '../clustering.js';
 import { paramsText } from '../phrases.js';
+import { tablePath } from '../table-files.js';
 import { Figures, FileLinks, Notes, renderPage } from './parts.js';
 import { TableView } from './table-view.js';
 
 const TABLE_FILES = [
   { name: 'JSON', path: 'results.json' },
   { name: 'Markdown', path: 'tables/results.md' },
-  { name: 'LaTeX', path: 'tables/results.tex' },
 ];
 
 export function clusteringPage(clustering: Clustering, charts: readonly DrawnChart[]): string {
@@ -26,7 +26,7 @@ export function clusteringPage(clustering: Clustering, charts: readonly DrawnCha
       <Figures charts={charts} />
       <div class="pair">
         {clusteringTables(clustering).map((table) => (
-          <TableView table={table} file={TABLE_FILES} />
+          <TableView table={table} files={[...TABLE_FILES, { name: 'LaTeX', path: tablePath(table.name, 'tex') }]} />
         ))}
       </div>
       <Notes notes={[`Settings: ${paramsText({ seed: clustering.seed, ...clustering.params })}.`]} />

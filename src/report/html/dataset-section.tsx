@@ -1,56 +1,40 @@
 import { sum } from '../../core/arrays.js';
-import type { DatasetSummary, Result, Study } from '../../core/study.js';
+import type { Study } from '../../core/study.js';
 import { ACCENT, type DrawnChart } from '../charts/chart.js';
-import type { Comparisons } from '../comparisons.js';
-import type { PrintedTable } from '../document.js';
-import { paramsText, sentence } from '../phrases.js';
-import type { TableFile } from '../table-files.js';
-import {
-  attackTypeTables,
-  importanceTables,
-  mistakeTables,
-  searchTables,
-  thresholdTables,
-} from '../tables/explanations.js';
-import {
-  aboutDataset,
-  confusionTables,
-  detailedResults,
-  hasFigures,
-  leaderboard,
-  perClassTable,
-  pooledTable,
-  resultsOf,
-} from '../tables/results.js';
-import { standingsTable } from '../tables/statistics.js';
+import { sentence } from '../phrases.js';
+import { protocolOf } from '../scope.js';
+import type { FiledTable } from '../table-files.js';
+import { calibrationText } from '../tables/calibration.js';
+import { aboutDataset, hasFigures, leaderboard, resultsOf } from '../tables/results.js';
+import type { DatasetTables } from '../tables/study-tables.js';
 import { Figures, FileLinks, Folded, Notes } from './parts.js';
 import { TableView } from './table-view.js';
 
 interface DatasetProps {
   study: Study;
-  dataset: DatasetSummary;
-  within?: Comparisons['withinDatasets'][number];
+  tables: DatasetTables;
   charts: DrawnChart[];
   mostRows: number;
 }
 
-export function DatasetSection({ study, dataset, within, charts, mostRows }: DatasetProps) {
-  const { name, protocol, rankBy, shown, notes, cautions = [], files } = dataset;
+export function DatasetSection({ study, tables, charts, mostRows }: DatasetProps) {
+  const { dataset, tests, models } = tables;
+  const { name, rankBy, shown, notes, cautions = [], files } = dataset;
   const results = resultsOf(study, dataset);
   const scored = results.filter(hasFigures);
-  const detailed = detailedResults(study, dataset);
-  const views = (tables: PrintedTable[], file: TableFile) =>
-    tables.map((table) => <TableView table={table} file={file} mostRows={mostRows} />);
+  const views = (own: FiledTable[]) => own.map((table) => <TableView table={table} mostRows={mostRows} />);
   // On a phone only the first figures show without scrolling, so the ranking measure leads.
-  const rankedFirst = { ...dataset, shown: [...new Set([rankBy, ...shown])], cautions: [] };
-  const others = detailed.slice(1).flatMap(mistakeTables);
-  const cut = `These are the best ${detailed.length} of ${scored.length}. The CSV files have them all.`;
-  const cutNotes = detailed.length < scored.length ? [cut] : [];
+  const rankedFirst = leaderboard({ ...dataset, shown: [...new Set([rankBy, ...shown])], cautions: [] }, results);
+  const verdicts = tests.map(({ comparison }) => comparison.verdict);
+  const tested = tests.filter(({ standings }) => standings.length > 0);
+  const otherMistakes = models.slice(1).flatMap(({ mistakes }) => mistakes);
+  const cut = `These are the best ${models.length} of ${scored.length}. The CSV files have them all.`;
+  const cutNotes = models.length < scored.length ? [cut] : [];
   return (
     <>
       <h2>{name}</h2>
       <div class="title">
-        <p class="lede">{`${sentence(protocol)} ${aboutDataset(dataset)}`}</p>
+        <p class="lede">{`${sentence(protocolOf(dataset))} ${aboutDataset(dataset)}`}</p>
         <FileLinks
           files={[
             { name: 'Predictions', path: files?.predictions },
@@ -60,45 +44,44 @@ export function DatasetSection({ study, dataset, within, charts, mostRows }: Dat
       </div>
       <Notes notes={notes} />
       <Notes kind="caution" notes={cautions} />
-      {views([leaderboard(rankedFirst, results)], 'results')}
-      <Notes kind="verdict" notes={within ? [within.verdict] : []} />
-      {views(thresholdTables(scored.filter(({ falseAlarmRate }) => falseAlarmRate)), 'thresholds')}
-      {views(attackTypeTables(scored), 'attack-types')}
-      {views(searchTables(scored), 'search')}
-      {views(importanceTables(dataset, scored), 'importance')}
+      {views([{ ...tables.leaderboard, ...rankedFirst }])}
+      <Notes kind="verdict" notes={verdicts.slice(0, 1)} />
+      {views([tables.alarms, tables.attackTypes, tables.search, tables.importance].flat())}
       <Figures charts={charts} />
-      {views(detailed.slice(0, 1).flatMap(mistakeTables), 'mistakes')}
-      {others.length > 0 && (
+      <Notes kind="verdict" notes={calibrationText(scored)} />
+      {views(models[0]?.mistakes ?? [])}
+      {otherMistakes.length > 0 && (
         <Folded summary="Worst mistakes of the other models">
-          <div class="pair">{views(others, 'mistakes')}</div>
+          <div class="pair">{views(otherMistakes)}</div>
           <Notes notes={cutNotes} />
         </Folded>
       )}
-      {within && within.standings.length > 0 && (
-        <Folded summary="Confidence intervals and tests">{views([standingsTable(within)], 'tests')}</Folded>
+      {tested.length > 0 && (
+        <Folded summary={`Confidence intervals and tests${tested.length > 1 ? `, for ${tested.length} measures` : ''}`}>
+          {tested.map((test) => (
+            <>
+              {views(test.standings)}
+              <Notes kind="verdict" notes={test === tests[0] ? [] : [test.comparison.verdict]} />
+            </>
+          ))}
+        </Folded>
       )}
+      {tables.calibration.length > 0 && <Folded summary="Calibration">{views(tables.calibration)}</Folded>}
       {scored.length > 0 && (
         <Folded summary="Pooled metrics, per-class reports and confusion matrices">
-          {views([pooledTable(dataset, scored)], 'pooled')}
-          {detailed.map((result) => (
-            <ClassViews dataset={dataset} result={result} />
+          {views(tables.pooled)}
+          {models.map((model) => (
+            <ClassViews {...model} />
           ))}
           <Notes notes={cutNotes} />
         </Folded>
       )}
-      <Folded summary="Parameters">
-        <TableView
-          table={paramsTable(results)}
-          file={[{ name: 'CSV', path: 'tables/results.csv' }]}
-          mostRows={mostRows}
-        />
-        {views(thresholdTables(scored.filter(({ falseAlarmRate }) => !falseAlarmRate)), 'thresholds')}
-      </Folded>
+      <Folded summary="Parameters">{views([tables.parameters, ...tables.decisions])}</Folded>
     </>
   );
 }
 
-function ClassViews({ dataset, result }: { dataset: DatasetSummary; result: Study['results'][number] }) {
+function ClassViews({ result, perClass, confusion }: DatasetTables['models'][number]) {
   const { counts } = result.confusion;
   const shade = (row: number, column: number) => {
     const share = counts[row][column] / sum(counts[row]);
@@ -108,15 +91,10 @@ function ClassViews({ dataset, result }: { dataset: DatasetSummary; result: Stud
   };
   return (
     <div class="pair">
-      <TableView table={perClassTable(dataset, result)} file="per-class" />
-      {confusionTables(result).map((table) => (
-        <TableView table={table} file="confusion" styleOf={shade} />
+      <TableView table={perClass} />
+      {confusion.map((table) => (
+        <TableView table={{ ...table, notes: [] }} styleOf={shade} />
       ))}
     </div>
   );
-}
-
-function paramsTable(results: readonly Result[]): PrintedTable {
-  const rows = results.map(({ label, params }) => [label, paramsText(params)]);
-  return { title: 'Every parameter, defaults included', columns: ['Model', 'Parameters'], rows };
 }

@@ -1,6 +1,6 @@
 import type { ComponentChildren } from 'preact';
 import { renderToString } from 'preact-render-to-string';
-import type { DrawnChart } from '../charts/chart.js';
+import { type DrawnChart, sizeOf } from '../charts/chart.js';
 import { printable } from '../phrases.js';
 import { SCRIPT } from './script.js';
 import { STYLE } from './style.js';
@@ -15,8 +15,17 @@ export interface Section {
   content: ComponentChildren;
 }
 
-/** A page of one section needs no navigation. */
-export function renderPage(title: string, [first, ...others]: readonly Section[]): string {
+export type Term = [term: string, meaning: string];
+
+/**
+ * `termsIn` gives the glossary for the words that the sections show, so that it can neither lack a term that it knows
+ * nor explain one that is not there. A page of one section needs no navigation.
+ */
+export function renderPage(title: string, sections: readonly Section[], termsIn?: (text: string) => Term[]): string {
+  const [first, ...rest] = sections;
+  const drawn = [{ ...first, content: [<h1>{title}</h1>, first.content] }, ...rest].map(renderSection);
+  const terms = termsIn?.(drawn.join(' ').replace(/<pre>.*?<\/pre>|<[^>]*>/gs, ' ')) ?? [];
+  const glossary = terms.length > 0 ? [{ id: 'glossary', name: 'Glossary', content: <Glossary terms={terms} /> }] : [];
   const page = renderToString(
     <html lang="en">
       <head>
@@ -27,29 +36,41 @@ export function renderPage(title: string, [first, ...others]: readonly Section[]
         <style dangerouslySetInnerHTML={{ __html: STYLE }} />
       </head>
       <body>
-        {others.length > 0 && (
+        {rest.length > 0 && (
           <nav>
-            {[first, ...others].map(({ id, name }) => (
+            {[...sections, ...glossary].map(({ id, name }) => (
               <a href={`#${id}`} title={name}>
                 {name}
               </a>
             ))}
           </nav>
         )}
-        <main>
-          <section id={first.id}>
-            <h1>{title}</h1>
-            {first.content}
-          </section>
-          {others.map(({ id, content }) => (
-            <section id={id}>{content}</section>
-          ))}
-        </main>
+        <main dangerouslySetInnerHTML={{ __html: [...drawn, ...glossary.map(renderSection)].join('') }} />
         <script type="module" dangerouslySetInnerHTML={{ __html: SCRIPT }} />
       </body>
     </html>,
   );
   return `<!doctype html>\n${page.split('\n').map(printable).join('\n')}\n`;
+}
+
+function renderSection({ id, content }: Section): string {
+  return renderToString(<section id={id}>{content}</section>);
+}
+
+function Glossary({ terms }: { terms: readonly Term[] }) {
+  return (
+    <>
+      <h2>Glossary</h2>
+      <dl>
+        {terms.map(([term, meaning]) => (
+          <>
+            <dt>{term}</dt>
+            <dd>{meaning}</dd>
+          </>
+        ))}
+      </dl>
+    </>
+  );
 }
 
 export function Notes({ notes, kind = 'note' }: { notes: readonly string[]; kind?: 'note' | 'verdict' | 'caution' }) {
@@ -76,12 +97,24 @@ export function FileLinks({ files }: { files: readonly FileLink[] }) {
   );
 }
 
+/** The page's script marks it while there is more to scroll to, and the style then says so. */
+export function Scrollable({ children }: { children: ComponentChildren }) {
+  return (
+    <div class="scrollable">
+      <div class="scroll">{children}</div>
+    </div>
+  );
+}
+
+/** In pixels. A wider chart takes a whole row of the page. */
+const WIDEST_HALF = 500;
+
 export function Figures({ charts }: { charts: readonly DrawnChart[] }) {
   if (charts.length === 0) return null;
   return (
     <div class="figures">
       {charts.map(({ title, caption, path, svg }) => (
-        <figure>
+        <figure class={sizeOf(svg).width > WIDEST_HALF ? 'wide' : undefined}>
           <figcaption>
             <div class="title">
               <b>{title}</b>
@@ -89,7 +122,14 @@ export function Figures({ charts }: { charts: readonly DrawnChart[] }) {
             </div>
             <p class="note">{caption}</p>
           </figcaption>
-          <div role="img" aria-label={title} dangerouslySetInnerHTML={{ __html: svg }} />
+          <Scrollable>
+            <div
+              role="img"
+              aria-label={title}
+              style={`--width:${sizeOf(svg).width}px`}
+              dangerouslySetInnerHTML={{ __html: svg }}
+            />
+          </Scrollable>
         </figure>
       ))}
     </div>

@@ -1,6 +1,7 @@
 /**
- * A click on a heading sorts by that column, and cells without a figure stay last. In a name, what follows `=` sorts
- * as a number, so that 0.25 comes before 0.5; other digits sort as whole numbers, so that 1.9 comes before 1.10.
+ * A click on a heading sorts all panels of its table by that column, and cells without a figure stay last. In a name,
+ * what follows `=` sorts as a number, so that 0.25 comes before 0.5; other digits sort as whole numbers, so that 1.9
+ * comes before 1.10.
  */
 const SORTING = String.raw`
 const collator = new Intl.Collator('en', { numeric: true });
@@ -16,15 +17,17 @@ document.addEventListener('click', ({ target }) => {
   const isText = heading.cellIndex === 0 || heading.classList.contains('text');
   const sorted = heading.getAttribute('aria-sort');
   const ascending = sorted ? sorted === 'descending' : isText;
-  for (const other of heading.parentElement.cells) other.removeAttribute('aria-sort');
+  const whole = heading.closest('.table');
+  for (const other of whole.querySelectorAll('[aria-sort]')) other.removeAttribute('aria-sort');
   heading.setAttribute('aria-sort', ascending ? 'ascending' : 'descending');
-  const body = heading.closest('table').tBodies[0];
+  const cells = [...heading.closest('table').tBodies[0].rows].map((row) => row.cells[heading.cellIndex]);
   const sign = ascending ? 1 : -1;
   const compare = (a, b) => {
     if (isText) return sign * compareNames(a, b);
     return !a.dataset.value - !b.dataset.value || sign * (a.dataset.value - b.dataset.value) || 0;
   };
-  body.append(...[...body.rows].sort((a, b) => compare(a.cells[heading.cellIndex], b.cells[heading.cellIndex])));
+  const order = [...cells.keys()].sort((a, b) => compare(cells[a], cells[b]));
+  for (const body of whole.querySelectorAll('tbody')) body.append(...order.map((row) => body.rows[row]));
 });
 `;
 
@@ -41,5 +44,20 @@ const observer = new IntersectionObserver((entries) => {
 if (nav) for (const section of document.querySelectorAll('section')) observer.observe(section);
 `;
 
+/** Many systems show no scroll bar, so a table or chart that goes on past its edge is marked. */
+const OVERFLOW = `
+function markOverflow(box) {
+  const { classList } = box.parentElement;
+  classList.toggle('wider', box.scrollWidth > box.clientWidth + 1);
+  classList.toggle('longer', box.scrollHeight > box.clientHeight + 1);
+  classList.toggle('cut', box.scrollWidth > box.scrollLeft + box.clientWidth + 1);
+}
+const resizes = new ResizeObserver((entries) => entries.forEach(({ target }) => markOverflow(target)));
+for (const box of document.querySelectorAll('.scroll')) {
+  resizes.observe(box);
+  box.addEventListener('scroll', () => markOverflow(box));
+}
+`;
+
 /** Runs in the page. */
-export const SCRIPT = SORTING + NAVIGATION;
+export const SCRIPT = SORTING + NAVIGATION + OVERFLOW;

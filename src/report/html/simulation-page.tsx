@@ -22,7 +22,7 @@ export function simulationPage(simulation: Simulation, charts: readonly DrawnCha
         />
       </div>
       <Figures charts={charts} />
-      <TableView table={outcomeTable(simulation)} file="results" />
+      <TableView table={{ ...outcomeTable(simulation), kind: 'results', name: 'results' }} />
       <Notes notes={[`${seeds}. Parameters: ${paramsText(params) || 'none'}.`, `Source: ${sentence(citation)}`]} />
     </>
   );

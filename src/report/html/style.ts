@@ -54,7 +54,7 @@ pre { padding: 1rem; background: var(--wash); font: .85em ui-monospace, Menlo, C
 
 const TABLES = `
 .table { min-width: 0; margin-top: 1.6rem; }
-.scroll { margin-top: .4rem; }
+.scrollable { position: relative; margin-top: .4rem; }
 table { width: 100%; border-spacing: 0; font-size: .92em; font-variant-numeric: tabular-nums; overflow-wrap: normal; }
 th, td { padding: .25em .6em; border-bottom: 1px solid var(--grid); text-align: right; }
 thead th { border-top: 1.5px solid; border-bottom: 1px solid; vertical-align: bottom; }
@@ -77,6 +77,7 @@ th[aria-sort=descending] button::after { content: '\\a0↓'; }
 const FIGURES = `
 .figures { display: grid; grid-template-columns: repeat(2, minmax(0, 1fr)); gap: 1.2rem; margin: 1.6rem 0; }
 figure { margin: 0; padding: 1em; border: 1px solid var(--line); border-radius: 6px; }
+figure.wide { grid-column: 1 / -1; }
 figure svg { display: block; margin: 0 auto; max-width: 100%; height: auto; }
 figcaption { margin-bottom: .5rem; line-height: 1.4; }
 `;
@@ -90,7 +91,13 @@ const SCREEN = `
     font-size: .9em; text-overflow: ellipsis; white-space: nowrap; }
   nav a[aria-current] { background: var(--wash); color: var(--accent); }
   section { scroll-margin-top: 4rem; }
-  .scroll { max-height: 85vh; overflow: auto; }
+  .scroll { overflow: auto; }
+  .table .scroll { max-height: 85vh; }
+  .scrollable::before { display: block; color: var(--accent); font-size: .8em; text-align: right; }
+  .wider::before { content: 'Scroll sideways for more →'; }
+  .longer::before { content: 'Scroll down in the table for more rows ↓'; }
+  .wider.longer::before { content: 'Scroll for more columns → and rows ↓'; }
+  .cut > .scroll { mask-image: linear-gradient(to left, transparent, #000 2rem); }
   td:not(.text) { white-space: nowrap; }
   th { position: sticky; background: var(--paper); }
   th:first-child { left: 0; }
@@ -98,7 +105,7 @@ const SCREEN = `
   thead th:first-child { z-index: 2; }
   tbody tr:hover, tbody tr:hover th { background: var(--wash); }
   pre { max-height: 32rem; overflow: auto; }
-  figure svg { zoom: 1.1; }
+  figure svg { min-width: calc(.82 * var(--width)); width: calc(1.1 * var(--width)); }
 }
 @media screen and (min-width: 1200px) {
   body:has(nav) { display: grid; grid-template-columns: 12rem minmax(0, 1fr); }
@@ -111,7 +118,8 @@ const SCREEN = `
 @media screen and (max-width: 820px) {
   main { padding: 1.5rem 1rem; }
   h1 { font-size: 1.6em; }
-  figure { padding: .7rem .5rem; }
+  figure { padding: .7rem .3rem; }
+  figcaption { padding: 0 .3rem; }
   .figures, dl { grid-template-columns: minmax(0, 1fr); }
   :not(figcaption) > .title { flex-wrap: wrap; gap: 0 1rem; }
   dd { margin-bottom: .4rem; }

@@ -1,8 +1,9 @@
 import type { ComponentChildren } from 'preact';
 import { isNumericColumn, type PrintedCell, type PrintedTable, textOf } from '../document.js';
 import { numberText } from '../phrases.js';
-import { TABLE_FORMATS, type TableFile, tablePath } from '../table-files.js';
-import { type FileLink, FileLinks, Notes } from './parts.js';
+import { type FiledTable, tablePath } from '../table-files.js';
+import { evenlyPacked } from '../text/wrapping.js';
+import { type FileLink, FileLinks, Notes, Scrollable } from './parts.js';
 
 /** Characters that fit across a printed page, beside the rows' names. A wider table goes on in a second panel. */
 const PANEL_WIDTH = 96;
@@ -13,22 +14,18 @@ const LONGEST_WORD = 18;
 const LONGEST_HEADING_LINE = 11;
 
 interface TableProps {
-  table: PrintedTable;
-  /** The files that hold it: a kind of table in its three formats, or any others. */
-  file: TableFile | FileLink[];
+  table: FiledTable;
+  /** The files that hold it, where they are not the usual three. */
+  files?: FileLink[];
   mostRows?: number;
   /** Makes it a heat map, which is not sortable: the style of a cell, counted without the row's name. */
   styleOf?(row: number, column: number): string | undefined;
 }
 
-export function TableView({ table: whole, file, mostRows = Infinity, styleOf }: TableProps) {
+export function TableView({ table: whole, files = filesOf(whole), mostRows = Infinity, styleOf }: TableProps) {
   const { title, rows, notes = [] } = whole;
   const table = { ...whole, rows: rows.slice(0, mostRows) };
   const cut = `The first ${numberText(mostRows)} of ${numberText(rows.length)} rows. The CSV file has them all.`;
-  const files =
-    typeof file === 'string'
-      ? Object.entries(TABLE_FORMATS).map(([extension, name]) => ({ name, path: tablePath(file, extension) }))
-      : file;
   return (
     <div class="table">
       <div class="title">
@@ -41,6 +38,14 @@ export function TableView({ table: whole, file, mostRows = Infinity, styleOf }: 
       <Notes notes={rows.length > mostRows ? [cut, ...notes.slice(0, mostRows)] : notes} />
     </div>
   );
+}
+
+function filesOf({ kind, name }: FiledTable): FileLink[] {
+  return [
+    { name: 'CSV', path: tablePath(kind, 'csv') },
+    { name: 'Markdown', path: tablePath(kind, 'md') },
+    { name: 'LaTeX', path: tablePath(name, 'tex') },
+  ];
 }
 
 const longestWord = (text: string): number => Math.max(...text.split(' ').map(({ length }) => length));
@@ -57,18 +62,10 @@ function panelsOf({ columns, rows }: PrintedTable): number[][] {
     typeof cell === 'string'
       ? Math.min(LONGEST_WORD, longestWord(cell))
       : Math.max(cell.text.length, (cell.sd?.length ?? 0) + 2);
-  const panels: number[][] = [[]];
-  let used = 0;
-  for (let column = 1; column < columns.length; column++) {
-    const width = CELL_PADDING + Math.max(narrowest(columns[column]), ...rows.map((row) => narrowest(row[column])));
-    if (used > 0 && used + width > PANEL_WIDTH) {
-      panels.push([]);
-      used = 0;
-    }
-    panels[panels.length - 1].push(column);
-    used += width;
-  }
-  return panels;
+  const widths = columns.map(
+    (heading, column) => CELL_PADDING + Math.max(narrowest(heading), ...rows.map((row) => narrowest(row[column]))),
+  );
+  return evenlyPacked([...columns.keys()].slice(1), (column) => widths[column], PANEL_WIDTH);
 }
 
 function Panel({ table, columns, styleOf }: Pick<TableProps, 'table' | 'styleOf'> & { columns: number[] }) {
@@ -80,7 +77,7 @@ function Panel({ table, columns, styleOf }: Pick<TableProps, 'table' | 'styleOf'
   };
   const tails = table.columns.map((_, at) => Math.max(0, ...table.rows.map((cells) => tailOf(cells[at]).length)));
   return (
-    <div class="scroll">
+    <Scrollable>
       <table>
         <thead>
           <tr>
@@ -108,7 +105,7 @@ function Panel({ table, columns, styleOf }: Pick<TableProps, 'table' | 'styleOf'
           ))}
         </tbody>
       </table>
-    </div>
+    </Scrollable>
   );
 }
 

@@ -1,17 +1,19 @@
-import type { DatasetSummary, Result, Study } from '../../core/study.js';
-import type { AcrossDatasets } from '../../evaluation/statistics/across-datasets.js';
-import type { WithinDataset } from '../../evaluation/statistics/within-dataset.js';
+import type { DatasetSummary, Study } from '../../core/study.js';
 import type { Simulation } from '../../simulation/result.js';
 import type { Answer } from '../answers.js';
+import type { Across, Within } from '../comparisons.js';
 import { paramsText } from '../phrases.js';
+import { protocolOf } from '../scope.js';
 import { type CsvRecord, renderCsv, renderRecords } from '../text/csv.js';
+import { calibrationsOf, SCORING_RULES } from './calibration.js';
 import { flattenOutcome } from './outcomes.js';
-import { hasFigures } from './results.js';
+import { hasFigures, meanOf, resultsOf } from './results.js';
 
 // CSV is for programs: each file is one rectangle, with figures in full and shares as fractions.
 
 export function resultsCsv({ datasets, results }: Study): string {
   const cautions = new Map(datasets.map(({ name, cautions }) => [name, cautions?.join(' ')]));
+  const protocols = new Map(datasets.map((dataset) => [dataset.name, protocolOf(dataset)]));
   const keysOf = (part: 'metrics' | 'pooled') => [...new Set(results.flatMap((result) => Object.keys(result[part])))];
   const [metrics, pooled] = [keysOf('metrics'), keysOf('pooled')];
   const records = results.map((result) => {
@@ -31,6 +33,7 @@ export function resultsCsv({ datasets, results }: Study): string {
       failed_jobs: errors.length,
       error: errors[0],
       params: paramsText(params, ','),
+      protocol: protocols.get(dataset),
       ...(cautions.get(dataset) && { cautions: cautions.get(dataset) }),
     };
   });
@@ -38,27 +41,31 @@ export function resultsCsv({ datasets, results }: Study): string {
 }
 
 export function summaryCsv(answers: readonly Answer[]): string {
-  const records = answers.map(({ dataset, leader, lead }) => ({
-    ...{ dataset: dataset.name, metric: dataset.rankBy, best: leader?.result.label, mean: leader?.mean },
+  const records = answers.map(({ dataset, metric, leader, lead }) => ({
+    ...{ dataset: dataset.name, metric, best: leader?.result.label, mean: leader?.mean },
     ...{ next: lead?.runnerUp.result.label, lead: lead?.size, holm_p: lead?.p, certainty: lead?.certainty },
+    protocol: protocolOf(dataset),
   }));
   return renderRecords(records);
 }
 
 export function datasetsCsv(datasets: readonly DatasetSummary[]): string {
-  const records = datasets.map(({ name, task, protocol, checksum, description, notes, cautions = [] }) => ({
-    ...{ dataset: name, task, protocol, sha256: checksum },
-    ...{ description, notes: notes.join(' '), cautions: cautions.join(' ') },
-  }));
+  const records = datasets.map((dataset) => {
+    const { name, task, checksum, description, notes, cautions = [] } = dataset;
+    return {
+      ...{ dataset: name, task, protocol: protocolOf(dataset), sha256: checksum },
+      ...{ description, notes: notes.join(' '), cautions: cautions.join(' ') },
+    };
+  });
   return renderRecords(records);
 }
 
-export function pooledCsv(results: readonly Result[]): string {
-  return csvOfEach(results, ({ pooled }) => [pooled]);
+export function pooledCsv(study: Study): string {
+  return csvOfEach(study, ({ pooled }) => [pooled]);
 }
 
-export function thresholdsCsv(results: readonly Result[]): string {
-  return csvOfEach(results, ({ threshold, falseAlarmRate: rate }) =>
+export function thresholdsCsv(study: Study): string {
+  return csvOfEach(study, ({ threshold, falseAlarmRate: rate }) =>
     threshold === undefined && !rate
       ? []
       : [
@@ -72,35 +79,49 @@ export function thresholdsCsv(results: readonly Result[]): string {
   );
 }
 
-export function attackTypesCsv(results: readonly Result[]): string {
-  return csvOfEach(results, ({ attackTypes = [] }) => attackTypes.map((report) => ({ ...report })));
+export function attackTypesCsv(study: Study): string {
+  return csvOfEach(study, ({ attackTypes = [] }) => attackTypes.map((report) => ({ ...report })));
 }
 
-export function searchCsv(results: readonly Result[]): string {
-  return csvOfEach(results, ({ tuned = [] }) =>
+export function searchCsv(study: Study): string {
+  return csvOfEach(study, ({ tuned = [] }) =>
     tuned.flatMap((params, split) =>
       Object.entries(params).map(([parameter, value]) => ({ split: split + 1, parameter, value })),
     ),
   );
 }
 
-export function importanceCsv(results: readonly Result[]): string {
-  return csvOfEach(results, ({ importance = [] }) => importance);
-}
-
-export function mistakesCsv(results: Study['results']): string {
-  return csvOfEach(results, ({ details: { mistakes = [] } }) =>
-    mistakes.map(({ row, id, ...mistake }) => ({ row, id, ...mistake })),
+export function importanceCsv(study: Study): string {
+  return csvOfEach(study, ({ importance = [] }, { rankBy, importanceBy = rankBy }) =>
+    importance.map((entry) => ({ ...entry, metric: importanceBy })),
   );
 }
 
-export function perClassCsv(results: readonly Result[]): string {
-  return csvOfEach(results, ({ perClass }) => perClass.map(({ label, ...report }) => ({ class: label, ...report })));
+export function parametersCsv(study: Study): string {
+  return csvOfEach(study, ({ params }) => Object.entries(params).map(([parameter, value]) => ({ parameter, value })));
+}
+
+export function calibrationCsv(study: Study): string {
+  return csvOfEach(study, (result) =>
+    calibrationsOf([result]).map(({ error, predicted, observed }) => ({
+      ...{ calibration_error: error, mean_probability: predicted, came_true: observed },
+      ...Object.fromEntries(SCORING_RULES.map((metric) => [metric, meanOf(result, metric)])),
+    })),
+  );
+}
+
+/** The points of the reliability charts, those of few rows included. */
+export function reliabilityCsv(study: Study): string {
+  return csvOfEach(study, (result) => calibrationsOf([result]).flatMap(({ bins }) => bins));
+}
+
+export function perClassCsv(study: Study): string {
+  return csvOfEach(study, ({ perClass }) => perClass.map(({ label, ...report }) => ({ class: label, ...report })));
 }
 
 /** Counts of 0 are left out: with many classes they are nearly all there is. */
-export function confusionCsv(results: readonly Result[]): string {
-  return csvOfEach(results, ({ confusion: { labels, counts } }) =>
+export function confusionCsv(study: Study): string {
+  return csvOfEach(study, ({ confusion: { labels, counts } }) =>
     counts.flatMap((row, actual) =>
       row.flatMap((count, predicted) =>
         count > 0 ? { actual: labels[actual], predicted: labels[predicted], count } : [],
@@ -109,50 +130,53 @@ export function confusionCsv(results: readonly Result[]): string {
   );
 }
 
-export function splitsCsv(results: Study['results']): string {
-  return csvOfEach(results, ({ details }) =>
+export function splitsCsv(study: Study): string {
+  return csvOfEach(study, ({ details }) =>
     transposed(details.splits).map((row, split) => ({ split: split + 1, ...row })),
   );
 }
 
-export function timelinesCsv(results: readonly Result[]): string {
-  return csvOfEach(results, ({ timeline }) =>
-    timeline ? transposed({ events: timeline.events, ...timeline.metrics }) : [],
-  );
+export function timelinesCsv(study: Study): string {
+  return csvOfEach(study, ({ timeline }) => {
+    if (!timeline) return [];
+    const byWindow = Object.entries(timeline.byWindow ?? {}).map(([key, values]) => [`window_${key}`, values]);
+    return transposed({ events: timeline.events, ...timeline.metrics, ...Object.fromEntries(byWindow) });
+  });
 }
 
-export function standingsCsv(comparisons: readonly WithinDataset[]): string {
-  const records = comparisons.flatMap(({ dataset, metric, standings }) =>
+export function standingsCsv(comparisons: readonly Within[]): string {
+  const records = comparisons.flatMap(({ dataset, protocol, metric, standings, reference }) =>
     standings.map(({ label, mean, interval, difference, test, scottKnottGroup }) => ({
       ...{ dataset, metric, label, mean, mean_low: interval?.[0], mean_high: interval?.[1] },
       ...{ difference, difference_low: test?.interval[0], difference_high: test?.interval[1] },
       ...{ t: test?.t, p: test?.p, holm_p: test?.adjustedP, scott_knott_group: scottKnottGroup },
+      ...{ against: reference ?? standings[0].label, protocol },
     })),
   );
   return renderRecords(records);
 }
 
-export function ranksCsv(comparisons: readonly AcrossDatasets[]): string {
-  const records = comparisons.flatMap(({ task, metric, models }) =>
+export function ranksCsv(comparisons: readonly Across[]): string {
+  const records = comparisons.flatMap(({ task, protocol, metric, models }) =>
     models.map(({ label, meanRank, mean, scottKnottGroup }) => ({
       ...{ task, metric, label },
-      ...{ mean_rank: meanRank, mean, scott_knott_group: scottKnottGroup },
+      ...{ mean_rank: meanRank, mean, scott_knott_group: scottKnottGroup, protocol },
     })),
   );
   return renderRecords(records);
 }
 
-export function scoresCsv(comparisons: readonly AcrossDatasets[]): string {
-  const records = comparisons.flatMap(({ metric, datasets, models }) =>
+export function scoresCsv(comparisons: readonly Across[]): string {
+  const records = comparisons.flatMap(({ protocol, metric, datasets, models }) =>
     datasets.flatMap((dataset, row) =>
-      models.map(({ label, scores }) => ({ dataset, metric, label, mean: scores[row] })),
+      models.map(({ label, scores }) => ({ dataset, metric, label, mean: scores[row], protocol })),
     ),
   );
   return renderRecords(records);
 }
 
-export function pairsCsv(comparisons: readonly AcrossDatasets[]): string {
-  const records = comparisons.flatMap(({ task, metric, pairs }) =>
+export function pairsCsv(comparisons: readonly Across[]): string {
+  const records = comparisons.flatMap(({ task, protocol, metric, pairs }) =>
     pairs.map(({ wilcoxonP, adjustedP, favoursModel: _, cliffsDelta, magnitude, ...pair }) => ({
       task,
       metric,
@@ -161,6 +185,7 @@ export function pairsCsv(comparisons: readonly AcrossDatasets[]): string {
       holm_p: adjustedP,
       cliffs_delta: cliffsDelta,
       magnitude,
+      protocol,
     })),
   );
   return renderRecords(records);
@@ -185,12 +210,17 @@ export function seriesCsv({ runs }: Simulation): string {
   return renderCsv(['seed', ...(hasVariants ? ['variant'] : []), ...keys], []) + chunks.join('');
 }
 
-function csvOfEach<Own extends Result>(results: readonly Own[], recordsOf: (result: Own) => CsvRecord[]): string {
-  return renderRecords(
-    results.flatMap((result) =>
-      recordsOf(result).map((record) => ({ dataset: result.dataset, label: result.label, ...record })),
-    ),
-  );
+function csvOfEach(
+  study: Study,
+  recordsOf: (result: Study['results'][number], dataset: DatasetSummary) => CsvRecord[],
+): string {
+  const records = study.datasets.flatMap((dataset) => {
+    const protocol = protocolOf(dataset);
+    return resultsOf(study, dataset).flatMap((result) =>
+      recordsOf(result, dataset).map((record) => ({ dataset: dataset.name, label: result.label, ...record, protocol })),
+    );
+  });
+  return renderRecords(records);
 }
 
 /** Columns of equal length as records. */

@@ -3,6 +3,7 @@ import type { DatasetSummary, Result, Study } from '../../core/study.js';
 import type { Figure, PrintedCell, PrintedTable } from '../document.js';
 import {
   counted,
+  largest,
   listed,
   markBest,
   metricFigure,
@@ -10,10 +11,12 @@ import {
   metricName,
   numberFigure,
   numberText,
-  secondsFigure,
+  paramsText,
+  secondsFigures,
   sentence,
   spreadFigure,
 } from '../phrases.js';
+import { protocolOf } from '../scope.js';
 
 const PARTLY_DEFINED = '†';
 const CLASS_METRICS = ['precision', 'recall', 'f1'] as const;
@@ -54,21 +57,23 @@ export function leaderboard(dataset: DatasetSummary, results: readonly Result[])
   const { shown, rankBy, cautions = [] } = dataset;
   const splits = Math.max(0, ...results.map(splitsOf));
   const hasCells = results.some(({ cells }) => cells !== null);
-  const summaries = shown.map((metric) =>
-    markBest(
+  const summaries = shown.map((metric) => {
+    const like = largest(results.map((result) => meanOf(result, metric)));
+    return markBest(
       metric,
-      results.map((result) => summaryFigure(result, metric)),
-    ),
-  );
+      results.map((result) => summaryFigure(result, metric, like)),
+    );
+  });
+  const times = secondsFigures(results.map(secondsOf));
   const rows = results.map((result, row): PrintedCell[] => {
     const figures = [
       ...summaries.map((column) => column[row]),
       ...(hasCells ? [numberFigure(result.cells === null ? null : Math.round(result.cells))] : []),
-      secondsFigure(secondsOf(result)),
+      times[row],
     ];
     return [markedLabel(result), ...(hasFigures(result) ? figures : figures.map(() => ''))];
   });
-  const ranking = results.length > 1 ? `Leaderboard by ${metricName(rankBy)}` : 'Result';
+  const ranking = results.length > 1 ? `Leaderboard by ${metricName(rankBy)}` : `Result by ${metricName(rankBy)}`;
   return {
     title: splits > 1 ? `${ranking}: mean ± sd over ${counted(splits, splitNoun(dataset))}` : ranking,
     columns: ['Model', ...shown.map(metricHeading), ...(hasCells ? ['Cells'] : []), 'Time'],
@@ -76,6 +81,7 @@ export function leaderboard(dataset: DatasetSummary, results: readonly Result[])
     notes: [
       ...baselineNotes(results),
       ...undefinedNotes(results, dataset),
+      ...shown.flatMap((metric) => dataset.metricNotes?.[metric] ?? []),
       ...failureNotes(results),
       ...cautions.map((caution) => `Caution: ${caution}`),
     ],
@@ -101,9 +107,9 @@ function isPartlyDefined(result: Result, metric: string): boolean {
   return n > 0 && n < splitsOf(result);
 }
 
-function summaryFigure(result: Result, metric: string): Figure {
+function summaryFigure(result: Result, metric: string, like: number): Figure {
   return {
-    ...spreadFigure(metric, result.metrics[metric]),
+    ...spreadFigure(metric, result.metrics[metric], like),
     mark: isPartlyDefined(result, metric) ? PARTLY_DEFINED : undefined,
   };
 }
@@ -132,10 +138,14 @@ export function pooledMetrics({ shown }: DatasetSummary, results: readonly Resul
 
 export function pooledTable(dataset: DatasetSummary, results: readonly Result[]): PrintedTable {
   const metrics = pooledMetrics(dataset, results);
+  const likes = metrics.map((key) => largest(results.map(({ pooled }) => pooled[key])));
   return {
     title: 'Pooled over all test predictions',
     columns: ['Model', ...metrics.map(metricHeading)],
-    rows: results.map(({ label, pooled }) => [label, ...metrics.map((key) => metricFigure(key, pooled[key] ?? null))]),
+    rows: results.map(({ label, pooled }) => [
+      label,
+      ...metrics.map((key, at) => metricFigure(key, pooled[key] ?? null, likes[at])),
+    ]),
   };
 }
 
@@ -177,11 +187,21 @@ export function perClassTable(dataset: DatasetSummary, result: Study['results'][
       ...CLASS_METRICS.map((metric) => metricFigure(metric, report[metric])),
       numberFigure(report.support),
     ]),
-    notes: countsNotes(dataset, result),
+    notes: [
+      ...countsNotes(dataset, result),
+      ...(perClass.length > MOST_CLASSES_IN_A_MATRIX
+        ? ['A confusion matrix of this many classes is only in CSV.']
+        : []),
+    ],
   };
 }
 
+export function parametersTable(results: readonly Result[]): PrintedTable {
+  const rows = results.map(({ label, params }) => [label, paramsText(params)]);
+  return { title: 'Every parameter, defaults included', columns: ['Model', 'Parameters'], rows };
+}
+
 export function dataTable(datasets: readonly DatasetSummary[]): PrintedTable {
-  const rows = datasets.map(({ name, protocol, checksum }) => [name, protocol, checksum]);
+  const rows = datasets.map((dataset) => [dataset.name, protocolOf(dataset), dataset.checksum]);
   return { title: 'Data', columns: ['Data set', 'Protocol', 'SHA-256 of the data as parsed'], rows };
 }

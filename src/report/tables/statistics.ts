@@ -1,9 +1,11 @@
 import type { AcrossDatasets, ModelPair } from '../../evaluation/statistics/across-datasets.js';
 import { ALPHA, pairsAmong } from '../../evaluation/statistics/significance.js';
 import type { WithinDataset } from '../../evaluation/statistics/within-dataset.js';
+import type { Across } from '../comparisons.js';
 import type { Figure, PrintedTable } from '../document.js';
 import {
   counted,
+  largest,
   listed,
   markBest,
   metricFigure,
@@ -15,19 +17,27 @@ import {
 } from '../phrases.js';
 import { testName } from '../verdicts.js';
 
-const SCOTT_KNOTT = 'Scott-Knott ESD (parametric, version 2) ranks by effect size and tests no significance.';
+const SCOTT_KNOTT = 'Scott-Knott ESD ranks (version 2, with tested boundaries)';
 
-export function acrossHeading({ task, across, metric, datasets }: AcrossDatasets): string {
-  const trained = across ? ` trained on other ${across}` : '';
-  return `Across ${counted(datasets.length, `${task} data set`)}${trained}, by ${metricName(metric)}`;
+const boundaryNote = (test: string): string =>
+  `A Scott-Knott boundary needs an effect (Cohen's d of 0.2) between the two models beside it, and each of them to differ from the other side by the ${test} at 5%.`;
+
+export function groupHeading({ task, datasets, protocol }: Across): string {
+  return `Across ${counted(datasets.length, `${task} data set`)}: ${protocol}`;
+}
+
+export function acrossHeading(across: Across): string {
+  return `${groupHeading(across)}, by ${metricName(across.metric)}`;
 }
 
 export function standingsTable(within: WithinDataset): PrintedTable {
-  const { metric, standings } = within;
+  const { metric, standings, reference } = within;
+  const control = reference ?? standings[0].label;
+  const like = largest(standings.map(({ mean }) => mean));
   const interval = (ends: readonly number[] | null | undefined): Figure =>
-    ends ? { text: ends.map((end) => metricText(metric, end)).join(' to '), value: ends[0] } : numberFigure(null);
+    ends ? { text: ends.map((end) => metricText(metric, end, like)).join(' to '), value: ends[0] } : numberFigure(null);
   return {
-    title: `Each model against ${standings[0].label}`,
+    title: `Each model against ${control} by ${metricName(metric)}, and ${SCOTT_KNOTT}`,
     columns: [
       'Model',
       metricHeading(metric),
@@ -37,43 +47,51 @@ export function standingsTable(within: WithinDataset): PrintedTable {
       'Holm p',
       'Scott-Knott rank',
     ],
-    rows: standings.map((standing, place) => [
+    rows: standings.map((standing) => [
       standing.label,
-      metricFigure(metric, standing.mean),
+      metricFigure(metric, standing.mean, like),
       interval(standing.interval),
-      ...(place === 0
+      ...(standing.label === control
         ? ['', '', '']
         : [
-            metricFigure(metric, standing.difference),
+            metricFigure(metric, standing.difference, like),
             interval(standing.test?.interval),
             pFigure(standing.test?.adjustedP ?? null),
           ]),
       numberFigure(standing.scottKnottGroup),
     ]),
     notes: [
-      `Intervals and p-values are from the ${testName(within)}. The p-values allow for every pair of models; each interval stands alone. ${SCOTT_KNOTT}`,
+      `Intervals and p-values are from the ${testName(within)}. The p-values allow for ${familyOf(within)}; each interval stands alone. ${boundaryNote('same test')}`,
     ],
   };
 }
 
+function familyOf({ reference }: { reference?: string }): string {
+  return reference === undefined ? 'every pair of models' : 'every comparison with the reference';
+}
+
 export function ranksTable(across: AcrossDatasets): PrintedTable {
-  const { metric, models, pairs, leftOut } = across;
-  const hasTests = canWilcoxonDecide(across);
-  const rows = models.map(({ label, meanRank, scottKnottGroup, mean }, place) => {
-    // The leader's pairs come first, in the order of the models.
-    const pair = place > 0 ? pairs[place - 1] : undefined;
+  const { metric, models, pairs, leftOut, distinct, sameData, reference } = across;
+  const control = reference ?? models[0].label;
+  const hasTests = reference !== undefined || canWilcoxonDecide(across);
+  const like = largest(models.map(({ mean }) => mean));
+  const rows = models.map(({ label, meanRank, scottKnottGroup, mean }) => {
+    const pair = pairOf(label, control, pairs);
     return [
       label,
       { text: meanRank.toFixed(2), value: meanRank },
-      metricFigure(metric, mean),
-      ...(pair ? [tallyFigure(pair.losses, pair.ties, pair.wins), deltaFigure(-pair.cliffsDelta, pair)] : ['', '']),
+      metricFigure(metric, mean, like),
+      ...(pair ? [tallyFigure(pair), deltaFigure(pair)] : ['', '']),
       ...(hasTests ? [pair ? pFigure(pair.adjustedP) : ''] : []),
       numberFigure(scottKnottGroup),
     ];
   });
-  const tests = hasTests ? "; p is from Wilcoxon's signed-rank test, with Holm's correction for every pair" : '';
+  const tests = hasTests
+    ? `; p is from Wilcoxon's signed-rank test, with Holm's correction for ${familyOf(across)}`
+    : '';
+  const tooFew = leastP(distinct) < ALPHA ? '' : ` On ${counted(distinct, 'data set')} none can pass: that takes six.`;
   return {
-    title: `Mean rank by ${metricName(metric)}`,
+    title: `Mean rank by ${metricName(metric)}, and ${SCOTT_KNOTT}`,
     columns: [
       'Model',
       'Mean rank',
@@ -85,10 +103,19 @@ export function ranksTable(across: AcrossDatasets): PrintedTable {
     ],
     rows,
     notes: [
-      `Win/tie/loss and Cliff's delta compare the means on the data sets with those of ${models[0].label}${tests}. ${SCOTT_KNOTT}`,
+      `Win/tie/loss and Cliff's delta compare the means on the data sets with those of ${control}${tests}. ${boundaryNote('Wilcoxon signed-rank test')}${tooFew}`,
+      ...sameData.map((names) => `${listed(names)} hold the same data, and count once.`),
       ...(leftOut.length > 0 ? [`Left out, for lack of a full result on every data set: ${listed(leftOut)}.`] : []),
     ],
   };
+}
+
+/** The pair of two models, as the first of them sees it. */
+function pairOf(model: string, other: string, pairs: readonly ModelPair[]): ModelPair | undefined {
+  const find = (first: string, second: string) => pairs.find((pair) => pair.model === first && pair.other === second);
+  const turned = find(other, model);
+  if (!turned) return find(model, other);
+  return { ...turned, model, other, wins: turned.losses, losses: turned.wins, cliffsDelta: -turned.cliffsDelta };
 }
 
 export function pairsTable(across: AcrossDatasets): PrintedTable {
@@ -99,25 +126,36 @@ export function pairsTable(across: AcrossDatasets): PrintedTable {
     rows: across.pairs.map((pair) => [
       pair.model,
       pair.other,
-      tallyFigure(pair.wins, pair.ties, pair.losses),
-      deltaFigure(pair.cliffsDelta, pair),
+      tallyFigure(pair),
+      deltaFigure(pair),
       pFigure(pair.adjustedP),
       pFigure(pair.wilcoxonP),
     ]),
-    notes: canWilcoxonDecide(across) ? [] : [tooFew],
+    notes: [
+      ...(canWilcoxonDecide(across) ? [] : [tooFew]),
+      ...(across.pairs.length < familySize(across)
+        ? ["With this many models, only the leader's pairs are tested."]
+        : []),
+    ],
   };
 }
 
-/** The smallest p-value that n data sets can give is 2 / 2^n. */
-function canWilcoxonDecide({ distinct, models }: AcrossDatasets): boolean {
-  return pairsAmong(models.length) * 2 ** (1 - distinct) < ALPHA;
+/** The smallest p-value that Wilcoxon's test can give. */
+const leastP = (datasets: number): number => 2 / 2 ** datasets;
+
+function familySize({ models, reference }: AcrossDatasets): number {
+  return reference === undefined ? pairsAmong(models.length) : models.length - 1;
 }
 
-function deltaFigure(delta: number, { magnitude }: ModelPair): Figure {
+function canWilcoxonDecide(across: AcrossDatasets): boolean {
+  return familySize(across) * leastP(across.distinct) < ALPHA;
+}
+
+function deltaFigure({ cliffsDelta: delta, magnitude }: ModelPair): Figure {
   return { text: delta.toFixed(2).replace('-0.00', '0.00'), value: delta, mark: ` ${magnitude}` };
 }
 
-function tallyFigure(wins: number, ties: number, losses: number): Figure {
+function tallyFigure({ wins, ties, losses }: ModelPair): Figure {
   return { text: `${wins}/${ties}/${losses}`, value: wins - losses };
 }
 
@@ -125,10 +163,11 @@ function tallyFigure(wins: number, ties: number, losses: number): Figure {
 export function scoresTable({ metric, datasets, models }: AcrossDatasets): PrintedTable {
   const title = `${metricHeading(metric)} on each data set`;
   const labels = models.map(({ label }) => label);
+  const like = largest(models.flatMap(({ scores }) => scores));
   const byDataset = datasets.map((_, row) =>
     markBest(
       metric,
-      models.map(({ scores }) => metricFigure(metric, scores[row])),
+      models.map(({ scores }) => metricFigure(metric, scores[row], like)),
     ),
   );
   if (datasets.length > models.length) {

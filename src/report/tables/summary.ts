@@ -1,29 +1,28 @@
-import { groupBy } from '../../core/group.js';
 import type { Answer } from '../answers.js';
 import type { PrintedCell, PrintedTable } from '../document.js';
-import { gapFigure, gapHeading, metricFigure, metricHeading, metricName } from '../phrases.js';
+import { gapFigure, gapHeading, largest, metricFigure, metricHeading, metricName } from '../phrases.js';
 import { baselineNotes, markedLabel } from './results.js';
 
-/** A line for each data set, in a table for each ranking measure. */
-export function summaryTables(answers: readonly Answer[]): PrintedTable[] {
-  return [...groupBy(answers, ({ dataset }) => dataset.rankBy)].map(([metric, alike]) => {
-    const hasRivals = alike.some(({ lead }) => lead);
-    const rows = alike.map(({ dataset, leader, lead }): PrintedCell[] => [
-      dataset.name,
-      leader ? markedLabel(leader.result) : '',
-      metricFigure(metric, leader?.mean ?? null),
-      ...(hasRivals ? [gapFigure(metric, lead?.size ?? null), lead?.certainty ?? ''] : []),
-    ]);
-    return {
-      title: `The best on each data set, by ${metricName(metric)}`,
-      columns: [
-        'Data set',
-        'Best',
-        metricHeading(metric),
-        ...(hasRivals ? [gapHeading('Lead', metric), 'Is it real?'] : []),
-      ],
-      rows,
-      notes: baselineNotes(alike.flatMap(({ leader }) => leader?.result ?? [])),
-    };
-  });
+/** A line for each data set. The answers share their measure and protocol. */
+export function summaryTable(answers: readonly Answer[], protocol: string): PrintedTable {
+  const [{ metric }] = answers;
+  const hasRivals = answers.some(({ lead }) => lead);
+  const like = largest(answers.map(({ leader }) => leader?.mean));
+  const rows = answers.map(({ dataset, leader, lead }): PrintedCell[] => [
+    dataset.name,
+    leader ? markedLabel(leader.result) : '',
+    metricFigure(metric, leader?.mean ?? null, like),
+    ...(hasRivals ? [gapFigure(metric, lead?.size ?? null, like), lead?.certainty ?? ''] : []),
+  ]);
+  return {
+    title: `The best on each data set by ${metricName(metric)}: ${protocol}`,
+    columns: [
+      'Data set',
+      'Best',
+      metricHeading(metric),
+      ...(hasRivals ? [gapHeading('Lead', metric), 'Is it real?'] : []),
+    ],
+    rows,
+    notes: baselineNotes(answers.flatMap(({ leader }) => leader?.result ?? [])),
+  };
 }

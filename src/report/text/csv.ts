@@ -9,8 +9,15 @@ const CAST = { string: inert, boolean: String };
 
 /** Figures are written in full. Text that a spreadsheet would run gets a leading quote. */
 export function renderCsv(columns: readonly string[], rows: readonly CsvValue[][]): string {
+  return renderRows([columns, ...rows]);
+}
+
+export function renderRows(rows: readonly (readonly CsvValue[])[]): string {
   const plain = (field: CsvValue) => (typeof field === 'object' ? field?.value : field);
-  return stringify([columns, ...rows.map((row) => row.map(plain))], { cast: CAST });
+  return stringify(
+    rows.map((row) => row.map(plain)),
+    { cast: CAST },
+  );
 }
 
 /** Each row as CSV, with no line end. No field holds the separator, since `inert` spells it out. */
@@ -19,7 +26,7 @@ export function csvLines(rows: (string | number | undefined)[][]): string[] {
 }
 
 /** csv-stringify's own escaping takes a label such as -1 for a formula, and lifting it cell by cell is slow. */
-function inert(given: string): string {
+export function inert(given: string): string {
   const text = printable(given);
   return /^[=+\-@\t\r＝＋－＠]/.test(text) && !/^[+-]\d*\.?\d+$/.test(text) ? `'${text}` : text;
 }

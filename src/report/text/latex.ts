@@ -1,65 +1,162 @@
-import { type DocumentPart, isNumericColumn, type PrintedCell, type PrintedTable, textOf } from '../document.js';
-import { printable } from '../phrases.js';
+/**
+ * Tables that fit the `article` class and need only booktabs. Too wide a table gets smaller type, then wrapped names,
+ * then each sd below its mean, and last of all panels of columns. Too long a table goes on in further floats.
+ */
+import { sum } from '../../core/arrays.js';
+import { captionOf, type DocumentPart, type Figure, isNumericColumn, type PrintedTable } from '../document.js';
+import { printable, slug } from '../phrases.js';
+import { escaped, prose, widthOf } from './latex-text.js';
+import { evenlyPacked, packed, piecesOf, wrapped } from './wrapping.js';
 
+/** Each size of type with the least room that it has in a 10, 11 or 12 point article. All widths are in em. */
+const [ROOMY, TIGHT] = [
+  { size: '\\footnotesize', room: 38.5, gap: 0.9 },
+  { size: '\\scriptsize', room: 42, gap: 0.5 },
+];
+const BOLD = 1.16;
+/** Names are wrapped no narrower than this, and to the second width where panels cannot be avoided. */
+const [NARROWEST_TEXT, PANEL_TEXT] = [9, 15];
 /** A float cannot break across pages. */
-const MOST_ROWS_IN_A_FLOAT = 40;
+const LINES_IN_A_FLOAT = 42;
+const RULE_LINES = 2;
+/** LaTeX fails when too many floats wait for a place, and older versions hold only 18. */
+const FLOATS_IN_A_ROW = 12;
+const END_OF_FLOAT = '\\end{table}';
 
-const COMMANDS: Record<string, string> = {
-  '\\': '\\textbackslash{}',
-  '~': '\\textasciitilde{}',
-  '^': '\\textasciicircum{}',
-  '<': '\\textless{}',
-  '>': '\\textgreater{}',
-  '|': '\\textbar{}',
-  '`': '\\textasciigrave{}',
-  '±': '$\\pm$',
-  '†': '\\dag{}',
-  '–': '--',
-  // At the start of a row these would be read as arguments of the line break before it.
-  '[': '{[}',
-  ']': '{]}',
-  '*': '{*}',
-  '-': '-{}',
-};
-
-/** Tables need the booktabs package, and long ones longtable. */
-export function renderLatex(block: DocumentPart): string {
-  if (typeof block === 'string') return escaped(block);
-  if ('heading' in block) return `\\subsection*{${escaped(block.heading)}}`;
-  const alignment = block.columns.map((_, column) => (isNumericColumn(block, column) ? 'r' : 'l')).join('');
-  const caption = `\\caption{${escaped(block.title)}}`;
-  const notes = (block.notes ?? []).map((note) => `\\par{\\footnotesize ${escaped(note)}}`);
-  const lines =
-    block.rows.length > MOST_ROWS_IN_A_FLOAT
-      ? [`\\begin{longtable}{${alignment}}`, `${caption} \\\\`, ...ruledRows(block), '\\end{longtable}', ...notes]
-      : [
-          '\\begin{table}[htbp]',
-          '\\centering\\footnotesize\\setlength{\\tabcolsep}{4pt}',
-          caption,
-          `\\begin{tabular}{${alignment}}`,
-          ...ruledRows(block),
-          '\\end{tabular}',
-          ...notes,
-          '\\end{table}',
-        ];
-  return lines.join('\n');
+interface Column {
+  align: 'l' | 'r';
+  width: number;
+  /** The heading and then each row, as lines of LaTeX. */
+  cells: string[][];
 }
 
-function ruledRows({ columns, rows }: PrintedTable): string[] {
-  const line = (cells: PrintedCell[]) => `${cells.map(cellText).join(' & ')} \\\\`;
-  return ['\\toprule', line(columns), '\\midrule', ...rows.map(line), '\\bottomrule'];
+export function renderLatex(parts: readonly DocumentPart[]): string[] {
+  let floats = 0;
+  return parts
+    .flatMap((part) => {
+      if (typeof part === 'string') return paragraph(part);
+      return 'heading' in part ? `\\subsection*{${prose(part.heading)}}` : floatsOf(part);
+    })
+    .flatMap((piece, at, all) => {
+      const isDue = piece.endsWith(END_OF_FLOAT) && ++floats % FLOATS_IN_A_ROW === 0 && at < all.length - 1;
+      return isDue ? [piece, '\\clearpage'] : piece;
+    });
 }
 
-function cellText(cell: PrintedCell): string {
-  const text = escaped(textOf(cell));
-  if (typeof cell === 'string') return text;
-  const signed = text.replace(/^-/, () => '$-$');
-  return cell.best ? `\\textbf{${signed}}` : signed;
-}
+const paragraph = (text: string, size = ''): string => `{${size}\\raggedright ${prose(text)}\\par}`;
 
-function escaped(text: string): string {
-  return printable(text).replace(
-    /[\\~^<>|`±†–[\]*{}$&#_%]|-(?=-)/g,
-    (character) => COMMANDS[character] ?? `\\${character}`,
+function floatsOf(table: PrintedTable): string[] {
+  const { size, gap, panels } = layOut(table);
+  const [caption, notes] = [captionOf(table), table.notes ?? []];
+  const linesOfText = (text: string) => Math.ceil(widthOf(text) / ROOMY.room);
+  // A caption is set in larger type.
+  const room = Math.max(LINES_IN_A_FLOAT / 2, LINES_IN_A_FLOAT - 2 * linesOfText(caption));
+  const floats = packed(
+    panels.flatMap((columns) => tabularsOf(columns, room)),
+    ({ height }) => height,
+    room,
   );
+  const notesFit = sum([...floats[floats.length - 1].map(({ height }) => height), ...notes.map(linesOfText)]) <= room;
+  const label = `\\label{tab:${table.name ?? slug(caption)}}`;
+  const written = floats.map((tabulars, place) =>
+    [
+      '\\begin{table}[htbp]',
+      place === 0
+        ? `\\caption{${prose(caption)}}${label}`
+        : `\\addtocounter{table}{-1}\\caption[]{${prose(caption)} (continued)}`,
+      `\\smallskip\\centering${size}\\setlength{\\tabcolsep}{${gap / 2}em}`,
+      tabulars.map(({ text }) => text).join('\n\\par\\medskip\n'),
+      ...(notesFit && place === floats.length - 1 && notes.length > 0
+        ? ['\\par\\smallskip', ...notes.map((note) => paragraph(note))]
+        : []),
+      END_OF_FLOAT,
+    ].join('\n'),
+  );
+  return [...written, ...(notesFit ? [] : notes.map((note) => paragraph(note, size)))];
+}
+
+function tabularsOf(columns: readonly Column[], room: number): { text: string; height: number }[] {
+  const [heading, ...rows] = columns[0].cells.map((_, row) => ({
+    text: `${columns.map(({ cells, align }) => stacked(cells[row], align, row === 0 ? 'b' : 't')).join(' & ')} \\\\`,
+    height: Math.max(...columns.map(({ cells }) => cells[row].length)),
+  }));
+  const frame = heading.height + RULE_LINES;
+  return packed(rows, ({ height }) => height, room - frame).map((own) => ({
+    text: [
+      `\\begin{tabular}{@{}${columns.map(({ align }) => align).join('')}@{}}`,
+      ...['\\toprule', heading.text, '\\midrule', ...own.map(({ text }) => text), '\\bottomrule'],
+      '\\end{tabular}',
+    ].join('\n'),
+    height: frame + sum(own.map(({ height }) => height)),
+  }));
+}
+
+function stacked(lines: readonly string[], align: string, edge: 't' | 'b'): string {
+  if (lines.length === 1) return lines[0];
+  return `\\begin{tabular}[${edge}]{@{}${align}@{}}${lines.join('\\\\')}\\end{tabular}`;
+}
+
+function layOut(table: PrintedTable): { size: string; gap: number; panels: Column[][] } {
+  const [plain, stacking] = [false, true].map((stacksSd) =>
+    table.columns.map((_, at) => columnOf(table, at, stacksSd)),
+  );
+  const limits = Array.from({ length: TIGHT.room - NARROWEST_TEXT + 1 }, (_, step) => TIGHT.room - step);
+  const tries = [
+    { ...ROOMY, columns: plain, widest: Infinity, wrapsHeadings: false },
+    { ...ROOMY, columns: plain, widest: Infinity, wrapsHeadings: true },
+    ...[plain, stacking].flatMap((columns) =>
+      limits.map((widest) => ({ ...TIGHT, columns, widest, wrapsHeadings: true })),
+    ),
+  ];
+  for (const { size, room, gap, columns, widest, wrapsHeadings } of tries) {
+    const widths = columns.map(({ widthAt }) => widthAt(widest, wrapsHeadings));
+    if (sum(widths) + gap * (widths.length - 1) <= room)
+      return { size, gap, panels: [columns.map(({ setAt }, at) => setAt(widths[at]))] };
+  }
+  const [names, ...others] = plain.map(({ widthAt, setAt }) => setAt(widthAt(PANEL_TEXT, true)));
+  const panels = evenlyPacked(others, ({ width }) => width + TIGHT.gap, TIGHT.room - names.width);
+  return { ...TIGHT, panels: panels.map((panel) => [names, ...panel]) };
+}
+
+function columnOf(table: PrintedTable, at: number, stacksSd: boolean) {
+  const [heading, cells] = [table.columns[at], table.rows.map((row) => row[at])];
+  const figures = cells.filter((cell) => typeof cell === 'object');
+  const { width: ofFigures, write } = figureStyle(figures, stacksSd);
+  const ofTexts = greatest(cells.map((cell) => (typeof cell === 'string' ? widthOf(cell) : 0)));
+  const ofWords = greatest(piecesOf(heading, Infinity, widthOf).map((piece) => widthOf(piece.trimEnd())));
+  return {
+    widthAt: (widest: number, wrapsHeading: boolean) =>
+      Math.max(ofFigures, Math.min(widest, Math.max(ofTexts, wrapsHeading ? ofWords : widthOf(heading)))),
+    setAt: (width: number): Column => ({
+      align: isNumericColumn(table, at) ? 'r' : 'l',
+      width,
+      cells: [heading, ...cells].map((cell) =>
+        typeof cell === 'string' ? wrapped(printable(cell), width, widthOf).map(escaped) : write(cell),
+      ),
+    }),
+  };
+}
+
+const greatest = (values: readonly number[]): number => values.reduce((a, b) => Math.max(a, b), 0);
+
+const signed = (text: string): string => text.replace(/(?<=^| )-(?=\d)/g, '−');
+
+/** What follows each figure of a column gets the same room, so that the decimal points line up. */
+function figureStyle(
+  figures: readonly Figure[],
+  stacksSd: boolean,
+): { width: number; write(figure: Figure): string[] } {
+  const sdLength = greatest(figures.map(({ sd }) => sd?.length ?? 0));
+  const ofSds = greatest(figures.map(({ sd }) => (sd ? widthOf(`±${sd.padStart(sdLength, '0')}`) : 0)));
+  const ofMarks = greatest(figures.map(({ mark = '' }) => widthOf(mark)));
+  const ofTexts = greatest(figures.map(({ text, best }) => widthOf(signed(text)) * (best ? BOLD : 1)));
+  const box = (mark: string) => (ofMarks > 0 ? `\\makebox[${ofMarks.toFixed(2)}em][l]{${escaped(mark)}}` : '');
+  const write = ({ text, sd, mark = '', best }: Figure) => {
+    const number = best ? `\\textbf{${escaped(signed(text))}}` : escaped(signed(text));
+    if (!sd) return [number + box(mark)];
+    if (stacksSd) return [number + box(mark), escaped(`±${sd}`) + box('')];
+    const padding = sd.length < sdLength ? `\\phantom{${'0'.repeat(sdLength - sd.length)}}` : '';
+    return [number + escaped('±') + padding + escaped(sd) + box(mark)];
+  };
+  return { width: (stacksSd ? Math.max(ofTexts, ofSds) : ofTexts + ofSds) + ofMarks, write };
 }

@@ -1,4 +1,4 @@
-import { type DocumentPart, isNumericColumn, type PrintedCell, textOf } from '../document.js';
+import { captionOf, type DocumentPart, isNumericColumn, type PrintedCell, textOf } from '../document.js';
 import { printable } from '../phrases.js';
 
 const ENTITIES: Record<string, string> = { '<': '&lt;', '>': '&gt;', '&': '&amp;' };
@@ -9,7 +9,7 @@ export function renderMarkdown(block: DocumentPart): string {
   const rule = block.columns.map((_, column) => (isNumericColumn(block, column) ? '---:' : ':---'));
   const lines = [block.columns.map(escaped), rule, ...block.rows.map((row) => row.map(cellText))];
   const grid = lines.map((cells) => `| ${cells.join(' | ')} |`).join('\n');
-  return [`### ${escaped(block.title)}`, grid, ...(block.notes ?? []).map(paragraph)].join('\n\n');
+  return [`### ${escaped(captionOf(block))}`, grid, ...(block.notes ?? []).map(paragraph)].join('\n\n');
 }
 
 function cellText(cell: PrintedCell): string {

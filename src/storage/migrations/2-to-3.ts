@@ -1,4 +1,4 @@
-import { type Migration, migrateBuiltIn, rename } from './migration.js';
+import { type Migration, migrateBuiltIn, rename, type Stored } from './migration.js';
 
 export const model: Migration = (snapshot) => {
   migrateBuiltIn(BUILT_IN, snapshot);
@@ -6,7 +6,30 @@ export const model: Migration = (snapshot) => {
 
 export const job: Migration = () => {};
 
-export const study: Migration = () => {};
+export const study: Migration = ({ study: stored }) => {
+  if (!stored) return;
+  const comparisons: Stored[] = stored.settings?.comparisons ?? [];
+  const ownKeys = stored.measures?.map(({ key }: Stored) => key) ?? [];
+  for (const dataset of stored.datasets) {
+    const results = stored.results.filter((result: Stored) => result.dataset === dataset.name);
+    const [{ confusion, metrics }] = results;
+    // Only the description told the positive class, and only the settings whether the user had named the measures.
+    const isPositive = (label: string) => dataset.description.includes(`positive "${label}"`);
+    if (confusion.labels.length === 2) dataset.positive = confusion.labels.find(isPositive) ?? confusion.labels[1];
+    const isAsked = ({ metrics: keys = [] }: Stored) =>
+      dataset.shown.every((key: string) => [...keys, ...ownKeys].includes(key));
+    if (dataset.shown[0] === dataset.rankBy && comparisons.some(isAsked)) dataset.askedMetrics = dataset.shown;
+    if (metrics.recallAt20) dataset.metricNotes = { recallAt20: PARTIAL_MODULES };
+    for (const { details, confusion: own } of results) {
+      if (details.precisionRecall?.[0]?.[0] > 0) details.precisionRecall.unshift([0, details.precisionRecall[0][1]]);
+      const wrong = own.counts.flatMap((row: number[], actual: number) => row.toSpliced(actual, 1));
+      if (details.testsPerRow === 1) details.mistakeCount = wrong.reduce((a: number, b: number) => a + b, 0);
+    }
+  }
+};
+
+const PARTIAL_MODULES =
+  'This study is from a version in which recallAt20 counted part of the last module. Run it again for whole modules.';
 
 const BUILT_IN: Record<string, Migration> = {
   'classifier repertoire': ({ state }) => {

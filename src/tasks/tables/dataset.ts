@@ -1,6 +1,6 @@
 /** What classification and table detection share. */
 
-import { gather } from '../../core/arrays.js';
+import { gather, range } from '../../core/arrays.js';
 import type { ModelKind } from '../../core/definitions.js';
 import { UnsuitableData, UserError } from '../../core/errors.js';
 import { Random } from '../../core/random.js';
@@ -15,8 +15,9 @@ import { MAPPED_POINTS, mapCells } from '../../evaluation/cell-map.js';
 import { countCopiedRows } from '../../evaluation/copies.js';
 import { focusOf } from '../../evaluation/measures/evidence.js';
 import type { Evidence } from '../../evaluation/measures/measure.js';
-import { makeSplit, planSplits, type SplittableTable } from '../../evaluation/protocols.js';
+import { makeSplit, planSplits, type SplittableTable, TRAINING_ONLY } from '../../evaluation/protocols.js';
 import type { Split } from '../../evaluation/splits.js';
+import { fingerprintOf } from '../../evaluation/statistics/fingerprint.js';
 import { numberTestSets } from '../../evaluation/statistics/test-sets.js';
 import { checkTuneMeasure, findTuneMeasure } from '../../evaluation/tuning.js';
 import { checkPreparedSize } from '../../preprocess/prepared-size.js';
@@ -88,6 +89,10 @@ export async function splitTable(
       variesTestData: !plan.poolsPredictions && new Set(testSets ?? plan.recipes.keys()).size > 1,
       ...(testSets && { testSets }),
       testTrainRatio: tested / trained,
+      fingerprint: fingerprintOf(
+        table,
+        range(rows).filter((row) => folds?.[row] !== TRAINING_ONLY),
+      ),
       notes: [...notes, ...plan.notes, ...(copies > 0 ? [copiesNote] : [])],
       cautions,
       task,
