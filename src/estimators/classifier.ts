@@ -14,6 +14,7 @@ import { learnsDistance, withLearnedChoice } from '../preprocess/steps/learned-d
 import { hasManyCategories } from '../preprocess/steps/rare-categories.js';
 import { classifierOfSplits, fitClassifier, type LearnedSpaces } from './classifier-fitting.js';
 import { type ClassifierParams, type CommonClassifierParams, commonClassifierParams } from './classifier-params.js';
+import type { Factory, GivenParams } from './factory.js';
 import { randomOfFit } from './fit-options.js';
 import { type ClassifierSnapshot, FittedClassifier } from './fitted-classifier.js';
 import { type Searchable, type Setup, searchCandidates, setUpSearch } from './search.js';
@@ -27,7 +28,7 @@ export interface ClassifierFitOptions<L extends Label> extends TableFitOptions {
 
 /** A classifier with its parameters checked, ready to fit. */
 export class Classifier<Own extends Learned = Learned> {
-  readonly kind = 'classifier';
+  readonly kind = 'classifier' as const;
 
   constructor(
     readonly definition: ClassifierDefinition,
@@ -52,20 +53,16 @@ export class Classifier<Own extends Learned = Learned> {
     options: ClassifierFitOptions<Label> = {},
   ): FittedClassifier {
     const features = toTrainingFeatures(rows);
+    const every = range(features.rows);
     if (isFeatures(rows) && 'target' in rows && !('length' in Object(second))) {
       const given = (second ?? {}) as TableFitOptions;
       const random = randomOfFit(given, ['groups', 'times']);
-      return this.fitFeatures(withGrouping(rows as LabelledFeatures, given), random);
+      return this.fitRows(withGrouping(rows as LabelledFeatures, given), every, random);
     }
     const random = randomOfFit(options, ['positive', 'groups', 'times']);
     const { target, classes } = toTarget(second as ArrayLike<Label>, features.rows, options.positive);
-    const { snapshot, trials } = this.fitFeatures(withGrouping({ ...features, target }, options), random);
+    const { snapshot, trials } = this.fitRows(withGrouping({ ...features, target }, options), every, random);
     return new FittedClassifier(this.definition, Object.assign(snapshot, { classes }), trials);
-  }
-
-  /** @internal */
-  fitFeatures(table: LabelledFeatures, random: Random): FittedClassifier<string> {
-    return this.fitRows(table, range(table.rows), random);
   }
 
   /** @internal Fits on some rows of a table, and learns nothing from the others. */
@@ -149,14 +146,7 @@ type WithLearnedDistance<Values> = {
     : Values[Key];
 };
 
-export interface ClassifierFactory<Given = Record<string, unknown>, Own extends Learned = Learned> {
-  (params?: Given): Classifier<Own>;
-  kind: 'classifier';
-  /** With the parameters that every classifier takes. */
-  definition: ModelDefinition;
-  /** @internal */
-  restore(snapshot: ClassifierSnapshot): FittedClassifier;
-}
+export type ClassifierFactory<Given = GivenParams, Own extends Learned = Learned> = Factory<Classifier<Own>, Given>;
 
 /** Wraps an algorithm in parameter checks, preprocessing, resampling, tuning, calibration and a decision threshold. */
 export function defineClassifier<Schema extends ParamSchema, State, OwnCells extends Cells | undefined = undefined>(
@@ -168,7 +158,7 @@ export function defineClassifier<Schema extends ParamSchema, State, OwnCells ext
   const params = withLearnedChoice(withCommonParams(algorithm, commonClassifierParams(algorithm.space)));
   const definition = { ...algorithm, params } as ClassifierDefinition;
   return Object.assign(
-    (given: Record<string, unknown> = {}) =>
+    (given: GivenParams = {}) =>
       new Classifier<Learned<State, OwnCells>>(definition, setUpSearch<ClassifierParams>(definition, given)),
     {
       kind: 'classifier' as const,

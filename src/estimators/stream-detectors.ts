@@ -1,6 +1,6 @@
 /** One-class detectors on streams: trained on the clean opening, then frozen. */
 
-import { variance } from '../core/arrays.js';
+import { range, variance } from '../core/arrays.js';
 import { type Observation, SIGNAL_NAMES, type StreamLayout, type StreamModel } from '../core/stream.js';
 import type { Features } from '../core/table.js';
 import type { TraceSet } from '../core/traces.js';
@@ -41,7 +41,7 @@ export function tableDetectorOnStream(detector: TableDetector): StreamModel {
     },
     begin(stream, opening, _labelDelay, random) {
       const self = asFeatures(stream, opening);
-      const fitted = detector.fitFeatures(self, random);
+      const fitted = detector.fitRows(self, range(self.rows), random);
       const margins = marginsOver(fitted.threshold, fitted.detect(self).scores);
       return {
         respond: (events) => margins(fitted.detect(asFeatures(stream, events)).scores),

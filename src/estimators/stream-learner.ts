@@ -9,6 +9,7 @@ import type {
   StreamLearnerDefinition,
   StreamModel,
 } from '../core/stream.js';
+import type { Factory, GivenParams } from './factory.js';
 import { resolveUnsearched } from './search.js';
 import { tableDetectorOnStream, traceDetectorOnStream } from './stream-detectors.js';
 import type { TableDetector } from './table-detector.js';
@@ -53,7 +54,7 @@ function learnOnline(model: OnlineModel, labelDelay: number, freezeAfter: number
 
 /** A stream learner with its parameters checked. */
 export class StreamLearner {
-  readonly kind = 'stream-learner';
+  readonly kind = 'stream-learner' as const;
 
   constructor(
     readonly definition: StreamLearnerDefinition,
@@ -84,12 +85,8 @@ export class StreamLearner {
   }
 }
 
-export interface StreamLearnerFactory<Given = Record<string, unknown>> {
-  (params?: Given): StreamLearner;
-  kind: 'stream-learner';
-  /** With the parameters that every stream learner takes. */
-  definition: StreamLearnerDefinition;
-}
+export type StreamLearnerFactory<Given = GivenParams> = Factory<StreamLearner, Given> &
+  Pick<StreamLearner, 'definition'>;
 
 /** Wraps an online algorithm in parameter checks, the clean opening, delayed labels and freezing. */
 export function defineStreamLearner<Schema extends ParamSchema>(
@@ -97,7 +94,7 @@ export function defineStreamLearner<Schema extends ParamSchema>(
 ): StreamLearnerFactory<Partial<Params<Schema> & CommonStreamParams>> {
   const definition = { ...algorithm, params: withCommonParams(algorithm, COMMON_PARAMS) } as StreamLearnerDefinition;
   return Object.assign(
-    (given: Record<string, unknown> = {}) =>
+    (given: GivenParams = {}) =>
       new StreamLearner(
         definition,
         resolveUnsearched(definition, given, 'a stream has no training rows to hold out') as ParamValues &

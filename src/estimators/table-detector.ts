@@ -1,5 +1,5 @@
 import { gather, range } from '../core/arrays.js';
-import type { Cells, Learned, ModelDefinition, TableDetectorDefinition } from '../core/definitions.js';
+import type { Cells, Learned, TableDetectorDefinition } from '../core/definitions.js';
 import { UserError } from '../core/errors.js';
 import { type FeatureMatrix, type Scaling, selectMatrix } from '../core/matrix.js';
 import { type ParamSchema, type Params, type ParamValues, withCommonParams } from '../core/params.js';
@@ -22,6 +22,7 @@ import {
 import { fitPreprocessing, type StepSchema, stepParams } from '../preprocess/preprocessing.js';
 import { neutralOrder } from '../preprocess/row-order.js';
 import { type Rows, toFeatures, toTrainingFeatures, withGrouping } from '../preprocess/rows.js';
+import type { Factory, GivenParams } from './factory.js';
 import { randomOfFit } from './fit-options.js';
 import { type Searchable, type Setup, searchCandidates, setUpSearch } from './search.js';
 import { FittedTableModel, scaleParam, type TableFitOptions, type TableSnapshot } from './table-model.js';
@@ -36,7 +37,7 @@ export class FittedTableDetector<Own extends Learned = Learned> extends FittedTa
   TableDetectorSnapshot<Own['state']>,
   Own['cells']
 > {
-  readonly kind = 'table-detector';
+  readonly kind = 'table-detector' as const;
 
   /** A score above this is an alarm. */
   get threshold(): number {
@@ -100,7 +101,7 @@ export function checkHasAnomalies(model: string, anomalies: number): void {
 
 /** A detector with its parameters checked, ready to fit. */
 export class TableDetector<Own extends Learned = Learned> {
-  readonly kind = 'table-detector';
+  readonly kind = 'table-detector' as const;
 
   constructor(
     readonly definition: TableDetectorDefinition,
@@ -122,11 +123,6 @@ export class TableDetector<Own extends Learned = Learned> {
     const random = randomOfFit(options, ['groups', 'times']);
     const table = withGrouping(toTrainingFeatures(rows), options);
     return this.fitRows(table, range(table.rows), random);
-  }
-
-  /** @internal */
-  fitFeatures(normal: Features, random: Random): FittedTableDetector {
-    return this.fitRows(normal, range(normal.rows), random);
   }
 
   /** @internal Fits on the normal ones among some rows of a table, and learns nothing from the other rows. */
@@ -217,14 +213,10 @@ export class TableDetector<Own extends Learned = Learned> {
   }
 }
 
-export interface TableDetectorFactory<Given = Record<string, unknown>, Own extends Learned = Learned> {
-  (params?: Given): TableDetector<Own>;
-  kind: 'table-detector';
-  /** With the parameters that every table detector takes. */
-  definition: ModelDefinition;
-  /** @internal */
-  restore(snapshot: TableDetectorSnapshot): FittedTableDetector;
-}
+export type TableDetectorFactory<Given = GivenParams, Own extends Learned = Learned> = Factory<
+  TableDetector<Own>,
+  Given
+>;
 
 /** Wraps a one-class algorithm in parameter checks, preprocessing and threshold calibration. */
 export function defineTableDetector<Schema extends ParamSchema, State, OwnCells extends Cells | undefined = undefined>(
@@ -239,7 +231,7 @@ export function defineTableDetector<Schema extends ParamSchema, State, OwnCells 
   });
   const definition = { ...algorithm, params } as TableDetectorDefinition;
   return Object.assign(
-    (given: Record<string, unknown> = {}) =>
+    (given: GivenParams = {}) =>
       new TableDetector<Learned<State, OwnCells>>(definition, setUpSearch<DetectorParams>(definition, given)),
     {
       kind: 'table-detector' as const,

@@ -21,7 +21,6 @@ import { learnedSpaceOf } from '../preprocess/steps/learned-distance.js';
 import type { FitOptions } from './fit-options.js';
 import { type ColumnReason, type Explained, listReasons, type UnseenText } from './reasons.js';
 
-export type { FitOptions };
 export type TableFitOptions = FitOptions & GroupingOptions;
 
 export function scaleParam(space: MatrixFormat) {

@@ -1,9 +1,9 @@
-import type { ModelDefinition } from '../core/definitions.js';
 import { type ParamSchema, type Params, type ParamValues, withCommonParams } from '../core/params.js';
 import type { Random } from '../core/random.js';
 import type { TraceSet } from '../core/traces.js';
 import { type Traces, toTraceSet } from '../data/traces/trace-set.js';
 import { falseAlarmRateParam } from '../evaluation/thresholds.js';
+import type { Factory, GivenParams } from './factory.js';
 import { type FitOptions, randomOfFit } from './fit-options.js';
 import { resolveUnsearched } from './search.js';
 import { alertBudgetParam } from './traces/alert-threshold.js';
@@ -29,7 +29,7 @@ export interface TraceSettings extends Pick<Fitting, 'alphabet' | 'alarmsByGroup
 
 /** A detector with its parameters checked, ready to fit. */
 export class TraceDetector<State = unknown> {
-  readonly kind = 'trace-detector';
+  readonly kind = 'trace-detector' as const;
 
   constructor(
     readonly definition: TraceAlgorithm,
@@ -61,14 +61,7 @@ export class TraceDetector<State = unknown> {
   }
 }
 
-export interface TraceDetectorFactory<Given = Record<string, unknown>, State = unknown> {
-  (params?: Given): TraceDetector<State>;
-  kind: 'trace-detector';
-  /** With the parameters that every trace detector takes. */
-  definition: ModelDefinition;
-  /** @internal */
-  restore(snapshot: TraceDetectorSnapshot): FittedTraceDetector;
-}
+export type TraceDetectorFactory<Given = GivenParams, State = unknown> = Factory<TraceDetector<State>, Given>;
 
 /** Wraps an algorithm on call sequences in parameter checks, the coding of calls and threshold calibration. */
 export function defineTraceDetector<Schema extends ParamSchema, State>(
@@ -77,7 +70,7 @@ export function defineTraceDetector<Schema extends ParamSchema, State>(
   const params = withCommonParams(algorithm, { falseAlarmRate: falseAlarmRateParam, alertBudget: alertBudgetParam });
   const definition = { ...algorithm, params } as TraceAlgorithm;
   return Object.assign(
-    (given: Record<string, unknown> = {}) =>
+    (given: GivenParams = {}) =>
       new TraceDetector<State>(
         definition,
         resolveUnsearched(definition, given, 'it trains on normal traces alone') as ParamValues & CommonTraceParams,

@@ -34,7 +34,7 @@ export async function crossValidate<Metric extends MetricInput = never>(
   data: TableInput,
   options: CrossValidateOptions<Metric> = {},
 ): Promise<Result<OwnKey<Metric>>> {
-  if (typeof model?.fitFeatures !== 'function')
+  if (typeof model?.fitRows !== 'function')
     throw new UserError(
       'crossValidate needs a model such as airs2() or rnsa(). For traces and streams, use runExperiment.',
     );
