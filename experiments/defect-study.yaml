@@ -1,9 +1,9 @@
 # yaml-language-server: $schema=./schema.json
 # The whole defect study: within a release, from one release to the next, and from other projects.
-# First: aisbench datasets fetch ck nasa aeeem softlab relink eclipse
+# First: aisbench datasets fetch ck nasa jira aeeem softlab relink eclipse
 title: Defect prediction on the public benchmarks
 comparisons:
-  - datasets: [ck, nasa]
+  - datasets: [ck, nasa, jira]
     models: &models [repertoire, airs2, clonalg, gradient-boosting, random-forest, logistic, size]
     params: &params { threshold: mcc }
     metrics: &metrics [mcc, auc, pd, pf, popt, recallAt20, ifa]
@@ -21,6 +21,12 @@ comparisons:
     metrics: *metrics
 
   # Only the tables of one group share their columns.
+  - datasets: [jira]
+    protocol: { across: versions }
+    models: *models
+    params: *params
+    metrics: *metrics
+
   - datasets: [ck]
     protocol: { across: projects }
     models: *models

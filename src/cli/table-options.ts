@@ -1,5 +1,6 @@
 import { type Command, Option } from 'commander';
 import type { TableOptions } from '../data/tables/options.js';
+import { PROFILE_NAMES } from '../data/tables/profiles.js';
 import { integerOption, repeatableOption } from './options.js';
 
 function columnsOption(flags: string, summary: string): Option {
@@ -11,6 +12,9 @@ function columnsOption(flags: string, summary: string): Option {
 
 const tableOptions = (): Option[] => [
   new Option('--target <column>', 'column of class labels (default: one with a usual name, or the last)'),
+  new Option('--profile <name>', 'family of public files to read it as (default: by its header)').choices(
+    PROFILE_NAMES,
+  ),
   repeatableOption(
     '--positive <labels>',
     'positive classes, separated by commas (default: the defective, anomalous or rarer one)',

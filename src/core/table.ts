@@ -39,6 +39,10 @@ export interface LabelledFeatures extends Features, Shareable {
 /** A labelled data set, as read from a file or the catalog. */
 export interface Table extends LabelledFeatures {
   name: string;
+  /** The family of public files that it was read as. */
+  profile?: string;
+  /** Why the target was chosen, unless the user, the file or the profile gave it. */
+  targetReason?: string;
   /** Columns left out of the features. */
   ignored: { name: string; reason: string }[];
   /** What the reader did that the user should know, a sentence each. */

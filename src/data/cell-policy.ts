@@ -76,9 +76,26 @@ export interface MergedSpellings {
   example?: { rare: string; usual: string };
 }
 
-/** Spellings that differ only in letter case, spacing or Unicode form are one category, under the commonest of them. */
-export function mergeSpellings(counts: Iterable<[text: string, count: number]>, keepCase = false): MergedSpellings {
-  const keyOf = (text: string): string => (keepCase ? wholeCode(text.normalize()) : categoryKey(text));
+/** `true` or `false` for a word that spells one of them in a file, a database or a programming language. */
+function truthOf(word: string): boolean | undefined {
+  const key = categoryKey(word);
+  return /^(?:1|true|t|yes|y)$/.test(key) || (/^(?:0|false|f|no|n)$/.test(key) ? false : undefined);
+}
+
+/** Letters and `no` could be categories of their own beside 0 and 1, but these words cannot. */
+export const isBoolean = (word: string): boolean => /^(?:true|false)$/i.test(word);
+
+/**
+ * Spellings that differ only in letter case, spacing or Unicode form are one category, under the commonest of them. So
+ * are `True` and `1` in a column of booleans.
+ */
+export function mergeSpellings(given: Iterable<[text: string, count: number]>, keepCase = false): MergedSpellings {
+  const counts = [...given];
+  const texts = counts.map(([text]) => text);
+  const isFlag = (text: string): boolean => /^[01]$/.test(wholeCode(text));
+  const mixesBooleans = texts.every((text) => isBoolean(text) || isFlag(text)) && texts.some(isFlag);
+  const keyOf = (text: string): string =>
+    mixesBooleans ? String(truthOf(text)) : keepCase ? wholeCode(text.normalize()) : categoryKey(text);
   const spellings = new Map<string, Map<string, number>>();
   for (const [written, count] of counts) {
     const text = wholeCode(written.normalize());
@@ -104,14 +121,34 @@ function compareNames(a: string, b: string): number {
   return Number(Number.isNaN(x)) - Number(Number.isNaN(y)) || x - y || (a < b ? -1 : a > b ? 1 : 0);
 }
 
-/** Finds the category that a word spells: as written, in another spelling or as the same number. Else UNSEEN_CATEGORY. */
+/**
+ * Finds the category that a word spells: as written, in another spelling, as the same number or, where the categories
+ * are true and false, as the same truth value. Else UNSEEN_CATEGORY.
+ */
 export function categoryFinder(categories: readonly string[], decimal?: DecimalMark): (word: string) => number {
-  const indexBy = (keyOf: (name: string) => string | number): Map<string | number, number> =>
-    new Map(categories.map((name, index) => [keyOf(name), index]));
-  const [exact, folded, numbered] = [String, categoryKey, parseNumber].map(indexBy);
+  const indexBy = (keyOf: (name: string) => unknown, names = categories): Map<unknown, number> =>
+    new Map(names.map((name, index) => [keyOf(name), index]));
+  const [exact, folded, numbered] = [String, categoryKey, parseNumber].map((keyOf) => indexBy(keyOf));
   numbered.delete(Number.NaN);
+  const truths = indexBy(truthOf, folded.size <= 2 ? categories : []);
+  if (truths.has(undefined) || truths.size < folded.size) truths.clear();
   return (word) =>
-    exact.get(word) ?? folded.get(categoryKey(word)) ?? numbered.get(parseNumber(word, decimal)) ?? UNSEEN_CATEGORY;
+    exact.get(word) ??
+    folded.get(categoryKey(word)) ??
+    numbered.get(parseNumber(word, decimal)) ??
+    truths.get(truthOf(word)) ??
+    UNSEEN_CATEGORY;
+}
+
+/**
+ * The number for an open-ended value such as `20+` or `<1`, or NaN. A strict bound moves by half of its last digit, so
+ * that `<1` is 0.5 and stays apart from 1.
+ */
+export function openEndedNumber(word: string, decimal?: DecimalMark): number {
+  const [, sign = '', bound = word.endsWith('+') ? word.slice(0, -1) : ''] = /^([<>]=?|[≤≥])(.+)$/.exec(word) ?? [];
+  const digits = new RegExp(`[${decimal ?? '.'}](\\d+)`).exec(bound)?.[1].length ?? 0;
+  const step = (sign === '<' ? -0.5 : sign === '>' ? 0.5 : 0) / 10 ** (digits + (bound.endsWith('%') ? 2 : 0));
+  return Number((parseNumber(bound, decimal) + step).toPrecision(15));
 }
 
 const isAbsent = (value: Value): value is null | undefined =>
@@ -122,14 +159,18 @@ const isAbsent = (value: Value): value is null | undefined =>
  * It gives undefined for a word in a numeric column, which the caller refuses with its place.
  */
 export function valueReader(column: Column, style: CellStyle = {}): (value: Value) => number | undefined {
-  const missing = new MissingValues({ ...style, missing: [...(column.missing ?? []), ...(style.missing ?? [])] });
+  // The column's own categories say whether `NA` is one, whatever this file declares.
+  const words = [...(column.missing ?? []), ...(style.missing ?? [])];
+  const missing = new MissingValues({ ...style, isDeclared: false, missing: words });
   if (column.type === 'numeric') {
     return (value) => {
       if (isAbsent(value)) return Number.NaN;
       const number = typeof value === 'number' ? value : parseNumber(String(value), style.decimal);
       if (!Number.isNaN(number)) return missing.hasNumber(number) ? Number.NaN : number;
       const word = missing.wordOf(String(value));
-      return word === undefined || isPlaceholder(word) ? Number.NaN : undefined;
+      if (word === undefined || isPlaceholder(word)) return Number.NaN;
+      const meant = isBoolean(word) ? Number(truthOf(word)) : openEndedNumber(word, style.decimal);
+      return Number.isNaN(meant) ? undefined : meant;
     };
   }
   const exact = new Map(column.categories.map((name, index) => [name, index]));
@@ -148,9 +189,11 @@ export function inferColumn(name: string, rows: number, valueAt: (row: number) =
   const asNumber = valueReader({ name, type: 'numeric' });
   let [numbers, words] = [0, 0];
   for (let row = 0; row < rows; row++) {
-    const number = asNumber(valueAt(row));
-    if (number === undefined) words++;
-    else if (!Number.isNaN(number)) numbers++;
+    const value = valueAt(row);
+    const number = asNumber(value);
+    if (Number.isNaN(number)) continue;
+    if (typeof value === 'number' || !Number.isNaN(parseNumber(String(value)))) numbers++;
+    else words++;
   }
   // A few words among numbers are mistakes, which reading the column as numbers will name.
   if (words === 0 || numbers > words) return { name, type: 'numeric' };

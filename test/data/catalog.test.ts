@@ -50,8 +50,8 @@ describe('the catalog', () => {
   });
 
   test('has the benchmarks whole, and no name twice', () => {
-    const groups = ['ck', 'nasa', 'aeeem', 'softlab', 'relink', 'eclipse', 'adbench'];
-    expect(groups.map((group) => selectEntries([group]).length)).toEqual([70, 12, 5, 5, 3, 2, 43]);
+    const groups = ['ck', 'nasa', 'aeeem', 'softlab', 'relink', 'eclipse', 'jira', 'adbench'];
+    expect(groups.map((group) => selectEntries([group]).length)).toEqual([70, 12, 5, 5, 3, 2, 32, 43]);
     expect(new Set(CATALOG.map(({ name }) => name)).size).toBe(CATALOG.length);
     const paths = ['wine', 'adbench-wine', 'Stamps', 'adbench-stamps'].map((name) => selectEntries([name])[0].path);
     expect(paths).toEqual(['wine.csv', 'adbench/45_wine.npz', 'adbench/37_Stamps.npz', 'adbench/37_Stamps.npz']);
@@ -270,7 +270,9 @@ describe('the command line', () => {
         { name: 'size', type: 'numeric' },
         { name: 'kind', type: 'nominal' },
       ],
+      profile: null,
       target: 'ok',
+      targetReason: 'it is the last column',
       classes: { x: 1, y: 2 },
       positive: 'x',
       ignored: ['id'],

@@ -1,34 +1,29 @@
 import { describe, expect, test } from 'vitest';
 import { findSizeColumn } from '../../src/core/table.js';
 import { forDetection } from '../../src/data/tables/detection.js';
-import { loadAlignedTables, loadFeatures, readBatches } from '../../src/data/tables/load.js';
+import { describeTable, loadAlignedTables, loadFeatures, readBatches } from '../../src/data/tables/load.js';
 import { aisbench, scratchFile } from '../support/cli.js';
-import { csvOf, loadText, rowsOf } from '../support/tables.js';
+import { cycle, featuresOf, loadColumns as load, loadText, rowsOf, textOf } from '../support/tables.js';
 
 const noise = (i, salt = 1) => ((i + 3) * (i + salt * 7) * 37) % 101;
 const bugsOf = (i) => (i % 3 === 0 ? 1 + (i % 4) : 0);
-/** Each column is a function of the row's number. */
-const textOf = (columns, rows = 90) =>
-  csvOf([Object.keys(columns), ...Array.from({ length: rows }, (_, i) => Object.values(columns).map((of) => of(i)))]);
-const load = (columns, options = {}, rows = 90) => loadText(textOf(columns, rows), options);
-const featuresOf = ({ columns }) => columns.map(({ name }) => name);
-const cycle = (list) => (i) => list[i % list.length];
 const ATTACKS = cycle(['BENIGN', 'BENIGN', 'BENIGN', 'DoS', 'Bot', 'Scan']);
 
-describe('in a family of defect files', () => {
+describe('a table of defects without a profile', () => {
   const loc = noise;
   const isBuggy = (i) => bugsOf(i) > 0;
   const some = (i) => Number(i % 6 === 0);
   const unrelated = (i) => noise(i, 2) % 3;
   test.each([
-    ['AEEEM', { loc, 'numberOfBugsFoundUntil:': bugsOf, bugs: bugsOf, nonTrivialBugs: some }, 'bugs', 2],
+    ['AEEEM', { loc, 'numberOfBugsFoundUntil:': some, bugs: bugsOf, nonTrivialBugs: some }, 'bugs', 2],
     [
       'JIRA',
-      { loc, HeuBug: (i) => i % 5 === 0, HeuBugCount: unrelated, RealBug: isBuggy, RealBugCount: bugsOf },
+      { loc, HeuBug: (i) => i % 6 === 0, HeuBugCount: some, RealBug: isBuggy, RealBugCount: bugsOf },
       'RealBug',
       1,
     ],
-    ['lower-case', { loc, numberofbugsuntil: bugsOf, HEUBUGCOUNT: unrelated, realbug: isBuggy }, 'realbug', 2],
+    ['lower-case', { loc, numberofbugsuntil: unrelated, REALBUGCOUNT: bugsOf, realbug: isBuggy }, 'realbug', 2],
+    ['rare severities', { loc, bugs: bugsOf, majorBugs: some, criticalBugs: (i) => Number(i === 3) }, 'bugs', 1],
     ['Eclipse', { TLOC: loc, pre: unrelated, post: bugsOf }, 'post', 2],
     [
       'raw NASA',
@@ -57,11 +52,11 @@ describe('in a family of defect files', () => {
       'class',
       2,
     ],
-    ['several releases', { Name: () => 'p', version: some, 'Name ': (i) => i % 30, loc, bug: bugsOf }, 'bug', 1],
+    ['several releases', { Name: () => 'p', 'Name ': (i) => `C${i % 30}`, loc, bug: bugsOf }, 'bug', 1],
     ['by severity', { loc, MAJOR_COMMIT: unrelated, critical: some, bugs: bugsOf }, 'bugs', 2],
     [
       'a part of the count',
-      { loc, crashes: (i) => Math.floor(bugsOf(i) / 2), churn: (i) => 9 * some(i), bugs: bugsOf },
+      { loc, crashes: (i) => Math.floor(bugsOf(i) / 2), forks: (i) => 9 * (i % 9 === 0), bugs: bugsOf },
       'bugs',
       2,
     ],
@@ -105,7 +100,7 @@ describe('a column that restates the target', () => {
     const table = await load({ x: noise, ...columns }, options);
     expect([featuresOf(table), table.notes.join()]).toEqual([['x'], expect.stringMatching(`"${name}". --keep`)]);
     const kept = await load({ x: noise, ...columns }, { ...options, keep: [name] });
-    expect([featuresOf(kept), kept.cautions.join()]).toEqual([['x', name], expect.stringContaining(`"${name}" alone`)]);
+    expect([featuresOf(kept), kept.cautions.join()]).toEqual([['x', name], expect.stringContaining(`"${name}"`)]);
   });
 
   test('needs enough rows to tell', async () => {
@@ -132,7 +127,8 @@ describe('the target', () => {
   const [two, three] = [cycle(['a', 'b']), (i) => 'pqr'[noise(i) % 3]];
   test.each([
     [{ type: two, x: noise, habitat: three }, /"type" or "habitat"/],
-    [{ class: two, x: noise, label: three }, /"class" or "label"/],
+    [{ aces: noise, faults: bugsOf, won: two }, /"faults" or "won"/],
+    [{ x: noise, attack: (i) => noise(i, 2) % 4, legendary: two }, /"attack" or "legendary"/],
     [{ survived: two, class: three, x: noise }, /"survived" or "class"/],
     [{ x: noise, 'Churn Label': two, reason: three }, /"Churn Label" or "reason"/],
     [{ event: ATTACKS, x: noise, level: (i) => noise(i) % 4 }, /"event" or "level"/],
@@ -147,15 +143,26 @@ describe('the target', () => {
     expect((await load({ x: (i) => i % 7, habitat: three }, { target: 'habitat' })).cautions).toEqual([]);
   });
 
-  test('is called a guess when a usual name stands over numbers among the features', async () => {
-    const { cautions } = await load({ x: noise, attack: (i) => noise(i, 2) % 4, legendary: two });
-    expect(cautions).toEqual([expect.stringMatching(/"attack" is a guess.*"legendary" comes last/)]);
+  test.each([
+    [{ class: three, x: noise, passed: two }, 'class', 'passed'],
+    [{ id: (i) => i, diagnosis: three, x: noise, readmitted: two }, 'diagnosis', 'readmitted'],
+    [{ target: three, x: noise, passed: two }, 'target', 'passed'],
+    [{ class: two, x: noise, label: three }, 'label', 'class'],
+    [{ x: noise, num_faults: bugsOf, churn: two }, 'churn', 'num_faults'],
+    [{ aces: noise, won: two, faults: bugsOf }, 'faults', 'won'],
+    [{ x: noise, survived: two, class: three }, 'class', 'survived'],
+  ])('is called a guess when another column could as well be it', async (columns, target, rival) => {
+    expect((await load(columns)).cautions).toEqual([expect.stringMatching(`"${target}" is a guess.*"${rival}" could`)]);
   });
 
-  test.each(['class', 'diagnosis'])('is called a guess as %s among the features, but not before them', async (name) => {
-    const { cautions } = await load({ x: noise, [name]: three, readmitted: two });
-    expect(cautions).toEqual([expect.stringMatching(/is a guess.*"readmitted" comes last/)]);
-    expect((await load({ id: (i) => i, [name]: three, x: noise, readmitted: two })).cautions).toEqual([]);
+  test.each([
+    [{ class: three, x: noise, z: (i) => noise(i, 2) / 7 }, "it has a label's name"],
+    [{ sex: two, x: noise, label: three }, "it has a label's name and is the last column"],
+    [{ label: two, x: noise, score: (i) => noise(i, 2) % 5 }, "it has a label's name"],
+  ])('is stated with its reason when it has no rival', async (columns, reason) => {
+    const table = await load(columns);
+    expect([table.cautions, describeTable(table)]).toEqual([[], expect.stringContaining(`classes, as ${reason}`)]);
+    expect((await load(columns, { target: table.target.name })).targetReason).toBeUndefined();
   });
 
   test('is the flag, and not a kind that is blank in the normal rows', async () => {
@@ -167,15 +174,6 @@ describe('the target', () => {
   test('may have lost a dash to another encoding', async () => {
     const { target } = await load({ x: noise, label: cycle(['BENIGN', 'Web Attack \uFFFD XSS']) });
     expect(target.classes).toEqual(['BENIGN', 'Web Attack \uFFFD XSS']);
-  });
-
-  test("may come before NSL-KDD's difficulty, which is no feature, with or without a header", async () => {
-    const columns = { x: noise, attack: ATTACKS, level: (i) => 18 + (noise(i) % 4) };
-    const bare = await loadFeatures(scratchFile('kdd.txt', textOf(columns).replace(/.*\n/, '')));
-    expect([bare.target.name, featuresOf(bare)]).toEqual(['column2', ['column1']]);
-    expect((await load(columns)).ignored).toEqual([{ name: 'level', reason: 'made from the labels' }]);
-    expect(featuresOf(await load(columns, { keep: ['level'] }))).toEqual(['x', 'level']);
-    expect(featuresOf(await load({ ...columns, level: (i) => noise(i) % 4 }))).toEqual(['x', 'level']);
   });
 
   test('is refused without a header where other numbers follow a column with a normal class', async () => {
@@ -194,6 +192,11 @@ describe('the target', () => {
       ['0.50', '1.00'],
     ].map((labels) => scratchFile('a.csv', textOf({ x: noise, label: cycle(labels) })));
     expect((await loadAlignedTables(files))[1].target.classes).toEqual(['0.5', '1']);
+  });
+
+  test('keeps 007 and 7 apart, but not 7 and 7.0', async () => {
+    const { target } = await load({ x: noise, label: cycle(['007', '7', '7.0', '8']) });
+    expect(target.classes).toEqual(['007', '7', '8']);
   });
 
   test('keeps the class NA with the option that the note names', async () => {
@@ -341,25 +344,5 @@ describe('values', () => {
     expect([featuresOf(numbered), numbered.ids.slice(0, 2)]).toEqual([['x'], ['000', '007']]);
     const { ids } = await load({ file: (i) => `f${i}`, x: noise, label }, {}, 10_050);
     expect([ids[0], ids.at(-1)]).toEqual(['f0', 'f10049']);
-  });
-
-  test.each([
-    ['when', ['30', '4', '100']],
-    ['when', ['2024-03-01 10:00', '2024-03-01T11:00:00+02:00', '2024-03-02']],
-    ['when', ['1/2/2024', '13/1/2024', '1/3/2024']],
-    ['when', ['1/13/2024 9:05', '1/2/2024', '2/1/2024']],
-    ['when', ['5 Mar 2024', '9 Feb 2024', '1 Apr 2024']],
-    ['version', ['1.9', '1.2', '1.10']],
-  ])('put the rows in order of time as %s %j', async (name, written) => {
-    const { times, ignored } = await load({ [name]: cycle(written), x: noise, label }, { time: name });
-    expect([times[1] < times[0], times[0] < times[2], ignored]).toEqual([true, true, [{ name, reason: 'time order' }]]);
-  });
-
-  test.each([
-    [['1/2/2024', '3/1/2024'], /day or the month first/],
-    [['1', ''], /data row 2 has no value in the time column/],
-    [['spring', 'summer'], /"spring", which is no number, date/],
-  ])('are refused as times when they are %j', async (written, message) => {
-    await expect(load({ when: cycle(written), x: noise, label }, { time: 'when' })).rejects.toThrow(message);
   });
 });

@@ -20,7 +20,7 @@ describe('the target', () => {
   test('is the bug count, read as more than 0, when `class` names Java classes', async () => {
     const table = await loadText(generated('class,bugs,loc', 30, (i) => [`org.C${i}`, i % 5, i * i]));
     expect(describeTable(table)).toBe(
-      'data: 30 rows, 1 feature; target "bugs" with 2 classes; positive "defective" (24 rows); left out class (identifier)',
+      'data: 30 rows, 1 feature; target "bugs" with 2 classes, as it is named like a count of defects; positive "defective" (24 rows); left out class (identifier)',
     );
   });
 

@@ -20,6 +20,8 @@ beforeAll(() => {
   for (const group of ['softlab', 'relink', 'eclipse']) {
     cpSync(referencePath('data/defects/nasa/CM1.arff'), join(cache, selectEntries([group])[0].path));
   }
+  const [groovy, next] = selectEntries(['groovy-1_5_7', 'groovy-1_6_beta_1']).map(({ path }) => join(cache, path));
+  cpSync(groovy, next);
   execFileSync(process.execPath, ['scripts/datasets/spam-mail.mjs']);
 });
 

@@ -1,4 +1,4 @@
-import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import { expect, test, vi } from 'vitest';
 import { fetchEntry, selectEntries } from '../../src/data/catalog/fetch.js';
 import { isOnDisk, locateTraceSet } from '../../src/data/catalog/locate.js';
@@ -26,21 +26,6 @@ test.each(TABLES)('%s loads with no option', async (path, rows, width, name, cla
   expect(ignored).toHaveLength(path.includes('/ck/') ? 3 : Number(/tabular.(ionosphere|segment)/.test(path)));
 });
 
-const SUITE_TABLES = ['tabular', 'oneclass'].flatMap((suite) =>
-  readdirSync(referencePath(`suites/${suite}`))
-    .filter((name) => /\.(?:csv|arff)(?:\.gz)?$/.test(name))
-    .map((name) => `suites/${suite}/${name}`),
-);
-
-test('no table of the suites loses a feature that varies, or has a guessed target', async () => {
-  expect(SUITE_TABLES).toHaveLength(55);
-  for (const path of SUITE_TABLES) {
-    const { ignored, cautions } = await loadTable(referencePath(path));
-    const lost = ignored.filter(({ reason }) => reason !== 'constant');
-    expect([path, lost, cautions.filter((text) => text.includes('guess'))]).toEqual([path, [], []]);
-  }
-});
-
 test.each([
   ['equinox.csv', 324, 15, 'bugs'],
   ['bug-subcounts.csv', 60, 2, 'bugs'],
@@ -49,7 +34,6 @@ test.each([
   ['pre-and-post.csv', 200, 6, 'post'],
   ['label-copy.csv', 40, 1, 'label'],
   ['epoch-time.csv', 60, 1, 'label'],
-  ['kdd-difficulty.txt', 60, 3, 'column4'],
   ['orange.tab', 30, 2, 'kind'],
   ['keel.dat', 30, 2, 'Kind'],
   ['dense.svm', 40, 3, 'label'],

@@ -18,6 +18,13 @@ export function rowsOf({ columns, rows, values, target }) {
 
 export const csvOf = (rows, delimiter = ',') => `${rows.map((row) => row.join(delimiter)).join('\n')}\n`;
 
+/** Each column is a function of the row's number. */
+export const textOf = (columns, rows = 90) =>
+  csvOf([Object.keys(columns), ...Array.from({ length: rows }, (_, i) => Object.values(columns).map((of) => of(i)))]);
+export const loadColumns = (columns, options = {}, rows = 90) => loadText(textOf(columns, rows), options);
+export const featuresOf = ({ columns }) => columns.map(({ name }) => name);
+export const cycle = (list) => (i) => list[i % list.length];
+
 export const zipOf = (files) =>
   zipSync(
     Object.fromEntries(Object.entries(files).map(([path, content]) => [path, new Uint8Array(Buffer.from(content))])),

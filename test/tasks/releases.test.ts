@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { selectEntries } from '../../src/data/catalog/fetch.js';
 import { pairProjects, pairVersions } from '../../src/tasks/tables/releases.js';
 
 const specsOf = (names) => names.split(' ').map((name) => ({ source: `${name}.csv` }));
@@ -54,4 +55,24 @@ test('a project is never trained on its own other releases', () => {
 test('one project alone is refused, but numbered names alone are taken for projects', () => {
   expect(() => pairProjects(specsOf('ant-1.6 ant-1.7'))).toThrow('all of one project');
   expect(pairProjects(specsOf('project1 project2')).map(spell)).toEqual(['project2>project1', 'project1>project2']);
+});
+
+test('the catalog states projects and versions, whatever its names suggest', () => {
+  const named = (names) => selectEntries(names.split(' ')).map(({ name }) => ({ source: name }));
+  expect(() => pairVersions(named('prop-5 prop-6'), () => {})).toThrow('By the catalog, no two of');
+  expect(() => pairProjects(named('pbeans1 pbeans2'))).toThrow('all of one project');
+  expect(pairProjects(named('prop-5 prop-6 ant-1.7'))[1]).toMatchObject({ training: { length: 2 }, cautions: [] });
+  const [ck, jira] = ['ck', 'jira'].map((group) => pairVersions(named(group), () => {}).map(spell));
+  expect([ck.length, jira.length]).toEqual([32, 23]);
+  expect([...ck, ...jira]).toEqual(
+    expect.arrayContaining([
+      'xerces-init>xerces-1.2',
+      'camel-2.9.0>camel-2.10.0',
+      'groovy-1_5_7>groovy-1_6_beta_1',
+      'wicket-1.3.0-incubating-beta-1>wicket-1.3.0-beta2',
+    ]),
+  );
+  expect(pairVersions([{ source: 'mine/ant-1.8.csv' }, ...named('ant-1.7')], () => {}).map(spell)).toEqual([
+    'ant-1.7>ant-1.8',
+  ]);
 });

@@ -78,7 +78,9 @@ function tableListing(table: Table): Listing {
   const json = {
     rows,
     features: columns.map(({ name, type }) => ({ name, type })),
+    profile: table.profile ?? null,
     target: target.name,
+    targetReason: table.targetReason ?? null,
     classes: Object.fromEntries(target.classes.map((name, index) => [name, counts[index]])),
     positive: target.positive === undefined ? null : target.classes[target.positive],
     ignored: ignored.map(({ name }) => name),

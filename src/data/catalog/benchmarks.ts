@@ -3,8 +3,10 @@
 export interface Benchmark {
   folder: string;
   extension: string;
-  /** File names without the extension, separated by white space. */
-  files: string;
+  /** The tables that are each a project of their own: file names without the extension, separated by white space. */
+  files?: string;
+  /** Each project's versions. The file is `project-version`, unless it follows the version after `=`. */
+  releases?: Record<string, string>;
   summary: string;
   credit: string;
   terms: string;
@@ -24,13 +26,23 @@ export const BENCHMARKS = {
   ck: {
     folder: 'defects/ck',
     extension: 'csv',
-    files: `ant-1.3 ant-1.4 ant-1.5 ant-1.6 ant-1.7 arc berek camel-1.0 camel-1.2 camel-1.4 camel-1.6 ckjm e-learning
-    forrest-0.7 forrest-0.8 intercafe ivy-1.1 ivy-1.4 ivy-2.0 jedit-3.2 jedit-4.0 jedit-4.1 jedit-4.2 jedit-4.3
-    kalkulator log4j-1.0 log4j-1.1 log4j-1.2 lucene-2.0 lucene-2.2 lucene-2.4 nieruchomosci pbeans1 pbeans2
-    pdftranslator poi-1.5 poi-2.0 poi-2.5 poi-3.0 prop-1 prop-2 prop-3 prop-4 prop-5 prop-6 redaktor serapion
-    skarbonka sklebagd synapse-1.0 synapse-1.1 synapse-1.2 systemdata szybkafucha termoproject tomcat
-    velocity-1.4 velocity-1.5 velocity-1.6 workflow wspomaganiepi xalan-2.4 xalan-2.5 xalan-2.6 xalan-2.7
-    xerces-1.2 xerces-1.3 xerces-1.4 xerces-init zuzel`,
+    files: `arc berek ckjm e-learning intercafe kalkulator nieruchomosci pdftranslator prop-1 prop-2 prop-3 prop-4 prop-5
+    prop-6 redaktor serapion skarbonka sklebagd systemdata szybkafucha termoproject tomcat workflow wspomaganiepi zuzel`,
+    releases: {
+      ant: '1.3 1.4 1.5 1.6 1.7',
+      camel: '1.0 1.2 1.4 1.6',
+      forrest: '0.7 0.8',
+      ivy: '1.1 1.4 2.0',
+      jedit: '3.2 4.0 4.1 4.2 4.3',
+      log4j: '1.0 1.1 1.2',
+      lucene: '2.0 2.2 2.4',
+      pbeans: '1=pbeans1 2=pbeans2',
+      poi: '1.5 2.0 2.5 3.0',
+      synapse: '1.0 1.1 1.2',
+      velocity: '1.4 1.5 1.6',
+      xalan: '2.4 2.5 2.6 2.7',
+      xerces: '0=xerces-init 1.2 1.3 1.4',
+    },
     summary: 'Java classes of one release, with bug counts',
     credit: 'M. Jureczko and L. Madeyski (2010), in the PROMISE repository',
     terms: DEFECT_DATA,
@@ -66,6 +78,24 @@ export const BENCHMARKS = {
     summary: 'code metrics of a part of Eclipse 3.4; defective or not',
     credit: 'S. Kim and others',
     terms: DEFECT_DATA,
+  },
+  jira: {
+    folder: 'defects/jira',
+    extension: 'csv',
+    releases: {
+      activemq: '5.0.0 5.1.0 5.2.0 5.3.0 5.8.0',
+      camel: '1.4.0 2.9.0 2.10.0 2.11.0',
+      derby: '10.2.1.6 10.3.1.4 10.5.1.1',
+      groovy: '1_5_7 1_6_BETA_1 1_6_BETA_2',
+      hbase: '0.94.0 0.95.0 0.95.2',
+      hive: '0.9.0 0.10.0 0.12.0',
+      jruby: '1.1 1.4.0 1.5.0 1.7.0.preview1',
+      lucene: '2.3.0 2.9.0 3.0.0 3.1',
+      wicket: '1.3.0-beta1=wicket-1.3.0-incubating-beta-1 1.3.0-beta2 1.5.3',
+    },
+    summary: 'Java files of one release, with code, process and ownership metrics',
+    credit: 'S. Yatish, J. Jiarpakdee, P. Thongtanunam and C. Tantithamthavorn (2019)',
+    terms: 'Cite the authors, whose terms hold. The source package, Rnalytica, declares GPL-2.0 or later.',
   },
   adbench: {
     folder: 'adbench',

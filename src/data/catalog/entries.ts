@@ -1,4 +1,4 @@
-import { BENCHMARKS } from './benchmarks.js';
+import { BENCHMARKS, type Benchmark } from './benchmarks.js';
 
 /** Where a trace set's parts are. A set has either `test` and `labels`, or `anomalous` and perhaps `normal`. */
 export interface TracePaths {
@@ -19,6 +19,8 @@ interface Description {
   terms: string;
   /** Shown with every result. */
   caution?: string;
+  /** Set for one release of a project. Any other data set is a project of its own. */
+  release?: { project: string; version: string };
 }
 
 export type Entry = Description & ({ kind: 'table'; path: string } | { kind: 'traces'; paths: TracePaths });
@@ -37,6 +39,7 @@ function mongoose(minor: string): Entry {
   return {
     ...table('bundled', `mongoose-${minor}.csv`, summary, 'derived from the mongoose package', 'MIT.'),
     caution,
+    release: { project: 'mongoose', version: minor },
   };
 }
 
@@ -169,15 +172,22 @@ const SINGLE_SETS: readonly Entry[] = [
 
 /** A table is called like its file, without ADBench's number; where that name is taken, its group's comes first. */
 function benchmarkTables(group: keyof typeof BENCHMARKS): Entry[] {
-  const { folder, extension, files, ...description } = BENCHMARKS[group];
-  return files.split(/\s+/).map((file) => {
+  const { folder, extension, files = '', releases = {}, ...description }: Benchmark = BENCHMARKS[group];
+  const entryOf = (file: string, release?: Entry['release']): Entry => {
     const plain = file
       .toLowerCase()
       .replace(/^\d+_/, '')
       .replace(/\.(?=[a-z])/, '-');
     const name = SINGLE_SETS.some((entry) => entry.name === plain) ? `${group}-${plain}` : plain;
-    return { name, group, kind: 'table', path: `${folder}/${file}.${extension}`, ...description };
-  });
+    return { name, group, kind: 'table', path: `${folder}/${file}.${extension}`, release, ...description };
+  };
+  const versioned = Object.entries(releases).flatMap(([project, versions]) =>
+    versions.split(' ').map((text) => {
+      const [version, file = `${project}-${version}`] = text.split('=');
+      return entryOf(file, { project, version });
+    }),
+  );
+  return [...versioned, ...(files.match(/\S+/g) ?? []).map((file) => entryOf(file))];
 }
 
 export const CATALOG: readonly Entry[] = [

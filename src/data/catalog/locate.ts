@@ -52,7 +52,8 @@ export function locateTraceSet(name: string): TracePaths | undefined {
   return Object.fromEntries(located);
 }
 
-function findEntry(source: string): Entry | undefined {
+/** The catalog's entry of that name, unless a file has the name too. */
+export function findEntry(source: string): Entry | undefined {
   const entry = entryNamed(source);
   return entry && !isFile(source) ? entry : undefined;
 }

@@ -3,10 +3,11 @@ import { basename } from 'node:path';
 import { UserError } from '../../core/errors.js';
 import { SIGNAL_NAMES, type StreamKind } from '../../core/stream.js';
 import { isMissing, isPlaceholder } from '../cell-policy.js';
+import { dateReader, isDate } from '../tables/dates.js';
 import { isNumber, parseNumber } from '../tables/numbers.js';
 import type { TableOptions } from '../tables/options.js';
 import { type Field, findField, quote, type Sheet, type SheetRow, unknownField } from '../tables/sheet.js';
-import { isDate, LIKELY_TARGET_NAMES, plainName, TARGET_NAMES } from '../tables/spellings.js';
+import { LIKELY_TARGET_NAMES, plainName, TARGET_NAMES } from '../tables/spellings.js';
 import { type ConnectionColumns, findConnection } from './connections.js';
 
 const TIME_NAME = /^(time|timestamp|date|datetime|ts)$/;
@@ -118,9 +119,14 @@ function bitsInCell(cells: string[], decimal?: '.' | ','): number {
   return Number(cells.every((cell) => !Number.isNaN(parseBit(cell, decimal))));
 }
 
+const readDate = dateReader();
+
 /** Seconds since 1970, from an ISO date (in UTC unless it says otherwise) or Unix time from 1973 on; otherwise NaN. */
 export function unixTimeOf(cell: string, decimal?: '.' | ','): number {
-  if (ISO_DATE.test(cell)) return Date.parse(/^[^:]+:[\d:.]+$/.test(cell) ? `${cell}Z` : cell) / 1000;
+  if (ISO_DATE.test(cell)) {
+    const { minute, seconds } = readDate(cell);
+    return minute / 1000 + seconds;
+  }
   const number = parseNumber(cell, decimal);
   return [number, number / 1000].find((seconds) => seconds >= 1e8 && seconds < 1e10) ?? Number.NaN;
 }

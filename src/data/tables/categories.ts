@@ -1,7 +1,6 @@
 import { checkLimit, LIMITS } from '../../core/limits.js';
 import { categoryFinder, categoryKey, mergeSpellings } from '../cell-policy.js';
 import type { RawColumn } from './cells.js';
-import { isNumber } from './numbers.js';
 import { errorAt, quote } from './sheet.js';
 
 /** One column as categories, over all the files that share it. */
@@ -13,7 +12,7 @@ export interface Categories {
   notes: string[];
 }
 
-/** A later file's `2.50` or `02` is the first file's `2.5` or `2`, as it would be for a model trained on that one. */
+/** A later file's `2.50` or `1` is the first file's `2.5` or `True`, as it would be for a model trained on that one. */
 export function categorise(
   parts: readonly RawColumn[],
   limit: 'categories' | 'classes' | 'rows',
@@ -43,10 +42,13 @@ export function categorise(
 
 type Spelling = [text: string, count: number];
 
-function respeller(first: string[]): (text: string) => string {
-  const known = first.filter(isNumber);
+function respeller(known: string[]): (text: string) => string {
   const find = categoryFinder(known);
-  return (text) => known[find(text)] ?? text;
+  return (text) => {
+    const same = known[find(text)] ?? text;
+    // Letter case is left to the merging, which notes it or keeps it apart.
+    return categoryKey(same) === categoryKey(text) ? text : same;
+  };
 }
 
 function checkEncoding({ words, file, field }: RawColumn): void {

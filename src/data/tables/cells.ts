@@ -3,6 +3,7 @@ import type { TableSource } from '../catalog/table-source.js';
 import { MissingValues } from '../cell-policy.js';
 import { parseNumber } from './numbers.js';
 import type { TableOptions } from './options.js';
+import type { Profile } from './profiles.js';
 import { type Field, findField, type Sheet, styleOf, textOfValue } from './sheet.js';
 
 export interface Word {
@@ -16,6 +17,7 @@ export interface Word {
 export interface RawTable extends Pick<Sheet, 'file' | 'fields' | 'notes'>, Pick<TableSource, 'name' | 'cautions'> {
   rows: number;
   columns: RawColumn[];
+  profile?: Profile;
 }
 
 /** Numbers with NaN, or categories with -1, where a value is missing. */
@@ -39,7 +41,7 @@ export class RawColumn {
   overflowed = false;
   /** Each entry as written, for a column that may name the rows. Its numbers and words cannot give that back. */
   texts?: string[];
-  /** By entry, the fractions that end in 0, for a column that may hold labels: as those, `1.10` is not `1.1`. */
+  /** By entry, the numbers padded with zeros, in a column that may hold labels: there `1.10` is not `1.1`, nor `007` `7`. */
   paddedNumbers?: Map<number, string>;
   /** The words that were read as missing. */
   readonly missingWords: string[] = [];
@@ -70,7 +72,7 @@ export class RawColumn {
     if (!Number.isNaN(value) && !this.missing.hasNumber(value)) {
       this.numbers[entry] = value;
       this.numberCount += count;
-      if (this.paddedNumbers && cell.endsWith('0') && !Number.isInteger(value)) this.paddedNumbers.set(entry, cell);
+      if (this.paddedNumbers && isPadded(cell, value)) this.paddedNumbers.set(entry, cell);
       return;
     }
     this.numbers[entry] = Number.NaN;
@@ -185,6 +187,9 @@ export class RawColumn {
     return code;
   }
 }
+
+const isPadded = (cell: string, value: number): boolean =>
+  cell.length > 1 && (Number.isInteger(value) ? /^\s*0\d/.test(cell) : cell.trimEnd().endsWith('0'));
 
 /** The columns of a table that the user listed in some options. */
 export function listedColumns(table: RawTable, lists: readonly (string | string[] | undefined)[]): RawColumn[] {

@@ -1,10 +1,10 @@
 import { sum } from '../../core/arrays.js';
 import type { UserError } from '../../core/errors.js';
 import { LIMITS } from '../../core/limits.js';
-import { isPlaceholder } from '../cell-policy.js';
+import { isBoolean, isPlaceholder, openEndedNumber, valueReader } from '../cell-policy.js';
 import type { RawColumn, Word } from './cells.js';
 import { isNumber } from './numbers.js';
-import { errorAt, type Field, quote } from './sheet.js';
+import { errorAt, type Field, listSome, quote } from './sheet.js';
 
 /** A column of codes has at most this many different numbers; one of measurements has more. */
 export const FEW = 12;
@@ -18,12 +18,10 @@ export function typeOf(parts: readonly RawColumn[], notes: string[]): 'numeric' 
   const { name, declared } = parts[0].field;
   const numberCount = sum(parts.map((cells) => cells.numberCount));
   const strays = parts.flatMap(straysOf);
-  if (strays.length === 0 && numberCount > 0) {
-    const gaps = parts.flatMap((cells) => cells.words);
-    if (gaps.length > 0) notes.push(`Column ${quote(name)}: ${quote(gaps[0].text)} is read as a missing value.`);
-    return 'numeric';
-  }
+  if (strays.length === 0 && numberCount > 0) return 'numeric';
   const values = parts.flatMap((cells) => [...cells.distinctNumbers(LIMITS.categories)]);
+  if (strays.every(({ text }) => isBoolean(text)) && values.every((value) => value === 0 || value === 1))
+    return 'nominal';
   const areCodes = new Set(values).size <= FEW && values.every(Number.isInteger);
   const wordCount = total(strays);
   const areStrays =
@@ -32,10 +30,35 @@ export function typeOf(parts: readonly RawColumn[], notes: string[]): 'numeric' 
     (numberCount >= wordCount &&
       (!areCodes || wordCount < numberCount / 10 || strays.every(({ count }) => count === 1))) ||
     (!areCodes && values.length > strays.length);
-  const stained = parts.find((cells) => straysOf(cells).length > 0);
-  if (areStrays && stained) throw notANumber(stained.file, stained.field, straysOf(stained)[0]);
-  if (numberCount > 0) notes.push(`Column ${quote(name)} mixes numbers and words, and is read as categories.`);
-  return 'nominal';
+  if (!areStrays) {
+    if (numberCount > 0) notes.push(`Column ${quote(name)} mixes numbers and words, and is read as categories.`);
+    return 'nominal';
+  }
+  for (const { file, field, words } of parts) {
+    const isOpenEnded = (text: string): boolean => !Number.isNaN(openEndedNumber(text, field.decimal));
+    const stray = words.find(({ text }) => !isPlaceholder(text) && !isOpenEnded(text));
+    if (stray) throw notANumber(file, field, stray);
+  }
+  return 'numeric';
+}
+
+/** Reads a numeric column's words as a fitted model does: as missing, as 0 or 1, or as a bound. */
+export function readWordsAsNumbers(cells: RawColumn, notes: string[]): void {
+  const { file, field, words, numbers, wordCodes } = cells;
+  if (!wordCodes) return;
+  const read = valueReader({ name: field.name, type: 'numeric' }, { decimal: field.decimal });
+  const meant = words.map((word) => {
+    const number = read(word.text);
+    if (number === undefined) throw notANumber(file, field, word);
+    return number;
+  });
+  const [gap, number] = [true, false].map((isGap) => meant.findIndex((value) => Number.isNaN(value) === isGap));
+  if (gap >= 0) notes.push(`Column ${quote(field.name)}: ${quote(words[gap].text)} is read as a missing value.`);
+  if (number < 0) return;
+  const examples = words.flatMap(({ text }, at) => (Number.isNaN(meant[at]) ? [] : `${quote(text)} as ${meant[at]}`));
+  notes.push(`Column ${quote(field.name)} is read as numbers, with ${listSome(examples)}.`);
+  for (const entry of numbers.keys()) if (wordCodes[entry] > 0) numbers[entry] = meant[wordCodes[entry] - 1];
+  cells.numberCount += total(words.filter((_, at) => !Number.isNaN(meant[at])));
 }
 
 export function notANumber(

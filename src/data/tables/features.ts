@@ -1,8 +1,9 @@
 import { UserError } from '../../core/errors.js';
+import { LIMITS } from '../../core/limits.js';
 import type { Column } from '../../core/table.js';
 import { categorise } from './categories.js';
 import { type ColumnValues, listedColumns, type RawColumn, type RawTable } from './cells.js';
-import { typeOf } from './column-types.js';
+import { readWordsAsNumbers, typeOf } from './column-types.js';
 import type { TableOptions } from './options.js';
 import { listSome, matchNames, namesOf } from './sheet.js';
 
@@ -50,31 +51,38 @@ export function shareColumns(
   return shared;
 }
 
-/** A column that is constant within each file is left out. If the files differ, it would only name the file. */
+/**
+ * A column that is constant within each file is left out. If the files differ, it would only name the file. With
+ * `trainsOnFirst`, the first file alone decides that and the type, as it does for a model that is trained and saved.
+ */
 export function readFeature(
   parts: RawColumn[],
   options: TableOptions,
   notes: string[],
-  keepsConstant: boolean,
+  { keepsConstant, trainsOnFirst }: { keepsConstant: boolean; trainsOnFirst: boolean },
 ): Feature | 'constant' {
   const { name } = parts[0].field;
+  const deciding = trainsOnFirst ? parts.slice(0, 1) : parts;
   const hasGaps = (known: number, { rows }: RawColumn): boolean => known > 0 && known < rows;
-  const isConstant = parts.every((cells) => cells.variety(2) < 2 && !hasGaps(cells.filled, cells));
-  const isAlikeInAll = (): boolean => new Set(parts.flatMap((cells) => cells.textsOf([0]))).size === 1;
-  if (isConstant && !(keepsConstant && isAlikeInAll())) return 'constant';
+  const isConstant = deciding.every((cells) => cells.variety(2) < 2 && !hasGaps(cells.filled, cells));
+  const isAlikeInAll = (): boolean => new Set(deciding.flatMap((cells) => cells.textsOf([0]))).size === 1;
+  if (isConstant && !(keepsConstant && parts[0].filled > 0 && isAlikeInAll())) return 'constant';
   // A model remembers the user's words for "missing", or it would take -999 for a number when it predicts.
   const named = { name, ...(options.missing && { missing: options.missing }) };
-  if (typeOf(parts, notes) === 'numeric') {
-    const numbers = parts.map((cells) => cells.distinctNumbers(2));
+  if (typeOf(deciding, notes) === 'numeric') {
+    for (const cells of parts) readWordsAsNumbers(cells, notes);
     const values = parts.map((cells) => cells.numbers);
     const numeric: Feature = { column: { ...named, type: 'numeric' }, parts, values };
     if (isConstant) return numeric;
+    const numbers = deciding.map((cells) => cells.distinctNumbers(2));
     if (numbers.every(({ size }, at) => size < 2 && !hasGaps(parts[at].numberCount, parts[at]))) return 'constant';
     const [only, other] = new Set(numbers.flatMap((distinct) => [...distinct]));
     if (other !== undefined) return numeric;
     // One number and blanks say "present" or "missing", which filling the blanks with the mean would erase.
-    const presence = values.map((column) => Int32Array.from(column, (value) => (Number.isNaN(value) ? -1 : 0)));
-    return { column: { ...named, type: 'nominal', categories: [String(only)] }, parts, values: presence };
+    const levels = [...new Set([only, ...parts.flatMap((cells) => [...cells.distinctNumbers(LIMITS.categories)])])];
+    const levelOf = new Map(levels.map((value, level) => [value, level]));
+    const codes = values.map((column) => Int32Array.from(column, (value) => levelOf.get(value) ?? -1));
+    return { column: { ...named, type: 'nominal', categories: levels.map(String) }, parts, values: codes };
   }
   const categories = categorise(parts, 'categories', options.keepCase);
   const isOneCategory = categories.names.length < 2 && !parts.some((cells) => hasGaps(cells.filled, cells));

@@ -2,6 +2,7 @@ import { basename } from 'node:path';
 import { concatenate, countEach, gather, range } from '../../core/arrays.js';
 import { UnsuitableData, UserError } from '../../core/errors.js';
 import type { Table, Target } from '../../core/table.js';
+import { markSize, withDefaults } from './apply-profile.js';
 import { categorise } from './categories.js';
 import { listedColumns, type RawColumn, type RawTable } from './cells.js';
 import { featureMatrix } from './features.js';
@@ -28,11 +29,12 @@ export async function loadTable(source: string, options: TableOptions = {}): Pro
 /** Reads tables that are to train and test each other: all get the same columns, categories and classes. */
 export async function loadAlignedTables(
   sources: readonly string[],
-  options: TableOptions = {},
+  given: TableOptions = {},
   trainsOnFirst = false,
 ): Promise<Table[]> {
   const raws: RawTable[] = [];
-  for (const source of sources) raws.push(await readRawTable(source, options, raws[0]));
+  for (const source of sources) raws.push(await readRawTable(source, given, raws[0]));
+  const options = withDefaults(given, raws[0].profile);
   const tables = assemble(raws, assignRoles(raws, options, 'classes', trainsOnFirst), options) as Table[];
   const { name, classes } = tables[0].target;
   const occurring = classes.filter((_, label) => tables.some(({ target }) => target.labels.includes(label)));
@@ -49,10 +51,11 @@ export async function loadAlignedTables(
  */
 export async function loadFeatures(
   source: string,
-  options: TableOptions = {},
+  given: TableOptions = {},
   use: Exclude<Use, 'classes'> = 'detector',
 ): Promise<FeatureTable> {
-  const raws = [await readRawTable(source, options)];
+  const raws = [await readRawTable(source, given)];
+  const options = withDefaults(given, raws[0].profile);
   const roles = assignRoles(raws, options, use);
   const { target } = roles;
   if (use !== 'clusters' || !target?.labels.codes[0].includes(-1)) return assemble(raws, roles, options)[0];
@@ -61,15 +64,18 @@ export async function loadFeatures(
 }
 
 /** One line that says what the reader chose. */
-export function describeTable({ name, rows, columns, target, ignored }: FeatureTable): string {
+export function describeTable(table: FeatureTable): string {
+  const { name, rows, columns, profile, target, targetReason, ignored } = table;
   const count = (number: number, noun: string): string => `${number} ${noun}${number === 1 ? '' : 's'}`;
   const nominal = columns.filter(({ type }) => type === 'nominal').length;
   const parts = [
     `${count(rows, 'row')}, ${count(columns.length, 'feature')}${nominal > 0 ? ` (${nominal} nominal)` : ''}`,
   ];
+  if (profile) parts.push(`profile ${profile}`);
   if (target) {
     const { classes, labels, positive } = target;
-    parts.push(`target ${quote(target.name)} with ${classes.length} class${classes.length === 1 ? '' : 'es'}`);
+    const why = targetReason ? `, as ${targetReason}` : '';
+    parts.push(`target ${quote(target.name)} with ${classes.length} class${classes.length === 1 ? '' : 'es'}${why}`);
     if (positive !== undefined) {
       parts.push(`positive ${quote(classes[positive])} (${count(countEach(labels, classes.length)[positive], 'row')})`);
     }
@@ -83,7 +89,8 @@ export function describeTable({ name, rows, columns, target, ignored }: FeatureT
 
 /** Notes about the shared columns go with the first table. */
 function assemble(raws: RawTable[], roles: Roles, options: TableOptions): FeatureTable[] {
-  const { target, features, identifier, ignored, cautions } = roles;
+  const [{ profile }] = raws;
+  const { targetReason, target, features, identifier, ignored, cautions } = roles;
   const rows = raws.map((raw, index) => {
     const all = range(raw.rows);
     if (!target) return all;
@@ -95,8 +102,9 @@ function assemble(raws: RawTable[], roles: Roles, options: TableOptions): Featur
     raws[0],
     target?.columns[0],
   );
+  markSize(columns, profile);
   const timeColumns = raws.flatMap((raw) => listedColumns(raw, [options.time]));
-  const times = timeColumns.length > 0 ? readTimes(timeColumns, rows) : undefined;
+  const times = timeColumns.length > 0 ? readTimes(timeColumns, rows).values : undefined;
   const groupColumns = raws.flatMap((raw) => listedColumns(raw, [options.group]));
   const groups = groupColumns.length > 0 ? numberGroups(groupColumns, rows, options) : undefined;
   const sharedNotes = [...roles.notes, ...(target?.labels.notes ?? []), ...(target?.classification.notes ?? [])];
@@ -106,6 +114,8 @@ function assemble(raws: RawTable[], roles: Roles, options: TableOptions): Featur
       columns,
       rows: rows[index].length,
       values: featureMatrix(features, index, rows[index]),
+      ...(profile && { profile: profile.name }),
+      ...(target && targetReason && { targetReason }),
       ignored,
       notes: [...raw.notes, ...(index === 0 ? sharedNotes : [])],
       cautions: [...raw.cautions, ...cautions],

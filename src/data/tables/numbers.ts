@@ -6,6 +6,8 @@ const WRITTEN = {
   '.': /^(?:\d+|[1-9]\d{0,2}(?:[ ']\d{3})+|[1-9]\d{0,2}(?:,\d{2,3})*,\d{3}|(?=\.\d))(?:\.\d*)?(?:e[-+]?\d+)?$/i,
   ',': /^(?:\d+|[1-9]\d{0,2}(?:[ '.]\d{3})+|(?=,\d))(?:,\d+)?(?:e[-+]?\d+)?$/i,
 };
+/** As pandas writes one to a text file. */
+const DURATION = /^(-?\d+) days? \+?(\d\d):(\d\d):(\d\d(?:\.\d+)?)$/;
 const LONGEST_NUMBER = 400;
 
 /** The finite number that a cell spells, or NaN. Without a `mark`, a comma could be either kind and gives NaN. */
@@ -33,9 +35,11 @@ export function parseNumber(cell: string, mark?: DecimalMark): number {
   return Number.isFinite(value) ? value + 0 : Number.NaN;
 }
 
-/** A number as people and spreadsheets write it: `1 234,5`, `−3`, `(12.50)`, `$1,200`, `45%`. */
+/** A number as people and spreadsheets write it: `1 234,5`, `−3`, `(12.50)`, `$1,200`, `45%`. A duration gives seconds. */
 function parseWritten(cell: string, mark: DecimalMark): number {
   if (!/[\d０-９]/.test(cell)) return Number.NaN;
+  const [, days, hours, minutes, seconds] = DURATION.exec(cell)?.map(Number) ?? [];
+  if (days !== undefined) return ((days * 24 + hours) * 60 + minutes) * 60 + seconds;
   const text = cell
     .normalize('NFKC')
     .replace(/[−–]/g, '-')

@@ -1,5 +1,6 @@
 import * as v from 'valibot';
 import type { TableOptions } from './options.js';
+import { PROFILE_NAMES } from './profiles.js';
 
 /** In YAML, `positive: 1` and `positive: true` arrive as a number and a boolean. */
 const text = v.pipe(v.union([v.string(), v.number(), v.boolean()]), v.transform(String));
@@ -11,6 +12,7 @@ const texts = v.pipe(
 /** TableOptions in an experiment file. Spread its `entries` to add fields. */
 export const tableOptionsSchema = v.strictObject({
   target: v.optional(text),
+  profile: v.optional(v.picklist(PROFILE_NAMES)),
   positive: v.optional(v.union([text, v.array(text)])),
   negative: v.optional(v.union([text, v.array(text)])),
   ignore: v.optional(texts),

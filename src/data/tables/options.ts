@@ -2,6 +2,8 @@
 export interface TableOptions {
   /** The column of class labels, by name or by position from 1. */
   target?: string;
+  /** The family of public files to read it as, such as `ck`, or `none`. By default its header decides. */
+  profile?: string;
   /** The class that precision, recall and AUC refer to. Several are joined into one, against all the others. */
   positive?: string | string[];
   /** The normal class or classes. Every other class is positive, or is left out if `positive` is given too. */

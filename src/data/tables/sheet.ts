@@ -41,8 +41,14 @@ export interface Field {
   unnamed?: 'alone' | 'all' | 'numbered';
   /** The type that the file gives. */
   declared?: 'numeric' | 'nominal' | 'string' | 'date' | 'nested';
-  /** Set where the file says that this is the label, or that it is no feature. */
+  /** Set where the file or a profile says that this is the label, or that it is no feature. */
   role?: 'target' | 'aside';
+  /** Why a profile leaves it out, unless it is the target. */
+  reason?: string;
+  /** Why it may be a leak, though no profile applies. */
+  doubt?: string;
+  /** Set where a profile says that it flags or counts defects. */
+  marksDefects?: boolean;
   /** Unset when nothing shows it. */
   decimal?: DecimalMark;
 }

@@ -12,14 +12,6 @@ export function plainName(text: string): string {
 
 const words = (list: string): string[] => list.split(' ');
 
-const MONTH = '(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\\.?';
-const DAY = `\\d{4}[-/.]\\d\\d?[-/.]\\d\\d?|\\d\\d?[-/.]\\d\\d?[-/.](?:\\d\\d){1,2}|\\d\\d?[ -]${MONTH}[ -]\\d{2,4}|${MONTH} \\d\\d?,? \\d{4}`;
-const DATE = new RegExp(`^(?:${DAY})(?:[T ]\\d\\d?:\\d\\d.*)?$`, 'i');
-
-export function isDate(word: string): boolean {
-  return DATE.test(word);
-}
-
 /** Names that mean "the label", the surest first. */
 export const TARGET_NAMES = words(
   'class label target classlabel labels classes defective bug bugs buggy defect defects isdefective isbuggy ' +

@@ -1,58 +1,114 @@
+/** The column that orders the rows in time. */
 import { UserError } from '../../core/errors.js';
 import type { RawColumn } from './cells.js';
+import { dateReader, dayAndMonthOf, isDate, readIsoPeriod } from './dates.js';
 import { parseNumber } from './numbers.js';
 import { quote } from './sheet.js';
-import { isDate } from './spellings.js';
+import { compareVersions } from './versions.js';
 
-const DAY_AND_MONTH = /^(\d\d?)[-/.](\d\d?)[-/.](\d{4}|\d\d)\b/;
-const VERSION = /^v?\d+(?:\.\d+)*$/i;
+export interface Times {
+  /** Dates are milliseconds since 1970, numbers are as written, and releases are ranks. */
+  kind: 'dates' | 'numbers' | 'releases';
+  /** For each file, a number for each given row. */
+  values: Float64Array[];
+}
 
-/** For each file, a number for each given row that grows with time: from numbers, dates or release numbers. */
-export function readTimes(parts: readonly RawColumn[], rows: readonly Int32Array[]): Float64Array[] {
+/** A time as a sum, since one double cannot hold a date to the nanosecond. */
+type ExactTime = [whole: number, rest: number];
+
+const RELEASE = /^([a-z]+[-_/ ]?v?)?(\d+(?:[._]\d+)*(?:[-._]?(?:alpha|beta|rc|pre|preview|[abm])[-._]?\d*)?)$/i;
+
+export function readTimes(parts: readonly RawColumn[], rows: readonly Int32Array[]): Times {
   const texts = parts.map((cells, at) => cells.textsOf(rows[at]));
   const { name, decimal } = parts[0].field;
-  const distinct = [...new Set(texts.flat())];
-  const timeOf = areReleases(name, distinct) ? releaseOrder(distinct) : momentReader(parts[0], distinct, decimal);
-  const times = new Map(distinct.map((text) => [text, timeOf(text)]));
-  return texts.map((column, at) =>
+  const distinct = [...new Set(texts.flat())].filter((text) => text !== '');
+  const [first = ''] = distinct;
+  const isDated = isDate(first) || !Number.isNaN(readIsoPeriod(first));
+  const kind = isDated ? 'dates' : areReleases(name, distinct) ? 'releases' : 'numbers';
+  const read =
+    kind === 'dates'
+      ? exactDates(parts[0], distinct)
+      : kind === 'releases'
+        ? releaseRanks(distinct)
+        : (text: string) => exactNumber(text, decimal);
+  const ordered = toDoubles(distinct.map(read));
+  const times = new Map(distinct.map((text, at) => [text, ordered[at]]));
+  const values = texts.map((column, at) =>
     Float64Array.from(column, (text, row) => {
       const time = times.get(text) ?? Number.NaN;
       if (!Number.isNaN(time)) return time;
-      const problem = text === '' ? 'has no value' : `has ${quote(text)}, which is no number, date or release number,`;
+      const expected = text === first ? 'number, date or release number' : `${kind.slice(0, -1)} like ${quote(first)}`;
+      const problem = text === '' ? 'has no value' : `has ${quote(text)}, which is no ${expected},`;
       throw new UserError(
         `${parts[at].file}: data row ${rows[at][row] + 1} ${problem} in the time column ${quote(name)}.`,
       );
     }),
   );
+  return { kind, values };
 }
 
-/** As a release, 1.10 follows 1.9. */
+/** Texts such as 1.9 and 1.10 are releases if they are no decimals as programs write those, or if the rows run that way. */
 function areReleases(name: string, texts: string[]): boolean {
-  const isOnlyRelease = (text: string): boolean => Number.isNaN(parseNumber(text, '.')) && !isDate(text);
-  return texts.every((text) => VERSION.test(text)) && (/version|release/i.test(name) || texts.some(isOnlyRelease));
+  const prefixOf = (text: string) => RELEASE.exec(text)?.[1]?.replace(/v$/i, '') ?? '';
+  if (!texts.every((text) => RELEASE.test(text) && prefixOf(text) === prefixOf(texts[0]))) return false;
+  const numbers = texts.map(Number);
+  if (numbers.includes(Number.NaN)) return true;
+  const fractions = texts.flatMap((text) => text.split('.')[1] ?? []);
+  // Fractions of one width have the same order either way.
+  if (fractions.every(({ length }) => length === fractions[0].length)) return false;
+  const known = new Set(texts);
+  const padded = texts.filter((text) => /\.\d*[1-9]0+$/.test(text));
+  if (padded.some((text) => known.has(text.replace(/0+$/, '')))) return true;
+  if (fractions.some((fraction) => /^0\d/.test(fraction))) return false;
+  const rises = (compare: (a: string, b: string) => number) =>
+    texts.slice(1).every((text, at) => compare(texts[at], text) <= 0);
+  return (
+    padded.length > 0 || /version|release|tag/i.test(name) || (rises(compareVersions) && !rises((a, b) => +a - +b))
+  );
 }
 
-function releaseOrder(texts: string[]): (text: string) => number {
-  const digitsOf = (text: string): string => text.replace(/^v/i, '');
-  const sorted = texts.map(digitsOf).sort(new Intl.Collator('en', { numeric: true }).compare);
-  const ranks = new Map(sorted.map((text, rank) => [text, rank]));
-  return (text) => ranks.get(digitsOf(text)) ?? Number.NaN;
+function releaseRanks(texts: string[]): (text: string) => ExactTime {
+  const versionOf = (text: string): string => RELEASE.exec(text)?.[2] ?? '';
+  const sorted = texts.map(versionOf).sort(compareVersions);
+  const ranks = new Map<string, number>();
+  for (const [at, version] of sorted.entries()) {
+    ranks.set(version, compareVersions(sorted[at - 1], version) === 0 ? (ranks.get(sorted[at - 1]) ?? 0) : at);
+  }
+  return (text) => [ranks.get(versionOf(text)) ?? Number.NaN, 0];
 }
 
-function momentReader({ file, field }: RawColumn, texts: string[], decimal?: '.' | ','): (text: string) => number {
-  const dates = texts.map((text) => DAY_AND_MONTH.exec(text)).filter((date) => date !== null);
-  const [isDayFirst, isMonthFirst] = [1, 2].map((part) => dates.some((date) => Number(date[part]) > 12));
-  const orderMatters = [1, 2].every((part) => dates.some((date) => date[part] !== dates[0][part]));
+function exactDates({ file, field }: RawColumn, texts: string[]): (text: string) => ExactTime {
+  const pairs = texts.map(dayAndMonthOf).filter((pair) => pair !== undefined);
+  const [isDayFirst, isMonthFirst] = [0, 1].map((part) => pairs.some((pair) => pair[part] > 12));
+  const orderMatters = [0, 1].every((part) => pairs.some((pair) => pair[part] !== pairs[0][part]));
   if (orderMatters && isDayFirst === isMonthFirst) {
-    const problem = `${quote(dates[0][0])} in ${quote(field.name)} may have the day or the month first`;
+    const problem = `${quote(texts.find(dayAndMonthOf) ?? '')} in ${quote(field.name)} may have the day or the month first`;
     throw new UserError(`${file}: ${problem}. Write the dates as 2024-12-31.`);
   }
+  const read = dateReader(isDayFirst);
   return (text) => {
-    if (!isDate(text)) return /^\d{4}-\d\d$/.test(text) ? Date.parse(text) : parseNumber(text, decimal);
-    const date = text.replace(DAY_AND_MONTH, isDayFirst ? '$2/$1/$3' : '$1/$2/$3');
-    // A time without a zone is taken for UTC, so that the machine's own zone and its summer time change nothing.
-    if (/:\d\d(?:\.\d+)? ?(?:Z|UTC|GMT|[-+]\d\d)/i.test(date))
-      return Date.parse(date.replace(/(:\d\d(?:\.\d+)?[-+]\d\d)$/, '$1:00'));
-    return Date.parse(/\dT\d/.test(date) ? `${date}Z` : `${date} UTC`);
+    const { minute, seconds } = read(text);
+    return Number.isNaN(minute) ? [readIsoPeriod(text), 0] : [minute, 1000 * seconds];
   };
+}
+
+/** Unix time in nanoseconds has more digits than a double. */
+function exactNumber(text: string, decimal?: '.' | ','): ExactTime {
+  const [, whole, fraction = 0] = (text.length > 15 && decimal !== ',' && /^(\d{1,30})(\.\d+)?$/.exec(text)) || [];
+  if (whole === undefined) return [parseNumber(text, decimal), 0];
+  return [Number(whole), Number(BigInt(whole) - BigInt(Number(whole))) + Number(fraction)];
+}
+
+/** The nearest doubles. Where different times would share one, the later moves up, so that their order is kept. */
+function toDoubles(times: ExactTime[]): Float64Array {
+  const doubles = Float64Array.from(times, ([whole, rest]) => whole + rest);
+  if (doubles.includes(Number.NaN) || new Set(doubles).size === doubles.length) return doubles;
+  const compare = (a: number, b: number): number => times[a][0] - times[b][0] || times[a][1] - times[b][1];
+  const order = [...times.keys()].sort(compare);
+  for (let at = 1; at < order.length; at++) {
+    const [time, before] = [order[at], doubles[order[at - 1]]];
+    if (compare(order[at - 1], time) === 0) doubles[time] = before;
+    else doubles[time] = Math.max(doubles[time], before + Math.abs(before) * Number.EPSILON);
+  }
+  return doubles;
 }

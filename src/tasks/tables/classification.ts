@@ -1,7 +1,7 @@
 import { countEach } from '../../core/arrays.js';
 import { randomOfSplit } from '../../core/random.js';
 import { findSizeColumn, selectFeatures, type Target } from '../../core/table.js';
-import { defectsNamedBy } from '../../data/tables/roles/names.js';
+import { namesDefects } from '../../data/tables/roles/names.js';
 import type { Classifier } from '../../estimators/classifier.js';
 import { adoptClassifier } from '../../estimators/own-models.js';
 import { hasRareClass } from '../../evaluation/confusion.js';
@@ -75,7 +75,7 @@ export const widthNotes = ({ rows, columns }: SplittableTable): string[] =>
     : [];
 
 function effortNotes({ columns, target: { name, classes, positive = 1 } }: SplittableTable): string[] {
-  const isOfDefects = classes.length === 2 && [name, classes[positive]].some((text) => defectsNamedBy(text) === 'all');
+  const isOfDefects = classes.length === 2 && [name, classes[positive]].some(namesDefects);
   return isOfDefects && findSizeColumn(columns) < 0
     ? ['It has no size column, so effort (popt, recallAt20, ifa) is not measured. Name one with --effort.']
     : [];

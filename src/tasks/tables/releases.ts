@@ -1,7 +1,9 @@
-/** Which project and version each data set is, as far as its name tells. */
+/** Which project and version each data set is, as the catalog states or a file's name tells. */
 import { basename, dirname, resolve } from 'node:path';
 import { UserError } from '../../core/errors.js';
 import { groupBy } from '../../core/group.js';
+import { findEntry } from '../../data/catalog/locate.js';
+import { compareVersions } from '../../data/tables/versions.js';
 import { type DatasetSpec, nameOfSpec, type PassOver } from '../spec.js';
 
 export interface Release {
@@ -9,6 +11,8 @@ export interface Release {
   name: string;
   project: string;
   version?: string;
+  /** Set where the catalog gave the project, so that nothing was read from the name. */
+  isStated?: boolean;
 }
 
 /** One test of a cross-version or cross-project study. */
@@ -30,6 +34,8 @@ const BEFORE_RELEASE = /(?<![a-z])(?:alpha|beta|rc|pre|snapshot|[abm](?=\d))[._-
 
 const plain = (text: string): string => text.toLowerCase().replace(/[^\p{L}\d]/gu, '');
 const namesOf = (releases: readonly Release[]): string => releases.map(({ name }) => name).join(', ');
+const basisOf = (releases: readonly Release[]): string =>
+  releases.every(({ isStated }) => isStated) ? 'By the catalog' : 'By their names';
 
 function readReleases(specs: readonly DatasetSpec[], patterns = [VERSIONED, WORD_AND_NUMBER]): Release[] {
   const stems = specs.map(nameOfSpec);
@@ -37,6 +43,8 @@ function readReleases(specs: readonly DatasetSpec[], patterns = [VERSIONED, WORD
   const foldersDiffer = new Set(folders).size > 1;
   const match = (name: string) => patterns.map((pattern) => pattern.exec(name)).find(Boolean);
   return specs.map((spec, place) => {
+    const entry = spec.source === undefined ? undefined : findEntry(spec.source);
+    if (entry) return { spec, name: stems[place], project: plain(entry.name), ...entry.release, isStated: true };
     // A folder may tell what a file's name does not, as in ant/1.7.csv and ant-1.7/metrics.csv.
     const [stem, folder] = [stems[place], foldersDiffer ? folders[place] : ''];
     const isShared = stems.some((other, at) => at !== place && other === stem) && folder !== '';
@@ -54,24 +62,13 @@ function readReleases(specs: readonly DatasetSpec[], patterns = [VERSIONED, WORD
   });
 }
 
-/** 1.9 is before 1.10, and 2.0-rc1 before 2.0. */
-function compareVersions(a = '', b = ''): number {
-  const [left, right] = [a, b].map((version) => version.toLowerCase().match(/\d+|[a-z]+/g) ?? []);
-  for (let at = 0; at < Math.max(left.length, right.length); at++) {
-    const [x, y] = [left[at] ?? '0', right[at] ?? '0'];
-    const order = Number(/\d/.test(x)) - Number(/\d/.test(y)) || x.localeCompare(y, 'en', { numeric: true });
-    if (order !== 0) return order;
-  }
-  return 0;
-}
-
 /** Each release is tested after training on the one before it in its own project. */
 export function pairVersions(specs: readonly DatasetSpec[], passOver: PassOver): Pairing[] {
   const releases = readReleases(specs);
   const series = seriesOf(releases);
   if (series.length > 0) {
     for (const release of releases) {
-      if (!series.flat().includes(release)) passOver(release.name, 'No other name shows a version of its project.');
+      if (!series.flat().includes(release)) passOver(release.name, 'No other data set is a version of its project.');
     }
     return series.flatMap((members) => inSequence(members, []));
   }
@@ -80,9 +77,9 @@ export function pairVersions(specs: readonly DatasetSpec[], passOver: PassOver):
     return inSequence(numbered, [
       `The numbers in the names are taken for versions of one project: ${namesOf(numbered)}.`,
     ]);
-  if (releases.every(({ version }) => version)) {
+  if (releases.every(({ version, isStated }) => version || isStated)) {
     throw new UserError(
-      `By their names, no two of ${namesOf(releases)} are versions of one project. Try --across projects, or --test.`,
+      `${basisOf(releases)}, no two of ${namesOf(releases)} are versions of one project. Try --across projects, or --test.`,
     );
   }
   return inSequence(releases, [
@@ -113,7 +110,7 @@ export function pairProjects(specs: readonly DatasetSpec[]): Pairing[] {
   );
   return releases.map((tested) => {
     const siblings = releases.filter((other) => other.project === tested.project && other !== tested);
-    const isAssumed = tested.version === undefined && siblings.length === 0;
+    const isAssumed = !tested.isStated && tested.version === undefined && siblings.length === 0;
     return {
       training: releases.filter(({ project }) => project !== tested.project),
       tested,
@@ -126,10 +123,10 @@ export function pairProjects(specs: readonly DatasetSpec[]): Pairing[] {
 /** In `site-1` and `site-2` alone, the numbers can only count projects. */
 function asSeveralProjects(releases: Release[]): Release[] {
   if (releases.some(({ project }) => project !== releases[0].project)) return releases;
-  const isCounted = releases.every(({ name }) => /^\D*(?<!\bv)\d+$/i.test(name));
+  const isCounted = releases.every(({ name, isStated }) => !isStated && /^\D*(?<!\bv)\d+$/i.test(name));
   if (isCounted && new Set(releases.map(({ name }) => name)).size === releases.length)
     return releases.map(({ spec, name }) => ({ spec, name, project: name }));
   throw new UserError(
-    `By their names, ${namesOf(releases)} are all of one project, which leaves no other to train on. Try --across versions.`,
+    `${basisOf(releases)}, ${namesOf(releases)} are all of one project, which leaves no other to train on. Try --across versions.`,
   );
 }

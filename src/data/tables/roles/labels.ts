@@ -6,7 +6,7 @@ import { parseNumber } from '../numbers.js';
 import { listOf, type TableOptions } from '../options.js';
 import { quote } from '../sheet.js';
 import { polarityOf } from '../spellings.js';
-import { defectsNamedBy, isCodeTargetName } from './names.js';
+import { namesDefects } from './names.js';
 
 /** Its codes are by row. */
 export interface Labels extends Categories {
@@ -16,20 +16,13 @@ export interface Labels extends Categories {
 
 const DEFECT_CLASSES = ['clean', 'defective'];
 
-export function namesDefects(name: string): boolean {
-  const defects = defectsNamedBy(name);
-  return defects === 'all' || defects === 'some' || isCodeTargetName(name);
-}
+export const isOfDefects = ({ field }: RawColumn): boolean => field.marksDefects ?? namesDefects(field.name);
 
 /** Whether a column counts each module's defects, and is more than a flag. */
 export function countsDefects(cells: RawColumn): boolean {
-  const { field, wordCount, filled, rows } = cells;
-  if (!namesDefects(field.name) || wordCount > 0) return false;
+  if (cells.wordCount > 0 || !isOfDefects(cells)) return false;
   const values = [...cells.distinctNumbers(LIMITS.classes)];
-  const hasClean = values.includes(0) || filled < rows || !isCodeTargetName(field.name);
-  return (
-    hasClean && values.every((value) => Number.isInteger(value) && value >= 0) && values.some((value) => value > 1)
-  );
+  return values.every((value) => Number.isInteger(value) && value >= 0) && values.some((value) => value > 1);
 }
 
 /** Whether `negative` alone divides a column of many numbers in two, as 0 does a count. */
@@ -73,7 +66,7 @@ function flagsOf(counts: RawColumn, notes: string[]): RawColumn {
   return counts.derive(false, counts.byRow(flags));
 }
 
-/** Reads the labels as text where `1.1` and `1.10` both occur. */
+/** Reads the labels as text where `1.1` and `1.10`, or `007` and `7`, both occur. */
 function withSpellings(parts: RawColumn[]): RawColumn[] {
   if (!parts.some((cells) => cells.paddedNumbers?.size)) return parts;
   const written = parts.map((cells) => cells.derive(true, cells.textsOf()));
@@ -85,7 +78,7 @@ function splitByValue(parts: RawColumn[], negative: string[]): Labels {
   const { name } = parts[0].field;
   const values = negative.map((label) => parseNumber(label));
   const given = values.join(' or ');
-  const names = given === '0' && namesDefects(name) ? DEFECT_CLASSES : [given, `not ${given}`];
+  const names = given === '0' && isOfDefects(parts[0]) ? DEFECT_CLASSES : [given, `not ${given}`];
   const codes = parts.map((cells) =>
     Int32Array.from(cells.byRow(cells.numbers), (value) =>
       Number.isNaN(value) ? -1 : Number(!values.includes(value)),

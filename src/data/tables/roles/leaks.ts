@@ -1,76 +1,78 @@
-import { concatenate } from '../../../core/arrays.js';
-import { findSizeColumn } from '../../../core/table.js';
+/** Leaves out the features that restate the target, and names those that predict it almost perfectly. */
+import { concatenate, gather, sum } from '../../../core/arrays.js';
 import type { ColumnValues } from '../cells.js';
 import type { Feature } from '../features.js';
-import { namesOf, quote, quoteSome } from '../sheet.js';
-import { plainName } from '../spellings.js';
-import { countsDefects, namesDefects } from './labels.js';
-import { type JointLabels, restates, surpriseOf } from './restating.js';
+import { quote, quoteSome } from '../sheet.js';
+import { countsDefects, isOfDefects } from './labels.js';
+import { echoTest, namesDefects } from './names.js';
+import { ENOUGH, findSets, JointLabels, patternOf, restatesAlone } from './restating.js';
 import { separationTest } from './separation.js';
 import type { TargetRole } from './sides.js';
+import { findTogether } from './together.js';
 
-export interface Leaks {
-  features: Set<Feature>;
-  notes: string[];
-  cautions: string[];
-}
+const joined = <Values extends ColumnValues>(parts: Values[]): Values => (parts[1] ? concatenate(parts) : parts[0]);
 
-/** The features that restate the target, but for those `kept`. Any other that predicts it almost perfectly gets a caution. */
-export function findLeaks(features: Feature[], target: TargetRole, kept: readonly string[]): Leaks {
-  const leaks: Leaks = { features: new Set(), notes: [], cautions: [] };
-  if (target.labels.names.length < 2) return leaks;
-  const views = answersOf(target, findSizeColumn(features.map(({ column }) => column)) >= 0);
-  const separates = separationTest(views[views.length - 1]);
-  const judged = features.map((feature) => {
-    const values = joined(feature.values.map((entries, at) => feature.parts[at].byRow(entries)));
-    const isSeparating = separates(feature.column, values);
-    const how = views.map((answers) => restates(feature.column, values, answers, isSeparating)).find(Boolean);
-    return { feature, how: kept.includes(feature.column.name) ? undefined : how, isSuspect: isSeparating || how };
-  });
+/** Made anew at each use, since all the columns of a sparse file would not fit in memory. */
+const valuesOf = ({ values, parts }: Feature) => joined(values.map((entries, at) => parts[at].byRow(entries)));
+
+export function findLeaks(features: Feature[], target: TargetRole, isKept: (feature: Feature) => boolean) {
+  const { names, codes } = target.labels;
+  if (names.length < 2) return undefined;
+  const { classes, classOf, positive } = target.classification;
+  const written = new JointLabels(joined(codes), names.length);
+  const predicted = written.labels.map((code) => classOf[code] ?? -1);
+  const answers = new JointLabels(predicted, classes.length, positive);
+  const separates = separationTest(answers);
+  const alone = new Set(features.filter((feature) => separates(feature.column, valuesOf(feature))));
+  // Where the user joins classes, a column may restate them as written or as joined.
+  const views = classes === names ? [answers] : [written, answers];
+  const found = new Map(views.flatMap((view) => findRestating(features, target, view, alone)));
   // In a made-up table every feature may settle the class.
-  const isAllThereIs = judged.every(({ how }) => how);
-  const suspects: Feature[] = [];
-  for (const { feature, how, isSuspect } of judged) {
-    if (how === 'named' || (how && !isAllThereIs)) leaks.features.add(feature);
-    else if (isSuspect) suspects.push(feature);
-  }
+  const isLeak = (feature: Feature) => found.size < features.length || found.get(feature) === 'named';
+  const leaks = new Set(features.filter((feature) => found.has(feature) && isLeak(feature) && !isKept(feature)));
+  const others = features.filter((feature) => !found.has(feature) && !alone.has(feature));
+  const together = findTogether(others, valuesOf, answers);
+  if (together.length === 1) alone.add(together.pop() as Feature);
 
-  const list = (some: Feature[]): string => quoteSome(namesOf(some.map(({ column }) => column)));
-  const name = quote(views[0].name);
-  if (leaks.features.size > 0) {
-    const ways = '--keep brings a column back, and --group takes one that names the subject of several rows';
-    leaks.notes.push(`Left out for restating the target ${name}: ${list([...leaks.features])}. ${ways}.`);
-  }
-  if (suspects.length > 0) {
-    const subject = `${suspects.length > 1 ? 'Each of ' : ''}${list(suspects)}`;
-    const way = 'If that would not be known at the time of a prediction, leave it out with --ignore';
-    leaks.cautions.push(`${subject} alone predicts ${name} almost perfectly. ${way}.`);
-  }
-  return leaks;
+  const name = quote(target.columns[0].field.name);
+  const say = (some: Iterable<Feature>, sentence: (list: string) => string): string[] =>
+    [...some].length > 0 ? [sentence(quoteSome([...some].map(({ column }) => column.name)))] : [];
+  const ways = '--keep brings a column back, and --group takes one that names the subject of several rows';
+  const way = 'If that would not be known at the time of a prediction, leave it out with --ignore';
+  const strong = [...alone].filter((feature) => !leaks.has(feature));
+  const staying = [...found.keys()].filter((feature) => !leaks.has(feature) && !alone.has(feature));
+  const cautions = [
+    ...say(strong, (list) => `${strong[1] ? 'Each of ' : ''}${list} alone predicts ${name} almost perfectly. ${way}.`),
+    ...say(together, (list) => `${list} together predict ${name} almost perfectly. ${way}.`),
+    ...say(staying, (list) => `Kept in spite of restating the target ${name}: ${list}. ${way}.`),
+  ];
+  const notes = say(leaks, (list) => `Left out for restating the target ${name}: ${list}. ${ways}.`);
+  return { leaks, notes, cautions };
 }
 
-function joined<Values extends ColumnValues>(parts: Values[]): Values {
-  return parts.length > 1 ? concatenate(parts) : parts[0];
-}
-
-/** The classes as the file has them and, if the user regroups them, as they are predicted. */
-function answersOf({ columns, labels: { names, codes }, classification }: TargetRole, hasSize: boolean): JointLabels[] {
-  const { name } = columns[0].field;
-  const { classes, classOf, positive } = classification;
-  const isAboutDefects = hasSize || namesDefects(name) || names.some(namesDefects);
-  const written = joined(codes);
-  const isRegrouped = classes !== names;
-  const labels = isRegrouped ? written.map((code) => classOf[code] ?? -1) : written;
-  const defective = isAboutDefects && classes.length === 2 ? positive : undefined;
-  const view = (codes: Int32Array, spelt: string[]): JointLabels => ({
-    name,
-    classes: spelt.map(plainName),
-    labels: codes,
-    surprise: surpriseOf(codes, spelt.length),
+/** The features that restate one view of the classes, each with whether its name said so too. */
+function findRestating(features: Feature[], target: TargetRole, answers: JointLabels, alone: Set<Feature>) {
+  const [{ columns }, { names }] = [target, target.labels];
+  const echoes = echoTest(columns[0].field.name, names, isOfDefects(columns[0]) || names.some(namesDefects));
+  const counts = joined(columns.map((cells) => cells.byRow(cells.numbers)));
+  const defects = columns.every(countsDefects) ? sum(counts.filter(Boolean)) : Infinity;
+  const judged = features.map((feature) => {
+    const [{ column }, values, isEcho] = [feature, valuesOf(feature), echoes(feature.column.name)];
+    const pattern = patternOf(column, values, answers);
+    const { label = -1, rows = [] } = pattern.marks ?? {};
+    const evidence = label === answers.positive ? rows.length * answers.surprise[label] : 0;
+    // A part of the count of defects never passes it, and makes up a tenth or more. A rare trait does not.
+    const isWithin = column.type === 'numeric' && rows.every((row) => values[row] <= counts[row]);
+    const isPart = isWithin && evidence >= ENOUGH.unnamed && 10 * sum(gather(values, rows)) >= defects;
+    const how = restatesAlone(column, values, answers, { ...pattern, isEcho, separates: alone.has(feature) });
+    return { ...pattern, feature, echo: isEcho ? evidence : 0, how: how ?? (isPart && 'unnamed') };
   });
-  const counts = columns.every(countsDefects)
-    ? joined(columns.map((cells) => cells.byRow(cells.numbers.map((count) => count || 0))))
-    : undefined;
-  const predicted = { ...view(labels, classes), defective, counts };
-  return isRegrouped ? [view(written, names), predicted] : [predicted];
+  // Counts by severity may each be too rare to tell, so their evidence is pooled.
+  const areEchoesProven = sum(judged.map(({ echo }) => echo)) >= ENOUGH.named;
+  const open = judged.filter(({ how, marks }) => !how || marks);
+  const inSets = new Set(findSets(open, answers));
+  return judged.flatMap((item) => {
+    const how = item.echo > 0 && areEchoesProven ? 'named' : item.how || (inSets.has(item) && 'unnamed');
+    return how ? [[item.feature, how] as const] : [];
+  });
 }

@@ -5,23 +5,21 @@ import type { Table } from '../../../core/table.js';
 import { listedColumns, type RawColumn, type RawTable } from '../cells.js';
 import { type Feature, readFeature, shareColumns } from '../features.js';
 import type { TableOptions } from '../options.js';
-import { findField, namesOf, quote, unknownField } from '../sheet.js';
+import { findField, matchNames, namesOf, quote, unknownField } from '../sheet.js';
 import { readLabels } from './labels.js';
 import { findLeaks } from './leaks.js';
-import { isOftenIdentifier, namesThings } from './names.js';
-import { holdsMarginNotes, IDENTIFIER, reasonToLeaveOut, streamPositions } from './row-names.js';
+import { mayNameRows } from './names.js';
+import { IDENTIFIER, RESTATES, reasonToLeaveOut, streamPositions } from './row-names.js';
 import { chooseSides, type TargetRole } from './sides.js';
-import { checkTarget, findDifficulty, findLastTarget, findSameTarget, findStatedTarget } from './target.js';
+import { checkTarget, conflict, findTarget, guessCautions, type TargetChoice } from './target.js';
 
 /** The roles in tables that share their columns. A list of columns has one for each table. */
-export interface Roles extends Pick<Table, 'ignored' | 'notes' | 'cautions'> {
+export interface Roles extends Pick<Table, 'targetReason' | 'ignored' | 'notes' | 'cautions'> {
   target?: TargetRole;
   features: Feature[];
   /** The column that tells the rows apart best. */
   identifier?: RawColumn[];
 }
-
-const RESTATES = 'restates the target';
 
 /** Only for `classes` is the last column taken for the target merely for being last. */
 export type Use = 'classes' | 'detector' | 'clusters';
@@ -29,8 +27,9 @@ export type Use = 'classes' | 'detector' | 'clusters';
 /** With `trainsOnFirst`, the other tables are only tested on. */
 export function assignRoles(tables: RawTable[], options: TableOptions, use: Use, trainsOnFirst = false): Roles {
   checkNamedColumns(tables, options);
-  const roles: Roles = { features: [], ignored: [], notes: [], cautions: [] };
-  const targets = findTargets(tables, options, use === 'classes', roles.cautions);
+  const choices = findTargets(tables, options, use === 'classes');
+  const targets = choices.map(({ cells }) => cells);
+  const roles: Roles = { targetReason: choices[0]?.reason, features: [], ignored: [], notes: [], cautions: [] };
   if (targets.length > 0) {
     for (const [index, table] of tables.entries()) checkTarget(table, targets[index], options);
     const labels = readLabels(targets, options);
@@ -40,12 +39,12 @@ export function assignRoles(tables: RawTable[], options: TableOptions, use: Use,
   const [first] = tables;
   const kept = new Set(listedColumns(first, [options.keep, options.nominal, options.effort]));
   const unwanted = first.columns.filter((cells) => cells.field.role === 'aside' && !kept.has(cells));
-  const reasons = new Map<RawColumn, string>([
+  const reasons = new Map<RawColumn, string | undefined>([
+    ...first.columns.map((cells) => [cells, kept.has(cells) ? undefined : cells.field.reason] as const),
     ...unwanted.map((cells) => [cells, 'as the file says'] as const),
-    ...findDifficulty(first).flatMap((cells) => (kept.has(cells) ? [] : [[cells, 'made from the labels'] as const])),
     ...streamPositions(first.columns).map((cells) => [cells, 'stream position'] as const),
-    ...listedColumns(first, [options.time]).flatMap((cells) =>
-      kept.has(cells) ? [] : [[cells, 'time order'] as const],
+    ...listedColumns(first, [options.time]).map(
+      (cells) => [cells, kept.has(cells) ? undefined : 'time order'] as const,
     ),
     ...listedColumns(first, [options.ignore]).map((cells) => [cells, 'as asked'] as const),
     ...listedColumns(first, [options.group]).map((cells) => [cells, 'groups'] as const),
@@ -53,29 +52,29 @@ export function assignRoles(tables: RawTable[], options: TableOptions, use: Use,
   const shared = shareColumns(tables, targets, options, roles.notes);
   // What never varies in normal rows is the surest sign of an anomaly.
   const learnsNormal = use !== 'clusters' && !(roles.target && hasSeveralClasses(roles.target.labels.codes[0]));
-  const keepsConstant = (cells: RawColumn): boolean =>
-    kept.has(cells) || (learnsNormal && !isOftenIdentifier(cells.field.name) && !namesThings(cells.field.name));
-  // The model must be the one that the first table alone would give.
-  const teachesNothing = (cells: RawColumn): boolean =>
-    trainsOnFirst && cells.variety(2) < 2 && readFeature([cells], options, [], keepsConstant(cells)) === 'constant';
-  const outcomes = shared.map(
-    (parts) =>
-      reasons.get(parts[0]) ??
+  const outcomes = shared.map((parts) => {
+    const [cells] = parts;
+    const keepsConstant = kept.has(cells) || (learnsNormal && !mayNameRows(cells.field.name));
+    return (
+      reasons.get(cells) ??
       (parts.length < tables.length ? 'not in every file' : undefined) ??
-      (kept.has(parts[0]) ? undefined : reasonToLeaveOut(parts, parts[0] === first.columns[0])) ??
-      (teachesNothing(parts[0]) ? 'constant' : readFeature(parts, options, roles.notes, keepsConstant(parts[0]))),
-  );
+      (kept.has(cells) ? undefined : reasonToLeaveOut(parts, cells === first.columns[0])) ??
+      readFeature(parts, options, roles.notes, { keepsConstant, trainsOnFirst })
+    );
+  });
   const candidates = outcomes.filter((outcome) => typeof outcome !== 'string');
-  const leaks = roles.target
-    ? findLeaks(candidates, roles.target, namesOf([...kept].map(({ field }) => field)))
-    : undefined;
-  roles.notes.push(...(leaks?.notes ?? []));
-  roles.cautions.push(...(leaks?.cautions ?? []));
+  const found = roles.target && findLeaks(candidates, roles.target, ({ parts }) => kept.has(parts[0]));
   for (const [at, outcome] of outcomes.entries()) {
-    if (typeof outcome !== 'string' && !leaks?.features.has(outcome)) roles.features.push(outcome);
-    else
-      roles.ignored.push({ name: shared[at][0].field.name, reason: typeof outcome === 'string' ? outcome : RESTATES });
+    const { name } = shared[at][0].field;
+    if (typeof outcome !== 'string' && !found?.leaks.has(outcome)) roles.features.push(outcome);
+    else roles.ignored.push({ name, reason: typeof outcome === 'string' ? outcome : RESTATES });
   }
+  const used = new Set(roles.features.map(({ parts }) => parts[0]));
+  roles.notes.push(...(found?.notes ?? []));
+  roles.cautions.push(...choices.flatMap((choice) => guessCautions(choice, used)), ...(found?.cautions ?? []));
+  const doubted = [...used].filter((cells) => cells.field.doubt && !kept.has(cells));
+  if (doubted[0] && roles.targetReason) throw conflict(first, [targets[0], ...doubted], doubted[0].field.doubt);
+  roles.cautions.push(...doubted.flatMap(({ field }) => field.doubt ?? []));
   checkSomeFeature(first, roles);
   const [last] = roles.features[roles.features.length - 1].parts;
   if (use === 'detector' && !roles.target && last === first.columns.at(-1) && last.variety(3) === 2) {
@@ -107,33 +106,23 @@ function checkNamedColumns(tables: RawTable[], { ignore, keep, nominal, group, t
   }
 }
 
-/** A later table follows the first one's choice where it can. */
-function findTargets(tables: RawTable[], options: TableOptions, needsTarget: boolean, cautions: string[]): RawColumn[] {
-  const targets: RawColumn[] = [];
+/** A later table follows the first one's choice where it can: by name or, without a header, by position. */
+function findTargets(tables: RawTable[], options: TableOptions, needsTarget: boolean): TargetChoice[] {
+  const hasSides = options.positive !== undefined || options.negative !== undefined;
+  const choices: TargetChoice[] = [];
   for (const table of tables) {
-    const [firstTarget] = targets;
-    const same = firstTarget && findSameTarget(table, tables[0], firstTarget);
-    const taken = new Set([
-      ...listedColumns(table, [options.ignore, options.group, options.time, options.effort]),
-      ...findDifficulty(table),
-    ]);
-    const candidates = table.columns.filter(
-      (cells) => !taken.has(cells) && cells.field.role !== 'aside' && !holdsMarginNotes(cells),
-    );
-    const hasSides = options.positive !== undefined || options.negative !== undefined;
-    const choice = same
-      ? { cells: same }
-      : (findStatedTarget(table, candidates, options.target) ??
-        (needsTarget || hasSides ? findLastTarget(table, candidates) : undefined));
+    const first = choices[0]?.cells;
+    const byPosition = [table, tables[0]].some(({ fields }) => fields[0].unnamed === 'all');
+    const [named] = first ? matchNames([first.field.name], namesOf(table.fields)) : [-1];
+    const same = table.columns[byPosition ? tables[0].columns.indexOf(first) : named];
+    const choice = same ? { cells: same } : findTarget(table, options, needsTarget || hasSides);
     if (!choice && !needsTarget) return [];
-    if (!choice || (firstTarget && !same && findField(tables[0].fields, choice.cells.field.name) >= 0)) {
-      const like = firstTarget ? ` like ${quote(firstTarget.field.name)}` : '';
-      throw new UserError(`${table.file} has no column of labels${like}.`);
+    if (!choice || (first && !same && findField(tables[0].fields, choice.cells.field.name) >= 0)) {
+      throw new UserError(`${table.file} has no column of labels${first ? ` like ${quote(first.field.name)}` : ''}.`);
     }
-    if (choice.caution) cautions.push(choice.caution);
-    targets.push(choice.cells);
+    choices.push(choice);
   }
-  return targets;
+  return choices;
 }
 
 function checkSomeFeature({ file }: RawTable, { features, ignored }: Roles): void {

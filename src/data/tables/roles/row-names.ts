@@ -1,12 +1,13 @@
-/** Columns that say which row this is, or when it arose, and not what it is like. */
+/** Identifiers, dates and other columns whose values show that they are no features. */
 import { LIMITS } from '../../../core/limits.js';
 import type { RawColumn } from '../cells.js';
 import { FEW } from '../column-types.js';
+import { isDate } from '../dates.js';
 import { isNumber } from '../numbers.js';
-import { fold, isDate, plainName } from '../spellings.js';
-import { isAlwaysIdentifier, isDateName, isOftenIdentifier, isTimeName, namesThings } from './names.js';
+import { fold } from '../spellings.js';
+import { isDateName, isTimeName, mayNameRows, namesIdentifier, namesThings } from './names.js';
 
-export const IDENTIFIER = 'identifier';
+export const [IDENTIFIER, RESTATES] = ['identifier', 'restates the target'];
 /** How often a file of several releases may name one module. */
 const MOST_RELEASES = 20;
 
@@ -16,7 +17,6 @@ export function reasonToLeaveOut(parts: readonly RawColumn[], isFirst: boolean):
   const filled = parts.filter((cells) => cells.filled > 0);
   if (filled.length === 0) return 'empty';
   if (parts.every(holdsMarginNotes)) return 'stray cells';
-  if (isAlwaysIdentifier(parts[0].field.name)) return IDENTIFIER;
   // In a short file, any column can look like anything.
   const longest = filled.reduce((a, b) => (b.rows > a.rows ? b : a));
   if (holdsDates(longest)) return 'dates';
@@ -49,43 +49,57 @@ export function holdsDates(cells: RawColumn): boolean {
     return words.slice(0, 100).filter(({ text }) => isDate(text)).length > 0.9 * Math.min(100, words.length);
   }
   const isWithin = ([low, high]: Span): boolean => numbers.every((value) => !(value < low || value > high));
-  if (plainName(field.name) === 'timestamp' || (isDateName(field.name) && isWithin(SERIAL_DAYS))) return true;
+  if (isDateName(field.name) && (isWithin(SERIAL_DAYS) || isInOrder(cells))) return true;
   if (isTimeName(field.name)) return [COMPACT_DAYS, COMPACT_SECONDS, ...FROM_1979_TO_2100].some(isWithin);
   // Under any other name only a log's order tells times from other large numbers, and without one a narrow range too.
-  if (numbers.length <= 2 * FEW || !FROM_1998_TO_2039.some(isWithin) || isOftenIdentifier(field.name)) return false;
-  // Neighbours may be out of order, as flows are that are logged when they end.
-  const spaced = Array.from({ length: 2 * FEW }, (_, at) => numbers[Math.floor((at * numbers.length) / (2 * FEW))]);
-  const [low, high] = [Math.min(...spaced), Math.max(...spaced)];
-  const runs = (sign: number): boolean => spaced.every((value, at) => at === 0 || sign * (value - spaced[at - 1]) >= 0);
-  return low < high && (runs(1) || runs(-1) || (field.unnamed === 'all' && high < NARROW * low));
+  if (numbers.length <= 2 * FEW || !FROM_1998_TO_2039.some(isWithin) || mayNameRows(field.name)) return false;
+  const spaced = spacedNumbers(cells);
+  return isInOrder(cells) || (field.unnamed === 'all' && Math.max(...spaced) < NARROW * Math.min(...spaced));
 }
 
-/** Whether most rows have a value of their own that is a name or a serial number, and not a measurement. */
+const spacedNumbers = ({ numbers }: RawColumn): number[] =>
+  Array.from({ length: 2 * FEW }, (_, at) => numbers[Math.floor((at * numbers.length) / (2 * FEW))]);
+
+/** Whether many different numbers rise or fall through the file. Neighbours may be swapped, as in a log of flows. */
+function isInOrder(cells: RawColumn): boolean {
+  const spaced = spacedNumbers(cells);
+  const runs = (sign: number): boolean => spaced.every((value, at) => at === 0 || sign * (value - spaced[at - 1]) >= 0);
+  return new Set(spaced).size > FEW && (runs(1) || runs(-1));
+}
+
+/** Whether the values are names or serial numbers, and not categories or measurements. */
 export function namesRows(cells: RawColumn, isFirst: boolean): boolean {
   const { field, words, wordCount, numberCount, rows } = cells;
-  const hasTellingName = isOftenIdentifier(field.name);
-  if (namesThings(field.name) && cells.numbers.every((value) => Number.isNaN(value) || Number.isInteger(value))) {
-    const variety = cells.variety(LIMITS.categories);
-    if (variety > Math.max(2 * FEW, Math.min(rows / MOST_RELEASES, LIMITS.categories - 1))) return true;
-  }
+  const hasTellingName = mayNameRows(field.name);
+  const isId = namesIdentifier(field.name) || field.unnamed === 'alone';
   if (wordCount > numberCount || (words.length > 2 * FEW && 5 * wordCount > numberCount)) {
     if (words.filter(({ text }) => isNumber(text)).length > words.length / 2 && !cells.isText) return false;
+    const areMany = words.length > Math.max(2 * FEW, Math.min(rows / MOST_RELEASES, LIMITS.categories - 1));
+    if (areMany && (isId || namesThings(field.name))) return true;
     const areAllDifferent = words.length === wordCount && wordCount > rows / 2;
     if (field.declared === 'nominal') return areAllDifferent && (hasTellingName || rows > 2 * FEW);
     if (cells.overflowed) return hasTellingName;
     return areAllDifferent ? hasTellingName || rows > 4 : words.length > Math.max(2 * FEW, wordCount / 2);
   }
-  if (!hasTellingName && !(isFirst && field.unnamed && field.unnamed !== 'numbered') && !/id$/i.test(field.name))
-    return false;
+  const isUnnamed = isFirst && field.unnamed === 'all';
+  if (!hasTellingName && !isId && !isUnnamed && !/id$/i.test(field.name)) return false;
   const values = [...cells.distinctNumbers(LIMITS.categories)];
+  if (values.length < 2 || !values.every(Number.isInteger)) return false;
   // pandas' index starts again in each part of a joined frame, and can then tell the parts apart.
-  const isIndex = isFirst && field.unnamed === 'alone' && values.length > FEW;
-  if (isIndex && values.every(Number.isInteger)) return true;
-  if (!values.every(Number.isInteger) || values.length < 0.9 * Math.min(rows, LIMITS.categories)) return false;
-  if (hasTellingName || field.unnamed === 'alone') return rows > 1;
-  const counts = values.every((value, row) => value === values[0] + row);
-  return rows > 2 * FEW && (counts || values.every((value) => value >= 5000));
+  if ((isFirst && field.unnamed === 'alone' && values.length > FEW) || (hasTellingName && isInOrder(cells)))
+    return true;
+  const seen = Math.min(rows, LIMITS.categories);
+  if (values.length < 0.9 * seen) return false;
+  const [low, high] = [Math.min(...values), Math.max(...values)];
+  if (isId) return values.length === seen || low >= 5000 || repeatsTooSeldom(seen, values.length, high - low + 1);
+  const counts = values.every((value, row) => value === low + row);
+  if (hasTellingName) return counts || repeatsTooSeldom(seen, values.length, high - low + 1);
+  return rows > 2 * FEW && (counts || low >= 5000);
 }
+
+/** Independent draws from a span repeat about n² / 2 span times (the birthday problem). Serial numbers do not. */
+const repeatsTooSeldom = (count: number, distinct: number, span: number): boolean =>
+  count ** 2 / (2 * span) > Math.log(1000) + 4 * (count - distinct);
 
 /** An exported stream says when each row came, which would give its label away. */
 export function streamPositions(columns: readonly RawColumn[]): RawColumn[] {

@@ -6,7 +6,8 @@ import type { RawColumn } from '../cells.js';
 import { listOf, type TableOptions } from '../options.js';
 import { matchNames, quote, quoteSome } from '../sheet.js';
 import { isNormalName, polarityOf } from '../spellings.js';
-import { type Labels, namesDefects } from './labels.js';
+import type { Labels } from './labels.js';
+import { namesDefects } from './names.js';
 
 /** The classes of the labels, as one use of them sees them. */
 export interface ClassView {

@@ -1,161 +1,126 @@
 /** Which column holds the labels. */
 import { UserError } from '../../../core/errors.js';
 import { LIMITS } from '../../../core/limits.js';
-import { findSizeColumn } from '../../../core/table.js';
-import type { RawColumn, RawTable } from '../cells.js';
+import { listedColumns, type RawColumn, type RawTable } from '../cells.js';
 import { notANumber } from '../column-types.js';
 import type { TableOptions } from '../options.js';
-import { findField, matchNames, namesOf, quote, unknownField } from '../sheet.js';
-import { isNormalName, isVerdict, plainName, TARGET_NAMES } from '../spellings.js';
-import { countsDefects, isSplitByValue, readLabels } from './labels.js';
-import {
-  defectsNamedBy,
-  endsInLabel,
-  isCodeTargetName,
-  isDifficultyName,
-  isLikelyTargetName,
-  isSureTargetName,
-  isVagueTargetName,
-  mentionsKind,
-} from './names.js';
-import { determines } from './restating.js';
-import { holdsDates, namesRows, reasonToLeaveOut } from './row-names.js';
+import { findField, quote, unknownField } from '../sheet.js';
+import { isNormalName, isVerdict, plainName } from '../spellings.js';
+import { countsDefects, isOfDefects, isSplitByValue, readLabels } from './labels.js';
+import { echoTest, endsInLabel, isClassName, isKindName, isLabelName, isOutcomeName, mentionsKind } from './names.js';
+import { JointLabels } from './restating.js';
+import { holdsDates, holdsMarginNotes, namesRows } from './row-names.js';
 
 export interface TargetChoice {
   cells: RawColumn;
-  /** Set where the file does not really say. */
-  caution?: string;
+  /** Why it was chosen, unless the user, the file or a profile gave it. */
+  reason?: string;
+  /** Columns that could as well be the label, likeliest first. */
+  rivals?: RawColumn[];
+  isWeak?: boolean;
 }
+
+/** What a column's name, values and place add to its claim to be the label. */
+const CLAIM = { labelName: 6, outcomeName: 4, unfit: 3, hint: 2, last: 2, lastNumbers: 1, normalClass: 1 };
+/** A column whose claim is this close to the best one makes the choice a guess. An equal claim is refused. */
+const DOUBT = 4;
 
 const nameOf = ({ field }: RawColumn): string => field.name;
 const holdsClasses = (cells: RawColumn): boolean =>
-  !whyNotClasses(cells) && cells.variety(LIMITS.classes + 1) <= LIMITS.classes;
-const holdsNormalClass = (cells: RawColumn): boolean =>
+  countsDefects(cells) || (!whyNotClasses(cells) && cells.variety(LIMITS.classes + 1) <= LIMITS.classes);
+const holdsNormalClass = (cells: RawColumn) =>
   cells.words.some(({ text }) => isNormalName(text)) && holdsClasses(cells);
-
-/** NSL-KDD follows each label with how many of 21 learners got it right, which only the label can tell. */
-export function findDifficulty({ columns }: RawTable): RawColumn[] {
-  return columns.filter((cells, at) => {
-    const { field, numbers, wordCount } = cells;
-    const isPlaced = at === columns.length - 1 || /difficulty/i.test(field.name);
-    if (at === 0 || !isPlaced || !isDifficultyName(field.name) || wordCount > 0) return false;
-    const areVotes = numbers.every((votes) => Number.isInteger(votes) && votes >= 0 && votes <= 21);
-    return areVotes && numbers.some((votes) => votes >= 18) && holdsNormalClass(columns[at - 1]);
-  });
-}
-
-/** The column that the user or the file declares, that has a label's name, or that ends the rows with a normal class. */
-export function findStatedTarget(table: RawTable, candidates: RawColumn[], given?: string): TargetChoice | undefined {
-  if (given !== undefined) {
-    const cells = table.columns[findField(table.fields, given)];
-    if (!cells) throw unknownField(table, given);
-    return { cells };
-  }
-  const declared = candidates.filter(({ field }) => field.role === 'target');
-  if (declared.length > 1) throw conflict(table, declared);
-  if (declared.length > 0) return { cells: declared[0] };
-  return findByName(table, candidates) ?? findByNormalClass(table, candidates);
-}
-
-/** The last column, as a guess unless its name speaks for it. */
-export function findLastTarget(table: RawTable, candidates: RawColumn[]): TargetChoice | undefined {
-  const [first, last] = [candidates[0], candidates.at(-1)];
-  if (!last) return undefined;
-  if (mentionsKind(nameOf(last)) || !holdsClasses(last)) return { cells: last };
-  // Labels come first nearly as often as last, and a few small numbers are less like labels than `normal` is.
-  const isRival = (cells: RawColumn): boolean =>
-    (cells === first && isVagueTargetName(nameOf(cells))) || endsInLabel(nameOf(cells))
-      ? holdsClasses(cells)
-      : holdsSeveralNumbers(last) && holdsNormalClass(cells);
-  const rivals = candidates.slice(0, -1).filter(isRival);
-  if (rivals.some((cells) => hasManyGaps(last) || !agree(cells, last))) throw conflict(table, [...rivals, last]);
-  return guess(last, `it is the last column${last === table.columns.at(-1) ? '' : ' that could be one'}`);
-}
-
-function findByName(table: RawTable, candidates: RawColumn[]): TargetChoice | undefined {
-  const last = candidates.at(-1);
-  const names = candidates.map((cells) => plainName(nameOf(cells)));
-  const measuresCode = names.includes('pre') || findSizeColumn(table.fields.map(({ name }) => ({ name }))) >= 0;
-  const meansSomethingElse = (name: string): boolean =>
-    (name === 'y' && names.includes('x')) || (name === 'churn' && measuresCode);
-  // In defect data `class` can be a Java class.
-  const named = candidates.filter((cells) => isSureTargetName(nameOf(cells)) && !namesRows(cells, false));
-  const sure = named.filter((cells) => holdsClasses(cells) || countsDefects(cells));
-  const likely = candidates.filter(
-    (cells, at) =>
-      (isLikelyTargetName(nameOf(cells)) && !meansSomethingElse(names[at]) && holdsClasses(cells)) ||
-      (measuresCode && isCodeTargetName(nameOf(cells)) && (countsDefects(cells) || cells.variety(3) === 2)),
-  );
-  // A label's name over unfit values is still the target, so that its refusal says what is wrong with them.
-  const unfit = named.filter((cells) => TARGET_NAMES.includes(plainName(nameOf(cells))));
-  const found = [sure, unfit.slice(-1), likely].find(({ length }) => length > 0);
-  if (!found || !last) return undefined;
-
-  // A constant column decides nothing, and every count or flag of the same defects says the same.
-  const varied = found.filter((cells) => cells.variety(2) > 1);
-  const [best, ...others] = (varied.length > 0 ? varied : found).sort((a, b) => meritOf(b, last) - meritOf(a, last));
-  const isDefects = (cells: RawColumn): boolean => defectsNamedBy(nameOf(cells)) === 'all';
-  const rivals = others.filter(
-    (cells) => !(isDefects(cells) && isDefects(best)) && !(found === likely && best === last),
-  );
-  // Passengers and products have a `class` too.
-  const isDoubtful = plainName(nameOf(best)) === 'class' && best !== last && found === sure;
-  if (isDoubtful) rivals.push(...likely);
-  if (rivals.some((cells) => !agree(cells, best))) throw conflict(table, [best, ...rivals]);
-  const isWeak = isDoubtful || (found === likely && !isCodeTargetName(nameOf(best)));
-  const followsFeature = (): boolean =>
-    candidates.slice(0, candidates.indexOf(best)).some((cells, at) => !reasonToLeaveOut([cells], at === 0));
-  const mayMeasure = found === likely && holdsSeveralNumbers(best) && !countsDefects(best);
-  return isWeak && holdsClasses(last) && (mayMeasure || followsFeature()) && !agree(best, last)
-    ? guess(best, `it has a label's name, but ${quote(nameOf(last))} comes last`)
-    : { cells: best };
-}
-
-/** A flag comes before a count, a full column before one with gaps, and the last column before the others. */
-function meritOf(cells: RawColumn, last: RawColumn): number {
-  const isCount = countsDefects(cells) || /count|cnt|num/i.test(nameOf(cells));
-  return (
-    -8 * Number(isCount) - 4 * Number(hasManyGaps(cells)) + 2 * Number(cells === last) + Number(cells.variety(3) === 2)
-  );
-}
-
-/** Intrusion data often has no header, and may follow the label with a number. */
-function findByNormalClass(table: RawTable, candidates: RawColumn[]): TargetChoice | undefined {
-  const [before, last] = [candidates.at(-2), candidates.at(-1)];
-  if (!before || !last) return undefined;
-  const isFollowed = holdsNormalClass(before) && holdsSeveralNumbers(last) && last.field.unnamed === 'all';
-  const isJudged = holdsNormalClass(last) || isVerdict(last.words.map(({ text }) => text));
-  return isFollowed || isJudged ? findLastTarget(table, candidates) : undefined;
-}
-
+const holdsSeveralNumbers = (cells: RawColumn): boolean => cells.wordCount === 0 && cells.variety(3) > 2;
 /** As the kind of attack has, if it is blank for normal rows. */
 const hasManyGaps = ({ filled, rows }: RawColumn): boolean => filled < 0.95 * rows;
 
-const holdsSeveralNumbers = (cells: RawColumn): boolean => cells.wordCount === 0 && cells.variety(3) > 2;
+/** The column that the user, the file or a profile gives, or else the best claim. Unless `isNeeded`, last is not enough. */
+export function findTarget(table: RawTable, options: TableOptions, isNeeded: boolean): TargetChoice | undefined {
+  if (options.target !== undefined) {
+    const cells = table.columns[findField(table.fields, options.target)];
+    if (!cells) throw unknownField(table, options.target);
+    return { cells };
+  }
+  const taken = new Set(listedColumns(table, [options.ignore, options.group, options.time, options.effort]));
+  const free = table.columns.filter((cells) => !taken.has(cells) && !holdsMarginNotes(cells));
+  const declared = free.filter(({ field }) => field.role === 'target');
+  if (declared.length > 1) throw conflict(table, declared);
+  if (declared.length > 0) return { cells: declared[0] };
+  const candidates = free.filter(({ field }) => field.role !== 'aside' && !field.reason);
+  const last = candidates.at(-1);
+  if (!last) return undefined;
+  const hasX = candidates.some((cells) => plainName(nameOf(cells)) === 'x');
+  const isLastFit = holdsClasses(last) || isSplitByValue(last, options);
+  const claims = candidates.map((cells, at) => {
+    const [name, isLast] = [nameOf(cells), cells === last];
+    const byName = hasX && plainName(name) === 'y' ? 0 : claimOfName(cells);
+    const isHinted = isLast ? mentionsKind(name) : endsInLabel(name) || (at === 0 && isKindName(name));
+    const byHint =
+      isHinted && holdsClasses(cells) ? CLAIM.hint : !isLast && holdsNormalClass(cells) ? CLAIM.normalClass : 0;
+    const byPlace = isLast && isLastFit ? (holdsSeveralNumbers(last) ? CLAIM.lastNumbers : CLAIM.last) : 0;
+    return { cells, byName, isNamed: byName > 0 || isHinted, claim: (byName || byHint) + byPlace };
+  });
+  // Intrusion data often has no header, and may follow the label with a number.
+  const ending = candidates.slice(last.field.unnamed === 'all' && holdsSeveralNumbers(last) ? -2 : -1);
+  const isJudged = ending.some(holdsNormalClass) || isVerdict(last.words.map(({ text }) => text));
+  if (!isNeeded && !isJudged && claims.every(({ byName }) => byName === 0)) return undefined;
+
+  // A constant column decides nothing, if another with a label's name varies.
+  const hasVaried = claims.some(({ cells, byName }) => byName > 0 && cells.variety(2) > 1);
+  const [top, ...others] = claims
+    .filter(({ cells, claim }) => !(hasVaried && claim > 0 && cells.variety(2) < 2))
+    .sort((a, b) => b.claim - a.claim || b.byName - a.byName);
+  // The refusal then says what is wrong with the last column.
+  if (top.byName === 0 && !isLastFit) return { cells: last };
+  const close = others.filter(
+    ({ cells, claim }) => top.claim - claim <= DOUBT && (claim || !holdsSeveralNumbers(cells)) && holdsClasses(cells),
+  );
+  const echoes = echoTest(nameOf(top.cells), [], countsDefects(top.cells));
+  const tied = close.filter(
+    ({ cells, claim, byName }) => claim === top.claim && (byName || !echoes(nameOf(cells))) && !agree(cells, top.cells),
+  );
+  if (tied.length > 0) throw conflict(table, [top.cells, ...tied.map(({ cells }) => cells)]);
+  const isFuller = ({ cells, byName }: typeof top) => byName > 0 && !hasManyGaps(cells) && agree(cells, top.cells);
+  const { cells, isNamed } = (hasManyGaps(top.cells) && close.find(isFuller)) || top;
+
+  const place = cells === last ? `is the last column${last === table.columns.at(-1) ? '' : ' that could be one'}` : '';
+  const name = countsDefects(cells) ? 'is named like a count of defects' : isNamed && "has a label's name";
+  const reason = `it ${[name, place].filter(Boolean).join(' and ') || 'holds a normal class'}`;
+  return { cells, reason, rivals: close.map((other) => other.cells), isWeak: top.claim < CLAIM.outcomeName };
+}
+
+function claimOfName(cells: RawColumn): number {
+  const name = nameOf(cells);
+  // Over unfit values a label's name still counts, so that the refusal says what is wrong with them.
+  if ((isLabelName(name) || isClassName(name)) && !namesRows(cells, false)) {
+    return !holdsClasses(cells) ? CLAIM.unfit : isLabelName(name) ? CLAIM.labelName : CLAIM.outcomeName;
+  }
+  if (!(isOutcomeName(name) || isOfDefects(cells)) || !holdsClasses(cells)) return 0;
+  return holdsSeveralNumbers(cells) || countsDefects(cells) ? CLAIM.hint : CLAIM.outcomeName;
+}
+
+/** A rival that is not among the `features`, as a copy of the target is not, casts no doubt. */
+export function guessCautions(
+  { cells, reason, rivals = [], isWeak }: TargetChoice,
+  features: Set<RawColumn>,
+): string[] {
+  const others = rivals.filter((rival) => features.has(rival)).slice(0, 3);
+  const doubt = others[0] ? `, but ${others.map(nameOf).map(quote).join(' or ')} could as well be the label` : '';
+  const way = 'Confirm or change it with --target';
+  return isWeak || doubt ? [`The target ${quote(nameOf(cells))} is a guess: ${reason}${doubt}. ${way}.`] : [];
+}
 
 /** Whether one column's classes are the other's, or a finer division of them. */
-function agree(first: RawColumn, second: RawColumn): boolean {
-  const [a, b] = [first, second].map((cells) => readLabels([cells], {}).codes[0]);
-  return determines(a, b) !== undefined || determines(b, a) !== undefined;
+function agree(...columns: RawColumn[]): boolean {
+  const read = columns.map((cells) => readLabels([cells], {}));
+  const [a, b] = read.map(({ codes, names }) => new JointLabels(codes[0], names.length));
+  return a.determinedBy(b.labels) !== undefined || b.determinedBy(a.labels) !== undefined;
 }
 
-function guess(cells: RawColumn, why: string): TargetChoice {
-  return {
-    cells,
-    caution: `The target ${quote(nameOf(cells))} is a guess: ${why}. Confirm or change it with --target.`,
-  };
-}
-
-function conflict({ file, columns }: RawTable, rivals: RawColumn[]): UserError {
+export function conflict({ file, columns }: RawTable, rivals: RawColumn[], remark = ''): UserError {
   const listed = columns.filter((cells) => rivals.includes(cells)).map((cells) => quote(nameOf(cells)));
-  return new UserError(`${file}: the target could be ${listed.slice(0, 10).join(' or ')}. Choose one with --target.`);
-}
-
-/** A later table's column for the first one's target, by name or, without a header, by position. */
-export function findSameTarget(table: RawTable, first: RawTable, firstTarget: RawColumn): RawColumn | undefined {
-  const byPosition = [table, first].some(({ fields }) => fields[0].unnamed === 'all');
-  const [named] = matchNames([nameOf(firstTarget)], namesOf(table.fields));
-  return table.columns[byPosition ? first.columns.indexOf(firstTarget) : named];
+  const choice = `the target could be ${listed.slice(0, 10).join(' or ')}. Choose one with --target.`;
+  return new UserError(`${file}: ${choice} ${remark}`.trim());
 }
 
 /** Refuses a column of measurements or names as the target, and points to columns that would do. */
