@@ -53,7 +53,7 @@ describe('--test and predict', () => {
     const files = [csv(['y', 'n', 'g']), csv(['t', 'n'])];
     expect([firstColumn(await tested(files), 2), firstColumn(await predicted(files), 2)]).toEqual([
       ['t', 'n'],
-      [null, 'n'],
+      [undefined, 'n'],
     ]);
   });
 });
@@ -75,7 +75,8 @@ test('open-ended values among numbers keep their order, with a note', async () =
 });
 
 describe('--time', () => {
-  const load = (written, name = 'at') => loadColumns({ [name]: cycle(written), x, label }, { time: name });
+  const load = (written, name = 'at') =>
+    loadColumns({ [name]: cycle(written.map((text) => JSON.stringify(text))), x, label }, { time: name });
 
   test.each([
     ['numbers', '4', '30', '100'],

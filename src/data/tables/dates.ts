@@ -11,7 +11,7 @@ export interface Instant {
 const SETTINGS = { zone: 'utc', locale: 'en-US' };
 /** The day, the hour and minute, the seconds, AM or PM, then a zone and a year in either order, as in git and `date`. */
 const PARTS =
-  /^\[?(.{6,32}?)(?:,?[T :]\s*(\d\d?:\d\d)(?::(\d\d(?:[.,]\d+)?))?\s?([ap]m)?(?: (\d{4}))? ?([a-z]{1,4}|(?:GMT|UTC)?[-+]\d\d(?::?\d\d)?)?(?: (\d{4}))?(?: \(.*\))?)?\]?$/i;
+  /^\[?(.{5,32}?)(?:,?[T :]\s*(\d\d?:\d\d)(?::(\d\d(?:[.,]\d+)?))?\s?([ap]m)?(?: (\d{4}))? ?([a-z]{1,4}|(?:GMT|UTC)?[-+]\d\d(?::?\d\d)?)?(?: (\d{4}))?(?: \(.*\))?)?\]?$/i;
 const WEEKDAY = /^(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*,? /i;
 /** Two-digit years after dots need padding, or the release 1.2.10 would be a day. */
 const NUMERIC_DAY = /^(?:(\d\d?)[-/](\d\d?)[-/](?:\d\d){1,2}|(\d\d?)\.(\d\d?)\.\d{4}|(\d\d)\.(\d\d)\.\d\d)$/;

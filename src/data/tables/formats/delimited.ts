@@ -35,7 +35,11 @@ export function chooseDelimiter(lines: string[], given: string | undefined): str
   let [best, bestScore] = [',', 0];
   const candidates = DELIMITERS.filter((candidate) => trial.some((line) => line.includes(candidate)));
   if (candidates.length === 1 && candidates[0] === best) return best;
+  const splitsEvenly = (delimiter: string): boolean =>
+    trialRows(trial, delimiter).every(({ cells }, _, [first]) => cells.length === first.cells.length);
   for (const delimiter of candidates) {
+    // Dates such as git's are full of spaces and numbers, but the header above them is not.
+    if (delimiter === ' ' && bestScore > 0 && splitsEvenly(best) && !splitsEvenly(' ')) continue;
     const score = tidiness(trialRows(trial, delimiter)) - (delimiter === ' ' ? 0.25 : 0);
     if (score > bestScore) [best, bestScore] = [delimiter, score];
   }
