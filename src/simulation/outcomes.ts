@@ -2,7 +2,7 @@ import { mean } from '../core/arrays.js';
 import { numberText } from '../core/phrases.js';
 import type { SimulationRun } from './result.js';
 
-/** The runs of one variant, as a conclusion speaks of them. */
+/** The runs of one variant, with the summaries that a conclusion quotes. */
 export class VariantRuns {
   constructor(
     readonly variant: string | undefined,

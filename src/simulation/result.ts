@@ -16,6 +16,8 @@ export interface SeriesChart {
   title: string;
   x: string;
   y: string[];
+  /** What the legend calls each of `y`, where its key is not plain words. */
+  names?: string[];
   /** The axes' titles, with their units. */
   xTitle?: string;
   yTitle?: string;

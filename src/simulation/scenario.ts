@@ -6,8 +6,17 @@ import type { SeriesChart, SimulationRun } from './result.js';
 /** What one seed gives. */
 export type SeededRun = Omit<SimulationRun, 'seed'>;
 
+/**
+ * What a report calls each outcome, and what it means. A nested outcome has a key such as `memory.3`; a `*` at the end
+ * of a key stands for any number, which then replaces the `*` in the name.
+ */
+export type OutcomeTerms = Record<string, [name: string, meaning: string]>;
+
 export interface Scenario<Schema extends ParamSchema = ParamSchema> extends Parameterised<Schema> {
   charts: SeriesChart[];
+  outcomes: OutcomeTerms;
+  /** Terms that have a meaning of their own in this scenario. */
+  glossary?: Record<string, string>;
   /** The unit of each outcome that has one. */
   units?: Record<string, string>;
   /** Says what happened, from the runs of each variant. */

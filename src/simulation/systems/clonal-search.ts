@@ -108,6 +108,25 @@ export const clonalSearch = defineScenario({
     },
     { title: 'Digits learned exactly', ...GENERATIONS, y: ['digitsLearned'], yTitle: 'Digits' },
   ],
+  outcomes: {
+    evaluations: ['Evaluations', 'Calls of the function. Every optimiser gets the same number.'],
+    peaks: ['Peaks of the function', 'Its local maxima, counting those on the boundary.'],
+    peaksFound: ['Peaks found', 'Peaks that some evaluated point came within tolerance of, at any time.'],
+    peaksKept: ['Peaks kept', "Peaks that such a point in the optimiser's final answer stands on."],
+    bestValue: ['Best value', 'The highest value of any evaluation.'],
+    foundHighest: ['Highest peak found', "The best value is within tolerance of the function's maximum."],
+    digitsLearned: ['Digits learned exactly', 'Digits whose memory cell has no wrong pixel.'],
+    allLearnedAt: ['All digits learned', 'The first generation with no wrong pixel in any memory cell.'],
+    'noisyDigitsRecognised.before': [
+      'Noisy digits recognised at the start',
+      'By the nearest of the random memory cells.',
+    ],
+    'noisyDigitsRecognised.after': [
+      'Noisy digits recognised at the end',
+      'By the nearest of the learned memory cells.',
+    ],
+    'memory.*': ['Memory cell of digit *', 'Its seven rows of five pixels.'],
+  },
   units: { allLearnedAt: 'generation', noisyDigitsRecognised: 'share' },
   conclude(variants, { task }) {
     const [first] = variants;
@@ -115,10 +134,13 @@ export const clonalSearch = defineScenario({
       const [before, after] = ['before', 'after'].map((when) => percentText(first.mean('noisyDigitsRecognised', when)));
       return `CLONALG learned ${first.text('digitsLearned')} of the ten digits exactly. Its memory cells name ${after} of noisy copies, against ${before} at the start.`;
     }
-    const kept = variants
-      .toSorted((a, b) => b.mean('peaksKept') - a.mean('peaksKept'))
-      .map((runs) => `${runs.variant} kept ${runs.text('peaksKept')}`);
-    return `Of ${first.text('peaks')} peaks, in ${first.text('evaluations')} evaluations, ${listed(kept)}.`;
+    const each = variants
+      .toSorted((a, b) => b.mean('peaksFound') - a.mean('peaksFound'))
+      .map((runs) => `${runs.variant} found ${runs.text('peaksFound')} and kept ${runs.text('peaksKept')}`);
+    const top = variants.flatMap((runs) =>
+      runs.count('foundHighest') ? runs.variant + runs.inRuns('foundHighest') : [],
+    );
+    return `Of ${first.text('peaks')} peaks, in ${first.text('evaluations')} evaluations, ${each.join('; ')}. The highest was found by ${listed(top) || 'none of them'}.`;
   },
   run: (params, random) =>
     params.task === 'digits'

@@ -56,6 +56,13 @@ const BUMP_ENDS = 0.05;
 /** Two eyes see the floor this far away, half-left and half-right. */
 const EYE_REACH = 1;
 
+/**
+ * A reactive controller can settle where its pulls cancel, as in a corner. The usual remedy is an escape reflex: a robot
+ * that has not moved by its own radius in this time turns away on the spot. Every controller has it.
+ */
+const STEPS_TO_NOTICE = 5 * STEPS_A_SECOND;
+const TURN_A_STEP = TOP_SPEED / RADIUS / STEPS_A_SECOND;
+
 /** The next hormone levels. */
 type Glands = (levels: Hormones, senses: Senses) => Hormones;
 
@@ -76,6 +83,7 @@ function explore(room: Room, glands: Glands, { minutes, sonarNoise }: Params<typ
   let place: Place = START;
   let heading = random.between(0, 2 * Math.PI);
   let [hormones, collisions, speed, isBumping] = [NO_HORMONES, 0, 0, false];
+  let [anchor, anchoredAt, turnLeft, escapes] = [place, 0, 0, 0];
 
   function listen(angle: number): number {
     const reading = room.echo(place, heading + angle) - RADIUS + sonarNoise * random.gaussian();
@@ -92,7 +100,15 @@ function explore(room: Room, glands: Glands, { minutes, sonarNoise }: Params<typ
     const eyes = { left: look(Math.PI / 4), right: look(-Math.PI / 4) };
     const senses = { sonars: SONARS.map(listen), eyes, effort: speed / TOP_SPEED };
     hormones = glands(hormones, senses);
-    const [left, right] = wheelDrives(senses, hormones).map((drive) => TOP_SPEED * drive);
+    if (turnLeft > 0 || Math.hypot(place.x - anchor.x, place.y - anchor.y) > RADIUS)
+      [anchor, anchoredAt] = [place, step];
+    else if (step - anchoredAt >= STEPS_TO_NOTICE) {
+      turnLeft = random.between(Math.PI / 2, (3 * Math.PI) / 2);
+      escapes++;
+    }
+    const drives = turnLeft > 0 ? [-1, 1] : wheelDrives(senses, hormones);
+    turnLeft -= TURN_A_STEP;
+    const [left, right] = drives.map((drive) => TOP_SPEED * drive);
     heading += (right - left) / (2 * RADIUS) / STEPS_A_SECOND;
     const advance = (left + right) / 2 / STEPS_A_SECOND;
     const next = ahead(advance);
@@ -127,6 +143,7 @@ function explore(room: Room, glands: Glands, { minutes, sonarNoise }: Params<typ
     meanClearance: mean(clearances),
     leastClearance: clearances.reduce((least, clearance) => Math.min(least, clearance)),
     collisions,
+    escapes,
     areaExplored: 1 - unexplored.size / floor,
     distanceDriven: sum(speeds) / STEPS_A_SECOND,
     meanBrightness: mean(shades),
@@ -144,12 +161,13 @@ function concludeLevels(variants: readonly VariantRuns[]): string {
   return `With no hormone, a fixed level and a variable one, the robot had ${collisions} collisions, and explored ${explored} of the floor.`;
 }
 
-function concludeHormones([none, white, black, caution, tiredness]: readonly VariantRuns[]): string {
+function concludeHormones([none, white, black, caution, tiredness, all]: readonly VariantRuns[]): string {
   const change = (runs: VariantRuns, name: string) => `${runs.text(name)} m, against ${none.text(name)} m`;
   return [
     `The floor under the robot had a mean brightness of ${none.text('meanBrightness')} with no hormone, ${white.text('meanBrightness')} when it sought white and ${black.text('meanBrightness')} when it sought black.`,
     `With caution it had ${caution.text('collisions')} collisions, against ${none.text('collisions')}, and a mean clearance of ${change(caution, 'meanClearance')}.`,
     `With tiredness it drove ${change(tiredness, 'distanceDriven')}.`,
+    `With all four it drove ${all.text('distanceDriven')} m, with ${all.text('collisions')} collisions, over a mean brightness of ${all.text('meanBrightness')}.`,
   ].join(' ');
 }
 
@@ -174,6 +192,24 @@ export const endocrineRobot = defineScenario({
     { title: 'Speed, by the minute', ...BY_MINUTE, y: ['speed'], yTitle: 'Metres a second' },
     { title: 'Hormones, by the minute', ...BY_MINUTE, y: ['hormone'], yTitle: 'Level, summed over the hormones' },
   ],
+  outcomes: {
+    meanClearance: ['Mean clearance', "The distance from the robot's edge to the nearest wall or obstacle."],
+    leastClearance: ['Least clearance', 'The closest approach of the run.'],
+    collisions: ['Collisions', 'Scraping along a wall counts once.'],
+    escapes: ['Escape turns', 'Times that the robot made no headway for five seconds, and turned away on the spot.'],
+    areaExplored: ['Area explored', 'Squares of half a metre that the robot entered.'],
+    distanceDriven: ['Distance driven', 'The length of its path.'],
+    meanBrightness: ['Mean brightness', 'Of the floor under the robot, which greys from black, 0, to white, 1.'],
+    meanHormone: ['Mean hormone level', 'Summed over the hormones.'],
+  },
+  glossary: {
+    Fixed: "Caution held at one level: by default the variable controller's mean.",
+    Variable: 'Caution released by near echoes, and decaying.',
+    Caution: 'The hormone that strengthens the neurons that avoid obstacles.',
+    'White seeking': 'The hormone that a dark floor releases. It strengthens the neuron that steers to the light.',
+    'Black seeking': 'The hormone that a light floor releases. It strengthens the neuron that steers to the dark.',
+    Tiredness: 'The hormone that speed releases. It weakens the neuron that drives forwards.',
+  },
   units: {
     meanClearance: 'm',
     leastClearance: 'm',

@@ -178,6 +178,18 @@ export const geneLibraries = defineScenario({
     },
     { title: 'Fitness of the best library', ...GENERATIONS, ...FITNESS },
   ],
+  outcomes: {
+    fitness: ['Fitness on its own pathogens', 'That of the best library, on the pathogens that it evolved against.'],
+    'fitness.A=*': ['Fitness with a library of *', 'That of a library with so many antibody genes.'],
+    'fitness.P=*': ['Fitness with a pathogen sample of *', 'That of a library that evolved against so many pathogens.'],
+    exponent: ['Growth exponent', 'The least-squares α in fitness = c (log A)^α, for libraries of A genes.'],
+    onAllPathogens: ['Fitness on all pathogens', 'That of the best library, on every possible bit string.'],
+    randomFitness: ['Fitness of a random library', 'The exact expected value for a library of the same size.'],
+  },
+  glossary: {
+    Fitness: "The share of a pathogen's bits that a library's best antibody matches, averaged over the pathogens.",
+    'Random, exact': 'The expected fitness of a random library, calculated and not sampled.',
+  },
   units: { fitness: 'share of bits', onAllPathogens: 'share of bits', randomFitness: 'share of bits' },
   conclude,
   run(settings, random) {

@@ -148,6 +148,7 @@ export const lymphNode = defineScenario({
       title: 'Chemokine, from the centre outwards',
       ...STEPS,
       y: ['ring1', 'ring2', 'ring3', 'ring5', 'ring7'],
+      names: ['ring 1', 'ring 2', 'ring 3', 'ring 5', 'ring 7'],
       yTitle: 'Mean amount on a site',
     },
     { title: 'T helpers in the paracortex', ...STEPS, y: ['inParacortex'], yTitle: 'Share of the T helpers' },
@@ -155,9 +156,26 @@ export const lymphNode = defineScenario({
       title: 'T helpers activated so far',
       ...STEPS,
       y: ['activated', 'alsoOnRepeat', 'alsoByAnother'],
+      names: ['activated', 'also when the antigen is repeated', 'also by another antigen'],
       yTitle: 'T helpers for each antigen',
     },
   ],
+  outcomes: {
+    'chemokineInRing.*': ['Chemokine in ring *', 'The mean amount on a site at the end. Ring 1 is the centre.'],
+    fallsOutwards: ['Chemokine falls outwards', 'Each ring ends with less than the ring inside it.'],
+    changeSinceHalfway: [
+      'Change since halfway',
+      "The largest change in a ring's chemokine over the run's second half.",
+    ],
+    'helpersActivated.*': ['T helpers activated by antigen *', 'Counted at the end of its first meeting with them.'],
+    'helpersActivated.length': ['Antigens listed', 'The JSON output lists the T helpers that each antigen activated.'],
+    antigensPerActivatedHelper: ['Antigens for each activated T helper', 'Above 1, receptors are degenerate.'],
+    overlapBetweenAntigens: [
+      'Overlap between antigens',
+      'Of the T helpers that either of two antigens activates, the share that both do (the Jaccard index).',
+    ],
+    overlapOnRepeat: ['Overlap on repeat', 'The same share, for two meetings with one antigen.'],
+  },
   units: { overlapBetweenAntigens: 'share', overlapOnRepeat: 'share', changeSinceHalfway: 'share' },
   conclude([runs], { antigens }) {
     const gradient = runs.count('fallsOutwards')

@@ -112,17 +112,15 @@ function concludeRaces(races: VariantRuns): string {
   return `With ${variant}, ${listed(told)}; ${percentText(races.mean('harmToSelf'))} of self was flagged.`;
 }
 
-/** The two extremes, since the table has the rest. */
+/** Every defender, the best first: by clearances, then escapes, then harm to self. */
 function concludeDefenders(defenders: readonly VariantRuns[]): string {
   const ranked = defenders.toSorted(
-    (a, b) => b.count('cleared') - a.count('cleared') || a.count('escaped') - b.count('escaped'),
+    (a, b) =>
+      b.count('cleared') - a.count('cleared') ||
+      a.count('escaped') - b.count('escaped') ||
+      a.mean('harmToSelf') - b.mean('harmToSelf'),
   );
-  const extremes = ranked.filter((_, place) => place === 0 || place === ranked.length - 1).map(concludeRaces);
-  const between =
-    ranked.length > 2
-      ? [`By clearances and then escapes, the rest of the ${ranked.length} defenders lie between.`]
-      : [];
-  return [...extremes, ...between].join(' ');
+  return ranked.map(concludeRaces).join(' ');
 }
 
 const RACE_TIME = { ...GENERATIONS, xTitle: 'Generation, on a logarithmic axis', xScale: 'log' } as const;
@@ -138,6 +136,17 @@ export const armsRace = defineScenario({
     { title: 'Virions flagged', ...RACE_TIME, y: ['flaggedShare'], yTitle: 'Share of the virions' },
     { title: 'Self flagged', ...RACE_TIME, y: ['harmToSelf'], yTitle: 'Share of the self events' },
   ],
+  outcomes: {
+    cleared: ['Virus cleared', 'No virion survived a generation.'],
+    escaped: [
+      'Virus escaped',
+      'For escapeAfter generations in a row it filled the host, and most of it went unflagged.',
+    ],
+    autoimmune: ['Host died of its own defence', 'The share of self events flagged rose above harmTolerance.'],
+    clearedAt: ['Time of clearance', 'The generation in which the virus was cleared.'],
+    escapedAt: ['Time of escape', 'The generation in which the virus counted as escaped.'],
+    harmToSelf: ['Harm to self', 'The false alarm rate over the whole race.'],
+  },
   units: { clearedAt: 'generation', escapedAt: 'generation', harmToSelf: 'share of self events' },
   conclude: concludeDefenders,
   run: (params, random, models) =>

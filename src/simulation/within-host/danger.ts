@@ -2,7 +2,14 @@ import { type Params, real } from '../../core/params.js';
 import type { SignalTriple } from '../../core/stream.js';
 import { SIGNAL_WEIGHTS, weighSignals } from '../../models/danger/signals.js';
 import { defineScenario, GENERATIONS, recordSeries } from '../scenario.js';
-import { concludeResponse, FITNESS_CHART, humoralResponse, INFECTION_UNITS, RESPONSE_PARAMS } from './infection.js';
+import {
+  concludeResponse,
+  FITNESS_CHART,
+  humoralResponse,
+  INFECTION_OUTCOMES,
+  INFECTION_UNITS,
+  RESPONSE_PARAMS,
+} from './infection.js';
 import { CITATION } from './virus.js';
 
 const level = (summary: string, value: number) => real({ summary, default: value, min: 0, max: 1e6 });
@@ -70,10 +77,18 @@ export const whdDanger = defineScenario({
       title: 'Outputs of the dendritic cell, until it migrates mature',
       ...GENERATIONS,
       y: ['costimulation', 'semiMature', 'mature'],
+      names: ['costimulation', 'semi-mature output', 'mature output'],
       yTitle: 'Weighted signals, running total',
       until: 'migratedAt',
     },
   ],
+  outcomes: {
+    ...INFECTION_OUTCOMES,
+    migratedAt: [
+      'Time of migration',
+      'The generation in which a dendritic cell migrated mature and called the B-cells.',
+    ],
+  },
   units: { ...INFECTION_UNITS, migratedAt: 'generation' },
   conclude: ([runs]) =>
     `${runs.count('migratedAt') ? `A dendritic cell migrated mature at generation ${runs.text('migratedAt')}` : 'No dendritic cell migrated mature'}. ${concludeResponse(runs)}`,

@@ -70,12 +70,19 @@ function clonalResponse(params: Params<typeof PARAMS>, random: Random): (program
 }
 
 function evolvePrograms(params: Params<typeof PARAMS>, guarded: boolean, random: Random): SeededRun {
-  const { series, add } = recordSeries('generation', 'meanFitness', 'malwareShare', 'labelDistance');
+  const { series, add } = recordSeries(
+    'generation',
+    'meanFitness',
+    'malwareShare',
+    'labelDistance',
+    'foreignGenerations',
+  );
   const defence = random.fork('antivirus');
   const binds = clonalResponse(params, defence);
   let programs: Int32Array = new Int32Array(params.programs).fill(UTILITY_PROGRAM);
   let triggeredAt: number | null = null;
   let detectedAt: number | null = null;
+  let foreignGenerations = 0;
   for (let generation = 0; ; generation++) {
     const fitness = programFitness(programs, params);
     let [malware, labelDistance] = [0, 0];
@@ -90,7 +97,8 @@ function evolvePrograms(params: Params<typeof PARAMS>, guarded: boolean, random:
       if (detected && defence.chance(params.neutralizationRate)) fitness[index] = 0;
       else if (isMalware(programs[index])) malware++;
     }
-    add(generation, mean(fitness), malware / programs.length, labelDistance);
+    if (labelDistance > 0) foreignGenerations++;
+    add(generation, mean(fitness), malware / programs.length, labelDistance, foreignGenerations);
     if (generation === params.generations) break;
     programs = breed(programs, fitness, PROGRAM_BITS, params, random);
   }
@@ -115,20 +123,28 @@ export const whdDos = defineScenario({
     { title: 'Fitness of the programs', ...GENERATIONS, y: ['meanFitness'], yTitle: 'Mean fitness' },
     { title: 'Live malware', ...GENERATIONS, y: ['malwareShare'], yTitle: 'Share of the programs' },
     {
-      title: "Greatest distance of a program's label from the computer's",
+      title: 'Generations so far in which some program had a foreign label',
       ...GENERATIONS,
-      y: ['labelDistance'],
-      yTitle: 'Hamming distance, bits',
+      y: ['foreignGenerations'],
+      yTitle: 'Generations, running total',
     },
   ],
-  units: { triggeredAt: 'generation', detectedAt: 'generation' },
+  outcomes: {
+    cleared: ['Malware cleared', 'Malware was detected, and none is live at the end.'],
+    triggeredAt: ['Start of clonal selection', 'The first generation in which the antivirus met a foreign label.'],
+    detectedAt: ['First detection', 'The first generation in which an antibody bound a harmful segment at every bit.'],
+    finalFitness: ['Final fitness', "The programs' mean fitness in the last generation. Harmful code scores highest."],
+    malwareShare: ['Live malware at the end', 'Programs with a harmful segment that were not neutralized.'],
+    commonestProgram: ['Commonest program at the end', 'Its two segments of four bits; 0010 and 0011 are harmful.'],
+  },
+  units: { triggeredAt: 'generation', detectedAt: 'generation', malwareShare: 'share' },
   conclude: (variants) =>
     variants
       .map((runs) => {
         const live = `${percentText(runs.mean('malwareShare'))} of the programs end as live malware`;
         if (runs.variant === 'unprotected') return `Unprotected, ${live}.`;
-        if (!runs.count('triggeredAt')) return 'No label turned to 1111, so the antivirus never started.';
-        return `Under the antivirus, a label of 1111 started clonal selection at generation ${runs.text('triggeredAt')}, and ${live}.`;
+        if (!runs.count('triggeredAt')) return 'No label turned foreign, so the antivirus never started.';
+        return `Under the antivirus, a foreign label started clonal selection${runs.inRuns('triggeredAt')} at generation ${runs.text('triggeredAt')}, and ${live}.`;
       })
       .join(' '),
   run(params, random) {

@@ -4,7 +4,7 @@ import { flag, integer, type Params, real } from '../../core/params.js';
 import { counted, numberText } from '../../core/phrases.js';
 import type { Random } from '../../core/random.js';
 import type { VariantRuns } from '../outcomes.js';
-import { defineScenario, GENERATIONS, recordSeries, type SeededRun } from '../scenario.js';
+import { defineScenario, GENERATIONS, type OutcomeTerms, recordSeries, type SeededRun } from '../scenario.js';
 import { B_CELL_PARAMS, selectAntibody } from './b-cells.js';
 import {
   CITATION,
@@ -26,6 +26,15 @@ export const FITNESS_CHART = {
 };
 
 export const INFECTION_UNITS = { clearedAt: 'generation', affinity: 'bits' };
+
+export const INFECTION_OUTCOMES: OutcomeTerms = {
+  cleared: ['Virus cleared', "Neutralization took the virus's mean fitness to minimumFitness or below."],
+  clearedAt: ['Time of clearance', 'The generation in which the virus was cleared.'],
+  finalFitness: ['Final fitness', "The virions' mean fitness in the last generation."],
+  detected: ['Virus recognised', 'The best antibody bound the epitope at affinityThreshold bits or more.'],
+  affinity: ['Affinity of the best antibody', 'The number of bits at which it binds the epitope.'],
+  paratope: ['Paratope of the best antibody', 'Its bit string.'],
+};
 
 const CONTROL_PARAMS = { generations: generationsParam('virus generations', 2000), ...VIRUS_PARAMS, fitnessWeight };
 
@@ -94,8 +103,9 @@ export function humoralResponse(
 }
 
 export function concludeResponse(runs: VariantRuns): string {
+  const reaction = runs.count('detected') ? `enough to react${runs.inRuns('detected')}` : 'too few to react';
   const antibody = runs.count('affinity')
-    ? `The best antibody bound ${runs.text('affinity')} of ${EPITOPE_BITS} bits`
+    ? `The best antibody bound ${runs.text('affinity')} of ${EPITOPE_BITS} bits, ${reaction}`
     : 'The B-cells were never called';
   return runs.count('cleared')
     ? `${antibody}, and the virus was cleared${runs.inRuns('cleared')}, at generation ${runs.text('clearedAt')}.`
@@ -108,6 +118,7 @@ export const whdControl = defineScenario({
   citation: CITATION,
   params: CONTROL_PARAMS,
   charts: [FITNESS_CHART],
+  outcomes: INFECTION_OUTCOMES,
   units: INFECTION_UNITS,
   conclude: ([runs], { generations, fitnessWeight }) =>
     `Unopposed for ${counted(generations, 'generation')}, the virus reached a mean fitness of ${runs.text('finalFitness')}, of a possible ${numberText(fitnessWeight)}.`,
@@ -120,6 +131,7 @@ export const whdHumoral = defineScenario({
   citation: CITATION,
   params: { ...RESPONSE_PARAMS, neutralizeAt: generationsParam('generation of the antigen-antibody reaction', 100) },
   charts: [FITNESS_CHART],
+  outcomes: INFECTION_OUTCOMES,
   units: INFECTION_UNITS,
   conclude: ([runs]) => concludeResponse(runs),
   run: (params, random) => humoralResponse(params, params.neutralizeAt, random),

@@ -1,6 +1,7 @@
 import { argMax } from '../../core/arrays.js';
 import { integer, type Params, real } from '../../core/params.js';
 import { numberText } from '../../core/phrases.js';
+import type { VariantRuns } from '../outcomes.js';
 import { defineScenario, recordSeries } from '../scenario.js';
 import { CITATION } from './virus.js';
 
@@ -41,6 +42,17 @@ function stepsNeeded({ cells, virions, infectionRate, replication, mortality, du
   return (duration * (infectionRate * (virions + replication * cells) + mortality)) / STEP_CHANGE;
 }
 
+function describeCourse(runs: VariantRuns): string {
+  const left = runs.text('finalVirions');
+  if (!runs.count('peakAt'))
+    return `The virions were still rising at the end, at ${left}: the run stops before any peak.`;
+  const course =
+    runs.mean('peakAt') === 0
+      ? `never rose above the first ${runs.text('peakVirions')}`
+      : `peaked at ${runs.text('peakVirions')} at time ${runs.text('peakAt')}`;
+  return `The virions ${course}, and ${runs.count('cleared') ? 'were cleared by' : `numbered ${left} at`} the end.`;
+}
+
 export const whdOde = defineScenario({
   name: 'whd-ode',
   summary: 'The classical differential equations for healthy cells and virions',
@@ -56,12 +68,19 @@ export const whdOde = defineScenario({
       x: 'time',
       xTitle: 'Time, in the unit of the rates',
       y: ['cells', 'virions'],
+      names: ['healthy cells', 'virions'],
       yTitle: 'Number',
     },
   ],
-  units: { peakAt: 'time' },
+  outcomes: {
+    cleared: ['Virus cleared', 'Fewer than one virion is left at the end, and fewer than at the start.'],
+    peakVirions: ['Most virions', 'The highest number recorded. Undefined if the virions are still rising at the end.'],
+    peakAt: ['Time of the most virions', 'When that number was recorded.'],
+    finalVirions: ['Virions at the end', 'The number at the last time simulated.'],
+    survivingCells: ['Healthy cells at the end', 'The cells that were never infected.'],
+  },
   conclude: ([runs], { cells }) =>
-    `The virions peaked at ${runs.text('peakVirions')} at time ${runs.text('peakAt')}, and were ${runs.count('cleared') ? '' : 'not '}cleared by the end. Of ${numberText(cells)} healthy cells, ${runs.text('survivingCells')} survive.`,
+    `${describeCourse(runs)} Of ${numberText(cells)} healthy cells, ${runs.text('survivingCells')} are left.`,
   run(params) {
     const { series, add } = recordSeries('time', 'cells', 'virions', 'conserved');
     const steps = Math.ceil(stepsNeeded(params) / params.points);
@@ -74,11 +93,14 @@ export const whdOde = defineScenario({
       for (let step = 0; step < steps; step++) state = rungeKuttaStep(state, interval / steps, params);
     }
     const peak = argMax(series.virions);
+    const [cells, virions] = [series.cells[params.points], series.virions[params.points]];
+    const isRising = slope([Math.log(cells), Math.log(virions)], params)[1] > 0;
     const outcome = {
-      cleared: series.virions[params.points] < Math.min(1, params.virions),
-      peakVirions: series.virions[peak],
-      peakAt: series.time[peak],
-      survivingCells: series.cells[params.points],
+      cleared: virions < Math.min(1, params.virions),
+      peakVirions: isRising ? null : series.virions[peak],
+      peakAt: isRising ? null : series.time[peak],
+      finalVirions: virions,
+      survivingCells: cells,
     };
     return { outcome, series };
   },

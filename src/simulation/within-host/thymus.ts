@@ -33,6 +33,12 @@ export const whdThymus = defineScenario({
       yTitle: 'Candidates, running total',
     },
   ],
+  outcomes: {
+    matured: ['Lymphocytes matured', 'Those that bound the organs at selfThreshold bits or fewer, in all.'],
+    candidates: ['Candidates tried', 'Random lymphocytes drawn, none of them twice.'],
+    'lymphocytes.*': ['Paratope of lymphocyte *', 'The bit string of a mature lymphocyte.'],
+    'lymphocytes.length': ['Paratopes listed', 'The JSON output lists the bit string of each mature lymphocyte.'],
+  },
   conclude: ([runs], { lymphocytes }) =>
     `Of ${runs.text('candidates')} random lymphocytes, ${runs.text('matured')} bound the organs little enough to mature; ${numberText(lymphocytes)} were wanted.`,
   run(params, random) {
