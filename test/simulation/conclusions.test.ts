@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
-import { SCENARIOS } from '../../src/simulation/catalog.js';
+import { findScenario, SCENARIOS } from '../../src/simulation/catalog.js';
+import { VariantRuns } from '../../src/simulation/outcomes.js';
 import { simulate } from '../../src/simulation/simulate.js';
 
 test.each([
@@ -9,20 +10,34 @@ test.each([
   ['whd-humoral:neutralizationRate=0', /the virus was not cleared: its mean fitness ends at \d+\./],
   ['whd-danger:pampStep=0', /^No dendritic cell migrated mature\. The B-cells were never called/],
   ['whd-dos:generations=200', /^Unprotected, \d+\.\d% .* at generation \d+, and 0\.0% of the programs/],
-  ['whd-ode:replication=0', /peaked at 1 at time 0, and were cleared/],
+  ['whd-ode:replication=0', /never rose above the first 1, and were cleared/],
+  ['whd-ode:duration=20', /^The virions were still rising at the end, at 1\d\.\d: the run stops before any peak/],
+  ['whd-ode:duration=80', /^The virions peaked at \d+ at time \d+(\.\d)?, and numbered \d+ at the end/],
   [
     'arms-race:generations=2,opening=200',
-    /^With [^;]*;[^;]*the infection stayed chronic;[^;]* 5 defenders lie between\.$/,
+    /^(?=.*the infection stayed chronic)(With [^;]*; \S+% of self was flagged\. ?){5}$/,
   ],
   ['gene-libraries:antibodies=2,generations=200', /of 2 genes matches 63\.\d% .* against 59\.8%/],
   ['gene-libraries:antibodies=2,sweep=pathogens,pathogens=2', /100\.0% of the bits of its own 2 pathogens/],
   ['gene-libraries:antibodies=2,sweep=none,pathogens=1', /100\.0% of the bits of its own pathogens/],
   ['lymph-node:steps=5,copies=0', /^No T helper was activated/],
-  ['clonal-search:evaluations=2000', /^Of 64 peaks, in 2,000 evaluations, \S+ kept \d+/],
+  ['clonal-search:evaluations=2000', /^Of 64 peaks, in 2,000 evaluations, \S+ found \d+ and kept \d+;/],
   ['clonal-search:task=digits,generations=0', /learned 0 of the ten digits/],
   ['endocrine-robot:minutes=1,releaseRate=0', /explored (\S+%), \1 and \1 of the floor/],
 ])('%s says what happened', (scenario, expected) => {
   expect(simulate(scenario).conclusion).toMatch(expected);
+});
+
+test('the arms race puts the less harmful of two clearances first', () => {
+  const harms = { a: 0.04, b: 0.002 };
+  const defenders = Object.entries(harms).map(
+    ([variant, harmToSelf]) => new VariantRuns(variant, [{ outcome: { cleared: true, harmToSelf } }]),
+  );
+  expect(findScenario('arms-race').conclude(defenders)).toMatch(/^With b, the virus was cleared; 0\.2%.* With a, /);
+});
+
+test('a run that ends while the virions rise has no peak', () => {
+  expect(simulate('whd-ode:duration=20').runs[0].outcome).toMatchObject({ peakAt: null, peakVirions: null });
 });
 
 test('a stream that is no simulation says how to run it', () => {

@@ -143,6 +143,20 @@ describe('endocrine-robot', () => {
     expect(change('tiredness', 'distanceDriven')).toBeLessThan(-25);
   });
 
+  test('no robot stands still for two minutes', () => {
+    const RECORDS_IN_TWO_MINUTES = 24;
+    for (const { series } of simulate('endocrine-robot:experiment=hormones', { runs: 2 }).runs) {
+      const stretches = series.speed.map((_, end) => series.speed.slice(end, end + RECORDS_IN_TWO_MINUTES));
+      const whole = stretches.filter(({ length }) => length === RECORDS_IN_TWO_MINUTES);
+      expect(Math.min(...whole.map((speeds) => speeds.reduce((a, b) => a + b) / speeds.length))).toBeGreaterThan(0.05);
+    }
+  });
+
+  test('a robot in an empty room needs no escape turn', () => {
+    const { 'no hormone': none } = outcomesOf('endocrine-robot:obstacles=0,minutes=3');
+    expect(none[0].escapes).toBe(0);
+  });
+
   test('the controllers differ in nothing but hormone', () => {
     const { 'no hormone': none, fixed, variable } = outcomesOf('endocrine-robot:releaseRate=0,minutes=2');
     expect([fixed, variable]).toEqual([none, none]);

@@ -66,12 +66,12 @@ function lineChart(chart: SeriesChart, lines: readonly Line[], caption: string):
 
 /** A line for each series of each variant, with a curve for each run. */
 function linesOf(chart: SeriesChart, runs: readonly SimulationRun[]): Line[] {
-  const { x, y } = chart;
+  const { x, y, names = y.map(humanised) } = chart;
   return [...groupBy(runs, (run) => run.variant)].flatMap(([variant, own], place) =>
     y.flatMap((key, series) => {
       const recorded = own.filter((run) => run.series[x] && run.series[key]?.length);
       if (recorded.length === 0) return [];
-      const parts = variant === undefined ? [humanised(key)] : y.length > 1 ? [variant, humanised(key)] : [variant];
+      const parts = variant === undefined ? [names[series]] : y.length > 1 ? [variant, names[series]] : [variant];
       const curves = recorded.map((run) => curveOf(chart, key, run));
       return { name: parts.join(': '), colour: colourAt(place * y.length + series), curves };
     }),

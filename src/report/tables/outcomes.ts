@@ -2,7 +2,8 @@ import { mean, variance } from '../../core/arrays.js';
 import { groupBy } from '../../core/group.js';
 import type { OutcomeValue, Simulation, SimulationRun } from '../../simulation/result.js';
 import type { PrintedCell, PrintedTable } from '../document.js';
-import { counted, humanised, listed, numberFigure, numberText } from '../phrases.js';
+import { counted, listed, numberFigure, numberText } from '../phrases.js';
+import { outcomeName } from '../simulation-terms.js';
 
 type Scalar = number | string | boolean | null;
 
@@ -10,7 +11,8 @@ type Scalar = number | string | boolean | null;
 const LONGEST_LIST = 12;
 
 /** A row for each outcome and a column for each variant. */
-export function outcomeTable({ runs, units = {} }: Simulation): PrintedTable {
+export function outcomeTable(simulation: Simulation): PrintedTable {
+  const { runs, units = {} } = simulation;
   const variants = [...groupBy(runs, (run) => run.variant)];
   const outcomes = variants.map(([, own]) => collectOutcomes(own));
   const names = [...new Set(outcomes.flatMap((outcome) => [...outcome.keys()]))];
@@ -20,7 +22,7 @@ export function outcomeTable({ runs, units = {} }: Simulation): PrintedTable {
     const samples = outcomes.map((outcome) => outcome.get(name) ?? []);
     const unit = units[name.split('.')[0]];
     return [
-      humanised(name) + (unit ? ` (${unit})` : ''),
+      outcomeName(simulation, name) + (unit ? ` (${unit})` : ''),
       ...samples.map(summaryCell),
       ...(showsRange ? rangeCells(samples[0]) : []),
     ];

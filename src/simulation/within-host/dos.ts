@@ -137,6 +137,7 @@ export const whdDos = defineScenario({
     malwareShare: ['Live malware at the end', 'Programs with a harmful segment that were not neutralized.'],
     commonestProgram: ['Commonest program at the end', 'Its two segments of four bits; 0010 and 0011 are harmful.'],
   },
+  glossary: { Label: "A program's mark of origin. It turns foreign when the program turns harmful." },
   units: { triggeredAt: 'generation', detectedAt: 'generation', malwareShare: 'share' },
   conclude: (variants) =>
     variants
