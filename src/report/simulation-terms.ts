@@ -1,21 +1,25 @@
 /** The words for a simulation's outcomes, parameters and concepts. They come from its scenario, and are not stored. */
 import { MODELS } from '../models/registry.js';
-import { findScenario } from '../simulation/catalog.js';
+import { SCENARIOS } from '../simulation/catalog.js';
 import { SIMULATION_TERMS } from '../simulation/glossary.js';
 import type { Simulation } from '../simulation/result.js';
+import type { Scenario } from '../simulation/scenario.js';
 import type { Term } from './html/parts.js';
 import { humanised, sentence } from './phrases.js';
 
+const wordsOf = (scenario: string): Pick<Scenario, 'outcomes' | 'glossary' | 'params'> =>
+  SCENARIOS.find(({ name }) => name === scenario) ?? { outcomes: {}, params: {} };
+
 /** `key` is an outcome's flat key, such as `memory.3`. */
 export function outcomeName({ scenario }: Simulation, key: string): string {
-  const { outcomes } = findScenario(scenario);
+  const { outcomes } = wordsOf(scenario);
   const [, stem = key, number = ''] = /^(.*?)(\d+)$/.exec(key) ?? [];
   return (outcomes[key] ?? outcomes[`${stem}*`])?.[0].replace('*', number) ?? humanised(key);
 }
 
 /** The glossary of a page that shows `text`: its outcomes, its parameters, then the concepts that any of these name. */
 export function simulationTerms({ scenario, params, runs }: Simulation, text: string): Term[] {
-  const { outcomes, glossary, params: schema } = findScenario(scenario);
+  const { outcomes, glossary, params: schema } = wordsOf(scenario);
   const defenders = new Set(runs.map(({ variant }) => variant?.split(':')[0]));
   const explained = [
     ...Object.values(outcomes)

@@ -1,6 +1,7 @@
 import type { Simulation } from '../../simulation/result.js';
 import type { DrawnChart } from '../charts/chart.js';
 import { paramsText, sentence } from '../phrases.js';
+import { simulationTerms } from '../simulation-terms.js';
 import { outcomeTable } from '../tables/outcomes.js';
 import { Figures, FileLinks, Notes, renderPage } from './parts.js';
 import { TableView } from './table-view.js';
@@ -26,5 +27,7 @@ export function simulationPage(simulation: Simulation, charts: readonly DrawnCha
       <Notes notes={[`${seeds}. Parameters: ${paramsText(params) || 'none'}.`, `Source: ${sentence(citation)}`]} />
     </>
   );
-  return renderPage(scenario, [{ id: 'simulation', name: scenario, content }]);
+  return renderPage(scenario, [{ id: 'simulation', name: scenario, content }], (text) =>
+    simulationTerms(simulation, text),
+  );
 }

@@ -57,10 +57,11 @@ const BUMP_ENDS = 0.05;
 const EYE_REACH = 1;
 
 /**
- * A reactive controller can settle where its pulls cancel, as in a corner. The usual remedy is an escape reflex: a robot
- * that has not moved by its own radius in this time turns away on the spot. Every controller has it.
+ * A reactive controller can stall where its pulls cancel, or circle in a pocket. The usual remedy is an escape reflex,
+ * which every controller has: a robot that has for a while met only squares that it remembers turns away on the spot.
  */
-const STEPS_TO_NOTICE = 5 * STEPS_A_SECOND;
+const STEPS_TO_NOTICE = 10 * STEPS_A_SECOND;
+const STEPS_REMEMBERED = 60 * STEPS_A_SECOND;
 const TURN_A_STEP = TOP_SPEED / RADIUS / STEPS_A_SECOND;
 
 /** The next hormone levels. */
@@ -83,7 +84,8 @@ function explore(room: Room, glands: Glands, { minutes, sonarNoise }: Params<typ
   let place: Place = START;
   let heading = random.between(0, 2 * Math.PI);
   let [hormones, collisions, speed, isBumping] = [NO_HORMONES, 0, 0, false];
-  let [anchor, anchoredAt, turnLeft, escapes] = [place, 0, 0, 0];
+  let [headwayAt, turnLeft, escapes] = [0, 0, 0];
+  const visitedAt = new Map<number, number>();
 
   function listen(angle: number): number {
     const reading = room.echo(place, heading + angle) - RADIUS + sonarNoise * random.gaussian();
@@ -100,9 +102,10 @@ function explore(room: Room, glands: Glands, { minutes, sonarNoise }: Params<typ
     const eyes = { left: look(Math.PI / 4), right: look(-Math.PI / 4) };
     const senses = { sonars: SONARS.map(listen), eyes, effort: speed / TOP_SPEED };
     hormones = glands(hormones, senses);
-    if (turnLeft > 0 || Math.hypot(place.x - anchor.x, place.y - anchor.y) > RADIUS)
-      [anchor, anchoredAt] = [place, step];
-    else if (step - anchoredAt >= STEPS_TO_NOTICE) {
+    const sinceVisit = step - (visitedAt.get(room.squareOf(place)) ?? -Infinity);
+    visitedAt.set(room.squareOf(place), step);
+    if (turnLeft > 0 || sinceVisit > STEPS_REMEMBERED) headwayAt = step;
+    else if (step - headwayAt >= STEPS_TO_NOTICE) {
       turnLeft = random.between(Math.PI / 2, (3 * Math.PI) / 2);
       escapes++;
     }
@@ -196,7 +199,10 @@ export const endocrineRobot = defineScenario({
     meanClearance: ['Mean clearance', "The distance from the robot's edge to the nearest wall or obstacle."],
     leastClearance: ['Least clearance', 'The closest approach of the run.'],
     collisions: ['Collisions', 'Scraping along a wall counts once.'],
-    escapes: ['Escape turns', 'Times that the robot made no headway for five seconds, and turned away on the spot.'],
+    escapes: [
+      'Escape turns',
+      'Times that the robot turned on the spot, after ten seconds on squares of the last minute.',
+    ],
     areaExplored: ['Area explored', 'Squares of half a metre that the robot entered.'],
     distanceDriven: ['Distance driven', 'The length of its path.'],
     meanBrightness: ['Mean brightness', 'Of the floor under the robot, which greys from black, 0, to white, 1.'],

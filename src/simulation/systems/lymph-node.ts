@@ -156,7 +156,7 @@ export const lymphNode = defineScenario({
       title: 'T helpers activated so far',
       ...STEPS,
       y: ['activated', 'alsoOnRepeat', 'alsoByAnother'],
-      names: ['activated', 'also when the antigen is repeated', 'also by another antigen'],
+      names: ['activated', 'also on a repeat', 'also by another antigen'],
       yTitle: 'T helpers for each antigen',
     },
   ],
