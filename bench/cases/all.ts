@@ -1,6 +1,7 @@
 import type { Case, PeerCase } from '../case.js';
 import { COMMAND_TABLE } from './commands.js';
 import { DEFAULT_CASES } from './defaults.js';
+import { GIT_CASES } from './git.js';
 import { LARGE_CASES } from './large.js';
 import { MODEL_TABLES } from './models.js';
 import { NEGSEL_CASES } from './negsel.js';
@@ -31,5 +32,6 @@ export const CASES: Case[] = [
   ...SPARSE_CASES,
   ...CATEGORY_CASES,
   ...RUN_CASES,
+  ...GIT_CASES,
   ...SCALING_TABLES.flatMap(({ cases }) => cases),
 ];

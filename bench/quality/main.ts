@@ -10,7 +10,10 @@ const chosen = all.filter(({ name }) => options.only?.test(name) ?? true);
 
 if (options.list) {
   console.log(chosen.map(({ name, page }) => `${name} (${page})`).join('\n'));
-} else if (chosen.length === 0 || !process.env.AISBENCH_REFERENCE_DIR) {
+} else if (
+  chosen.length === 0 ||
+  (!process.env.AISBENCH_REFERENCE_DIR && !chosen.every(({ standsAlone }) => standsAlone))
+) {
   console.error(
     chosen.length === 0
       ? `No section matches ${options.only}. --list names them.`

@@ -6,6 +6,8 @@ export interface Section {
   name: string;
   /** The page that shows the figures. */
   page: string;
+  /** Set where it needs no reference folder. */
+  standsAlone?: boolean;
   /** Prints its tables as it goes. */
   measure(): Promise<void>;
 }

@@ -21,10 +21,20 @@ if (require('node:worker_threads').isMainThread && !process.send) {
     if (existsSync(`/proc/${this.pid}`)) childKibibytes += peakKibibytes(this.pid);
     return kill.call(this, signal);
   };
+  // git ends by itself, so its peak is read while it runs. Only one runs at a time.
+  let gitKibibytes = 0;
+  const { spawn } = ChildProcess.prototype;
+  ChildProcess.prototype.spawn = function (options) {
+    if (hasProc && options.file === 'git') {
+      const timer = setInterval(() => (gitKibibytes = Math.max(gitKibibytes, peakKibibytes(this.pid))), 50);
+      this.on('exit', () => clearInterval(timer)).on('error', () => clearInterval(timer));
+    }
+    return spawn.call(this, options);
+  };
   process.on('exit', () => {
     const { user, system } = process.cpuUsage();
     const seconds = (user + system) / 1e6 + (hasProc ? childSeconds() : 0);
-    const kibibytes = hasProc ? peakKibibytes('self') + childKibibytes : process.resourceUsage().maxRSS;
+    const kibibytes = hasProc ? peakKibibytes('self') + childKibibytes + gitKibibytes : process.resourceUsage().maxRSS;
     writeSync(3, JSON.stringify({ seconds, peakBytes: 1024 * kibibytes }));
   });
 }

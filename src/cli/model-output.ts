@@ -16,13 +16,18 @@ export const addModelOutput = (command: Command): Command =>
     .requiredOption('-o, --output <file>', 'the model file to write')
     .option('--force', 'replace a file that is not a model');
 
-/** A slip such as `-o data.csv` must not cost the data. */
-export function checkModelOutput({ output, force }: ModelOutput): void {
-  if (output === '-') throw new UserError('A model is written to a file, not to standard output. Give -o a file name.');
+export function checkModelOutput(flags: ModelOutput): void {
+  if (flags.output === '-')
+    throw new UserError('A model is written to a file, not to standard output. Give -o a file name.');
+  checkOutputFile(flags, 'a model file', () => isStoredAs(MODEL_FORMAT, flags.output));
+}
+
+/** A slip such as `-o data.csv` must not cost the data: only a file of the `kind` that is written gives way. */
+export function checkOutputFile({ output, force }: ModelOutput, kind: string, isOfKind: () => boolean): void {
   if (!existsSync(dirname(output)))
     throw new UserError(`Cannot write ${output}: there is no folder ${dirname(output)}.`);
   checkReplaceable(output);
   // An empty file, as from mktemp, holds nothing to lose.
-  if (force || !existsSync(output) || statSync(output).size === 0 || isStoredAs(MODEL_FORMAT, output)) return;
-  throw new UserError(`${output} exists and is not a model file. Choose another name, or pass --force.`);
+  if (force || !existsSync(output) || statSync(output).size === 0 || isOfKind()) return;
+  throw new UserError(`${output} exists and is not ${kind}. Choose another name, or pass --force.`);
 }

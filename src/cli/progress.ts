@@ -13,22 +13,27 @@ function durationText(milliseconds: number): string {
 }
 
 /** The time left assumes that the remaining jobs are like those that this run has done. */
-export function progressText({ done, total, current }: Progress, doneAtStart: number, elapsed: number): string {
+export function progressText(
+  { done, total, unit = 'jobs', current }: Progress,
+  doneAtStart: number,
+  elapsed: number,
+): string {
   const isKnown = done > doneAtStart && elapsed >= SHORTEST_ESTIMATE;
   const left = isKnown ? `, about ${durationText((elapsed * (total - done)) / (done - doneAtStart))} left` : '';
-  return `${done}/${total} jobs in ${durationText(elapsed)}${left}: ${current}`;
+  return `${done}/${total} ${unit} in ${durationText(elapsed)}${left}: ${current}`;
 }
 
 /** One line that rewrites itself in a terminal, and a line now and then where there is none. */
 export function startProgress(): { update(progress: Progress): void; stop(): void } {
   const { stderr } = process;
   const interval = stderr.isTTY ? REDRAW : LOG;
-  const started = performance.now();
+  let started = performance.now();
   let [first, latest]: Progress[] = [];
   let shownAt = started;
+  let isShown = false;
   const show = () => {
     if (!latest || performance.now() - shownAt < interval) return;
-    shownAt = performance.now();
+    [shownAt, isShown] = [performance.now(), true];
     const text = progressText(latest, first.done, shownAt - started);
     // Wrapping is off for this line alone, so that it stays one line, and Ctrl-C leaves nothing to restore.
     if (stderr.isTTY) stderr.write(`\r\x1b[K\x1b[?7l${plainText(text).replaceAll('\n', ' ')}\x1b[?7h`);
@@ -37,14 +42,16 @@ export function startProgress(): { update(progress: Progress): void; stop(): voi
   const timer = setInterval(show, REDRAW).unref();
   return {
     update(progress) {
-      first ??= progress;
+      // Each stage of the work has its own count and its own estimate.
+      if (progress.unit !== first?.unit || progress.total !== first?.total)
+        [first, started] = [progress, performance.now()];
       latest = progress;
       // Jobs in this process keep the timer from firing.
       show();
     },
     stop() {
       clearInterval(timer);
-      if (stderr.isTTY && shownAt > started) stderr.write('\r\x1b[K');
+      if (stderr.isTTY && isShown) stderr.write('\r\x1b[K');
     },
   };
 }

@@ -24,7 +24,12 @@ const tableOptions = (): Option[] => [
   columnsOption('--keep <columns>', 'columns to keep although they look like identifiers, dates or the target'),
   new Option('--group <column>', 'column whose values keep rows together in folds'),
   new Option('--time <column>', 'column that orders the rows, so that folds train on the past'),
-  new Option('--effort <column>', 'cost of reading a module (default: its lines of code)'),
+  new Option('--gap <length>', 'with --time, how late labels arrive, such as 90d; folds train only on those known'),
+  new Option('--window <length>', 'with --time, train only on this stretch of the latest known rows, such as 2y'),
+  new Option(
+    '--effort <columns>',
+    'cost of reading a module: a column, or a sum such as la+ld (default: its lines of code)',
+  ),
   columnsOption('--nominal <columns>', 'columns to read as categories'),
   repeatableOption('--missing <text>', 'one more value that means "missing"'),
   repeatableOption('--not-missing <text>', 'a word such as NA that is a class or a category here'),

@@ -9,11 +9,22 @@ export interface Grouping {
   groups?: Int32Array;
   /** Larger is later. With this, a held-out row is always later than the rows trained on. */
   times?: Float64Array;
+  timing?: Timing;
+}
+
+/** Which earlier rows may be trained on, in the unit of `times`. */
+export interface Timing {
+  /** How long after a row's time its label becomes known. Until then, the row is not trained on. */
+  gap?: number;
+  /** The length of the sliding window, which ends at the latest row whose label is known. */
+  window?: number;
+  /** As in "a gap of 180 days". */
+  description: string;
 }
 
 /** The grouping of the given rows, of `count` in all. A row that is given several times makes a group. */
-export function selectGrouping({ groups, times }: Grouping, count: number, rows: ArrayLike<number>): Grouping {
-  return { groups: groups ? gather(groups, rows) : drawsOf(rows, count), times: times && gather(times, rows) };
+export function selectGrouping({ groups, times, timing }: Grouping, count: number, rows: ArrayLike<number>): Grouping {
+  return { groups: groups ? gather(groups, rows) : drawsOf(rows, count), times: times && gather(times, rows), timing };
 }
 
 function drawsOf(rows: ArrayLike<number>, count: number): Int32Array | undefined {

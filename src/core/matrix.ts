@@ -35,8 +35,8 @@ export interface TrainingMatrix extends LabelledMatrix {
 
 export function selectMatrix(matrix: FeatureMatrix, rows: ArrayLike<number>): FeatureMatrix {
   const { width, values, levels, names } = matrix;
-  const { groups, times } = selectGrouping(matrix, matrix.rows, rows);
-  return { rows: rows.length, width, values: gather(values, rows, width), levels, names, groups, times };
+  const { groups, times, timing } = selectGrouping(matrix, matrix.rows, rows);
+  return { rows: rows.length, width, values: gather(values, rows, width), levels, names, groups, times, timing };
 }
 
 /** A class may be absent from the rows selected. */
@@ -51,8 +51,8 @@ export function labelMatrix(
   positive: number,
 ): LabelledMatrix {
   // Spelled out: V8 gives each object that extends a spread a class of its own, and compiles the algorithm again for it.
-  const { rows, width, values, levels, names, groups, times } = matrix;
-  return { rows, width, values, levels, names, groups, times, labels, classCount, positive };
+  const { rows, width, values, levels, names, groups, times, timing } = matrix;
+  return { rows, width, values, levels, names, groups, times, timing, labels, classCount, positive };
 }
 
 export const SCALINGS = ['minmax', 'standard', 'rank', 'log', 'asinh', 'none'] as const;

@@ -7,7 +7,10 @@ export type Column = {
   /** The user's own values for "missing". */
   missing?: readonly string[];
 } & (
-  | { type: 'numeric' /** Set where the user names it as the cost of reading a module. */; isSize?: boolean }
+  | {
+      type: 'numeric' /** Set where the user names it as the cost of reading a module, or a part of that. */;
+      isSize?: boolean;
+    }
   | { type: 'nominal'; categories: string[] }
 );
 
@@ -34,6 +37,8 @@ export interface Target {
 
 export interface LabelledFeatures extends Features, Shareable {
   target: Target;
+  /** Each row's cost of reading, where the user named it. Otherwise that is the size column, if there is one. */
+  effort?: Float64Array;
 }
 
 /** A labelled data set, as read from a file or the catalog. */
@@ -59,14 +64,14 @@ export interface Table extends LabelledFeatures {
 
 export function selectFeatures(data: Features, rows: ArrayLike<number>): Features {
   const { columns, values } = data;
-  const { groups, times } = selectGrouping(data, data.rows, rows);
-  return { columns, rows: rows.length, values: gather(values, rows, columns.length), groups, times };
+  const { groups, times, timing } = selectGrouping(data, data.rows, rows);
+  return { columns, rows: rows.length, values: gather(values, rows, columns.length), groups, times, timing };
 }
 
 export function selectRows(data: LabelledFeatures, rows: ArrayLike<number>): LabelledFeatures {
-  const { columns, values, groups, times } = selectFeatures(data, rows);
+  const { columns, values, groups, times, timing } = selectFeatures(data, rows);
   const target = { ...data.target, labels: gather(data.target.labels, rows) };
-  return { columns, rows: rows.length, values, groups, times, target };
+  return { columns, rows: rows.length, values, groups, times, timing, target };
 }
 
 const SIZE_NAMES = (
@@ -79,4 +84,10 @@ export function findSizeColumn(columns: readonly { name: string; type?: string; 
   const named = columns.findIndex(({ isSize }) => isSize);
   const plain = columns.map(({ name, type }) => (type === 'nominal' ? '' : name.toLowerCase().replace(/[^a-z]/g, '')));
   return [named, ...SIZE_NAMES.map((name) => plain.indexOf(name))].find((index) => index >= 0) ?? -1;
+}
+
+/** The columns whose sum is a module's size: several where the user gave a sum. */
+export function findSizeColumns(columns: readonly Column[]): number[] {
+  const named = columns.flatMap((column, index) => ('isSize' in column ? index : []));
+  return named.length > 0 ? named : [findSizeColumn(columns)].filter((index) => index >= 0);
 }

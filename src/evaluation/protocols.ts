@@ -1,4 +1,4 @@
-import { countEach, range } from '../core/arrays.js';
+import { countEach, gather, range } from '../core/arrays.js';
 import { UnsuitableData, UserError } from '../core/errors.js';
 import { membersOfGroups, numberByAppearance } from '../core/grouping.js';
 import { checkLimit, LIMITS } from '../core/limits.js';
@@ -10,9 +10,12 @@ import {
   bootstrapSplit,
   countUnits,
   dealFolds,
+  earliestOf,
   type Folds,
   holdoutSplit,
   lacksPast,
+  rowsInWindow,
+  rowsKnownAt,
   type Split,
   type Splittable,
   splitBy,
@@ -88,6 +91,8 @@ export interface SplitPlan {
 }
 
 const MOST_LEAVE_OUT_SPLITS = 100_000;
+const GAP_TOO_LONG =
+  'With this gap, no label is known by the time of the test rows, which leaves none to train on. It takes a longer history or a shorter --gap.';
 
 /** A table as the splitter sees it, and the folds last dealt, which the next job most likely shares. */
 const prepared = new WeakMap<SplittableTable, { data: Splittable; folds?: Folds; foldsKey?: string }>();
@@ -95,9 +100,9 @@ const prepared = new WeakMap<SplittableTable, { data: Splittable; folds?: Folds;
 function prepare(table: SplittableTable) {
   let known = prepared.get(table);
   if (!known) {
-    const { rows, groups, times } = groupCopiedRows(table);
+    const { rows, groups, times, timing } = groupCopiedRows(table);
     // Classes are sorted by name, and a split should not change when one is renamed or translated.
-    known = { data: { rows, groups, times, labels: numberByAppearance(table.target.labels).numbers } };
+    known = { data: { rows, groups, times, timing, labels: numberByAppearance(table.target.labels).numbers } };
     prepared.set(table, known);
   }
   return known;
@@ -129,8 +134,12 @@ export function makeSplit(table: SplittableTable, recipe: SplitRecipe, seed: num
       const test = new Set(recipe.test);
       return splitBy(table.rows, (row) => test.has(row));
     }
-    case 'fixed':
-      return splitBy(table.rows, (row) => table.folds?.[row] === recipe.fold);
+    case 'fixed': {
+      const { folds, times, timing } = table;
+      const { train, test } = splitBy(table.rows, (row) => folds?.[row] === recipe.fold);
+      if (!times || !timing?.gap) return { train: rowsInWindow(table, train), test };
+      return { train: rowsKnownAt(earliestOf(gather(times, test)), times, timing, train), test };
+    }
   }
 }
 
@@ -152,24 +161,27 @@ export async function planSplits(table: SplittableTable, protocol: Protocol): Pr
   const { train, test } = makeSplit(table, once.recipes[0], 0);
   if (train.length === 0 || test.length === 0) {
     throw new UnsuitableData(
-      `${once.description} of ${table.rows} rows leaves none to ${test.length ? 'train' : 'test'} on.`,
+      table.timing?.gap
+        ? GAP_TOO_LONG
+        : `${once.description} of ${table.rows} rows leaves none to ${test.length ? 'train' : 'test'} on.`,
     );
   }
   if (table.times && table.groups && !table.folds) checkPast(table, once.recipes[once.recipes.length - 1]);
+  const description = once.description + (table.timing ? `, with ${table.timing.description}` : '');
   const copies = table.folds || table.groups ? 0 : table.rows - countUnits(prepare(table).data);
   const copiesNote = `Copies of a row are held out together with it: this table has ${copies}.`;
   return {
     recipes: Array.from({ length: repeats }, (_, repeat) =>
       once.recipes.map((recipe) => ({ ...recipe, repeat })),
     ).flat(),
-    description: repeats > 1 ? `${once.description}, ${repeats} repeats` : once.description,
+    description: repeats > 1 ? `${description}, ${repeats} repeats` : description,
     poolsPredictions: once.poolsPredictions ?? false,
     notes: [...(once.notes ?? []), ...(copies > 0 ? [copiesNote] : [])],
   };
 }
 
 function checkPast(table: SplittableTable, latest: SplitRecipe): void {
-  const split = makeSplit(table, latest, 0);
+  const split = makeSplit({ ...table, timing: undefined }, latest, 0);
   if (!lacksPast(table.rows, split)) return;
   throw new UnsuitableData(
     `The groups begin at about the same time, which leaves at most ${split.train.length} of ${table.rows} rows to train on. ` +
@@ -265,6 +277,8 @@ function planForwardFolds(table: SplittableTable, asked: number | undefined): On
   const { data } = prepare(table);
   const made = dealFolds(data, count, new Random());
   if (made.count === 0) {
+    if (dealFolds({ ...data, timing: undefined }, count, new Random()).count > 0)
+      throw new UnsuitableData(GAP_TOO_LONG);
     throw new UserError(
       `Every ${table.groups ? 'group begins at' : 'row has'} the same time, which leaves no past to train on.`,
     );
@@ -275,8 +289,16 @@ function planForwardFolds(table: SplittableTable, asked: number | undefined): On
     recipes: Array.from({ length: made.count }, (_, fold) => ({ type: 'folds', count, repeat: 0, fold })),
     description: `${made.count} ${made.count > 1 ? 'folds' : 'fold'} in time order${table.groups ? ', by group' : ''}, trained on the past`,
     poolsPredictions: made.count >= countUnits(data) - 1,
-    notes: [...fewer, `The earliest ${made.split(0).train.length} rows are only trained on.`],
+    notes: [
+      ...fewer,
+      `The earliest ${countEarlier(table.times ?? new Float64Array(), made.split(0))} rows are only trained on.`,
+    ],
   };
+}
+
+function countEarlier(times: Float64Array, { test }: Split): number {
+  const start = earliestOf(gather(times, test));
+  return times.filter((time) => time < start).length;
 }
 
 function planFolds(table: SplittableTable, asked: number | undefined): OneRepeat {

@@ -1,6 +1,6 @@
 /** The one splitter, for outer folds, searches, thresholds and whatever a model holds out for itself. */
 import { concatenate, countClasses, countEach, positionsOfEach, range } from '../core/arrays.js';
-import { type Grouping, membersOfGroups, numberByAppearance } from '../core/grouping.js';
+import { type Grouping, membersOfGroups, numberByAppearance, type Timing } from '../core/grouping.js';
 import type { Random } from '../core/random.js';
 
 /** Row numbers to fit on and to test on. */
@@ -49,14 +49,16 @@ export function foldSplits(data: Splittable, count: number, random: Random): Spl
 }
 
 /**
- * Folds for a search or a threshold, with those that are most like the final fit first. Rows whose times leave no past to
- * train on are still held out, as if they had none.
+ * Folds for a search or a threshold, with those that are most like the final fit first. Where the times leave too little
+ * past to train on, the folds ignore them. A gap is never ignored, so there may be no folds at all.
  */
 export function innerSplits(data: Splittable, count: number, random: Random): Split[] {
   const splits = foldSplits(data, count, random);
   if (!data.times) return splits;
+  const { times, timing } = data;
+  const keepsGap = timing?.gap && times.some((time) => time !== times[0]);
   const hasPast = splits.length > 0 && !lacksPast(data.rows, splits[splits.length - 1]);
-  return hasPast ? splits.reverse() : foldSplits({ ...data, times: undefined }, count, random);
+  return hasPast || keepsGap ? splits.reverse() : foldSplits({ ...data, times: undefined }, count, random);
 }
 
 /** Whether the latest split in time trains on under a fifth of the untested rows, as when groups run side by side. */
@@ -69,9 +71,13 @@ export interface Folds {
 
 /** Like `foldSplits`, making each split only when asked. */
 export function dealFolds(data: Splittable, asked: number, random: Random): Folds {
-  if (data.times) {
-    const shares = Array.from({ length: asked }, (_, fold) => (fold + 1) / (asked + 1));
-    return forwardFolds(data.times, data.groups, shares);
+  const { times, timing } = data;
+  if (times) {
+    // No label is known within one gap of the start, so the folds share out the rows after that.
+    const firstKnown = earliestOf(times) + (timing?.gap ?? 0);
+    const early = times.filter((time) => time < firstKnown).length / times.length;
+    const shares = Array.from({ length: asked }, (_, fold) => early + ((1 - early) * (fold + 1)) / (asked + 1));
+    return forwardFolds(times, data, shares);
   }
   const count = Math.min(asked, countUnits(data));
   const folds = data.groups ? groupedFolds(data, data.groups, count, random) : stratifiedFolds(data, count, random);
@@ -122,9 +128,9 @@ function groupedFolds(data: Splittable, groups: Int32Array, count: number, rando
 
 /**
  * Cuts time where the given shares of the rows have passed, never between equal times. A fold tests the groups that
- * begin between one cut and the next, and trains on all that came before the cut.
+ * begin between one cut and the next, and trains on what was known at the cut (forward chaining).
  */
-function forwardFolds(times: Float64Array, groups: Int32Array | undefined, shares: readonly number[]): Folds {
+function forwardFolds(times: Float64Array, { groups, timing }: Grouping, shares: readonly number[]): Folds {
   const starts = times.slice();
   for (const rows of groups ? membersOfGroups(groups) : []) {
     const start = rows.reduce((earliest, row) => Math.min(earliest, times[row]), Number.POSITIVE_INFINITY);
@@ -135,18 +141,42 @@ function forwardFolds(times: Float64Array, groups: Int32Array | undefined, share
   const places = shares.map((share) =>
     Math.min(sorted.length - 1, Math.max(second, Math.round(share * sorted.length))),
   );
-  const cuts = second < 0 ? [] : [...new Set(places.map((place) => sorted[place]))];
+  const cuts = [...new Set(places.map((place) => sorted[place]))].filter((cut) => isKnownAt(cut, sorted[0], timing));
   const rows = range(times.length);
   return {
     count: cuts.length,
     split(fold) {
       const [from, to = Number.POSITIVE_INFINITY] = cuts.slice(fold);
       return {
-        train: rows.filter((row) => times[row] < from),
+        train: rowsKnownAt(from, times, timing, rows),
         test: rows.filter((row) => starts[row] >= from && starts[row] < to),
       };
     },
   };
+}
+
+export const earliestOf = (times: Float64Array): number => times.reduce((a, b) => Math.min(a, b), Infinity);
+
+/** Whether a model that is fitted at the time `now` has the label of a row from `time`. */
+export const isKnownAt = (now: number, time: number, timing?: Timing): boolean =>
+  time < now && time + (timing?.gap ?? 0) <= now;
+
+/** Those of `rows` that a model fitted at the time `now` trains on: labelled by then, and in the sliding window. */
+export function rowsKnownAt(
+  now: number,
+  times: Float64Array,
+  timing: Timing | undefined,
+  rows: Int32Array,
+): Int32Array {
+  const known = rows.filter((row) => isKnownAt(now, times[row], timing));
+  return rowsInWindow({ times, timing }, known);
+}
+
+/** Those of `rows` that lie within the sliding window of the latest of them. */
+export function rowsInWindow({ times, timing }: Grouping, rows: Int32Array): Int32Array {
+  if (!times || timing?.window === undefined) return rows;
+  const start = rows.reduce((latest, row) => Math.max(latest, times[row]), -Infinity) - timing.window;
+  return rows.filter((row) => times[row] > start);
 }
 
 /**
@@ -155,7 +185,7 @@ function forwardFolds(times: Float64Array, groups: Int32Array | undefined, share
  */
 export function holdoutSplit(data: Splittable, share: number, random: Random): Split {
   if (data.times) {
-    const folds = forwardFolds(data.times, data.groups, [1 - share]);
+    const folds = forwardFolds(data.times, data, [1 - share]);
     return folds.count > 0 ? folds.split(0) : splitBy(data.rows, () => false);
   }
   const labels = labelsOf(data);

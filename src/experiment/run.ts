@@ -19,6 +19,8 @@ export interface RunOptions extends ScheduleOptions {
 export interface Progress {
   done: number;
   total: number;
+  /** What is counted, if not jobs. */
+  unit?: string;
   /** The data set and model of the first job that is not done. */
   current: string;
 }

@@ -8,6 +8,7 @@ import type { Clustering } from '../models/network/clustering.js';
 import { withoutUndrawn } from '../report/charts/undrawn.js';
 import type { OutputFormat } from '../report/document.js';
 import { FIXED_PATHS, simulationFiles, studyFiles, VARYING_PATHS } from '../report/files.js';
+import type { MappedRanking } from '../report/risk/ranking.js';
 import type { StudyView } from '../report/study.js';
 import { MistakeList } from '../report/tables/mistake-list.js';
 import type { Simulation } from '../simulation/result.js';
@@ -24,7 +25,7 @@ import { pack, unpack } from '../storage/stored.js';
 import type { Revision } from './revise-study.js';
 
 /** What `study.json` holds. */
-type StoredStudy = { study: Study } | { simulation: Simulation } | { clustering: Clustering };
+type StoredStudy = { study: Study } | { simulation: Simulation } | { clustering: Clustering } | { risk: MappedRanking };
 
 export interface Report {
   files(): Promise<OutputFile[]>;
@@ -94,6 +95,12 @@ function reportOf(stored: StoredStudy, mistakes?: MistakeList): Report {
     return {
       files: () => simulationFiles(stored.simulation),
       format: async (format) => (await import('../report/simulation.js')).formatSimulation(stored.simulation, format),
+    };
+  }
+  if ('risk' in stored) {
+    return {
+      files: async () => (await import('../report/risk/files.js')).rankingFiles(stored.risk),
+      format: async (format) => (await import('../report/risk/text.js')).formatRanking(stored.risk, format),
     };
   }
   return {

@@ -115,7 +115,7 @@ function stepNamed(name: string): Step {
 function asMatrix(
   { levels, names }: Preprocessing,
   { rows, width, values }: RowMajor,
-  { groups, times }: Grouping,
+  { groups, times, timing }: Grouping,
 ): FeatureMatrix {
-  return { rows, width, values, levels, names, groups, times };
+  return { rows, width, values, levels, names, groups, times, timing };
 }

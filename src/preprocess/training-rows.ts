@@ -1,5 +1,5 @@
 import { gather, range } from '../core/arrays.js';
-import { selectGrouping } from '../core/grouping.js';
+import { selectGrouping, type Timing } from '../core/grouping.js';
 import type { Column, Features } from '../core/table.js';
 import { type ColumnSummary, summariseColumns } from '../kernels/columns.js';
 import type { RowMajor, Step, StepInput, Supervision } from './steps/step.js';
@@ -12,6 +12,7 @@ export class TrainingRows implements StepInput {
   readonly random?: Supervision['random'];
   readonly groups?: Int32Array;
   readonly times?: Float64Array;
+  readonly timing?: Timing;
   columns: readonly Column[];
   private source: RowMajor;
   private isCopied = false;
@@ -30,7 +31,7 @@ export class TrainingRows implements StepInput {
     this.columns = data.columns;
     this.source = { rows: data.rows, width: data.columns.length, values: data.values };
     this.buffer = new Float64Array(this.rows);
-    ({ groups: this.groups, times: this.times } = selectGrouping(data, data.rows, places));
+    ({ groups: this.groups, times: this.times, timing: this.timing } = selectGrouping(data, data.rows, places));
   }
 
   readColumn(column: number): Float64Array {

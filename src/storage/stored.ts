@@ -98,7 +98,13 @@ const OPENING_BYTES = 200;
 
 /** Whether a file opens as `pack` opens one of this format, in any version. Only its start is read. */
 export function isStoredAs({ format }: StoredFormat, path: string): boolean {
-  if (!statSync(path).isFile()) return false;
+  const opening = /^\s*\{\s*"format":\s*"([^"]*)",\s*"version":\s*\d+,\s*"sha256":\s*"[\da-f]{64}",\s*"data":/;
+  return opening.exec(openingOf(path))?.[1] === format;
+}
+
+/** The first bytes of an ordinary file, as text. */
+export function openingOf(path: string): string {
+  if (!statSync(path).isFile()) return '';
   const start = Buffer.alloc(OPENING_BYTES);
   const file = openSync(path, 'r');
   try {
@@ -106,6 +112,5 @@ export function isStoredAs({ format }: StoredFormat, path: string): boolean {
   } finally {
     closeSync(file);
   }
-  const opening = /^\s*\{\s*"format":\s*"([^"]*)",\s*"version":\s*\d+,\s*"sha256":\s*"[\da-f]{64}",\s*"data":/;
-  return opening.exec(start.toString())?.[1] === format;
+  return start.toString();
 }

@@ -3,13 +3,13 @@ import { tableName } from '../data/tables/load.js';
 import type { TableOptions } from '../data/tables/options.js';
 import type { CallFields } from '../data/traces/event-fields.js';
 import type { TraceUnit } from '../data/traces/units.js';
-import type { Protocol } from '../evaluation/protocols.js';
+import type { Protocol, SplitPlan } from '../evaluation/protocols.js';
 
 /** A table, a catalog name, a stream file or a scenario; or, with `self`, trace files. */
 export interface DatasetSpec extends TableOptions, CallFields {
   source?: string;
   /** In place of `source`, `test` and `foldsFile`: what a program already holds. */
-  loaded?: { table: Table; test?: Table; folds?: Int32Array };
+  loaded?: { table: Table; test?: Table; folds?: Int32Array; listed?: SplitPlan };
   /** In place of `source`, under `across`: the entries that train and, last, the one that is tested, and their tables. */
   paired?: { specs: DatasetSpec[]; read(): Promise<Table[]> };
   /** What results call it. */

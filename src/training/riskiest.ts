@@ -1,6 +1,7 @@
 /** `predict --top`: the rows most worth a look, out of a table of any length. */
 import { UserError, unknownChoice } from '../core/errors.js';
 import type { Features } from '../core/table.js';
+import { effortNames } from '../data/tables/effort.js';
 import type { Batch } from '../data/tables/load.js';
 import { parseNumber } from '../data/tables/numbers.js';
 import { matchNames, namesOf, quote } from '../data/tables/sheet.js';
@@ -14,13 +15,13 @@ interface Candidate {
 
 /**
  * One batch of the `count` rows of highest risk, highest first, each with its number in the file. With `effort`, the
- * name of a column, risk is divided by that.
+ * name of a column or a sum of them, risk is divided by that.
  */
 export async function* riskiest(
   batches: AsyncIterable<Batch>,
   count: number,
   riskOf: (features: Features) => ArrayLike<number>,
-  effort?: string,
+  effort?: string | string[],
 ): AsyncGenerator<Batch> {
   const [kept, notes]: [Candidate[], string[]] = [[], []];
   const keepBest = () => kept.sort((a, b) => b.risk - a.risk).splice(count);
@@ -57,18 +58,21 @@ export async function* riskiest(
 }
 
 /** An empty or unmeasured module still has to be opened, and costs as much as a line. */
-function costReader({ features, identifiers }: Batch, effort: string | undefined): (row: number) => number {
+function costReader({ features, identifiers }: Batch, effort: string | string[] | undefined): (row: number) => number {
   if (effort === undefined) return () => 1;
   const { columns, values } = features;
   const names = [...namesOf(columns), ...identifiers.names];
-  const [at] = matchNames([effort], names);
-  if (at < 0) throw unknownChoice('column', effort, names);
-  const refusal = () => new UserError(`The effort column ${quote(effort)} must hold numbers.`);
-  if (columns[at]?.type === 'nominal') throw refusal();
-  return (row) => {
-    const text = identifiers.rows[row][at - columns.length];
-    const cost = at < columns.length ? values[row * columns.length + at] : parseNumber(text);
-    if (text && Number.isNaN(cost)) throw refusal();
-    return cost > 0 ? cost : 1;
-  };
+  const parts = effortNames(effort, names).map((name) => {
+    const [at] = matchNames([name], names);
+    if (at < 0) throw unknownChoice('column', name, names);
+    const refusal = () => new UserError(`The effort column ${quote(name)} must hold numbers.`);
+    if (columns[at]?.type === 'nominal') throw refusal();
+    return (row: number) => {
+      const text = identifiers.rows[row][at - columns.length];
+      const cost = at < columns.length ? values[row * columns.length + at] : parseNumber(text);
+      if (text && Number.isNaN(cost)) throw refusal();
+      return Math.max(cost, 0) || 0;
+    };
+  });
+  return (row) => parts.reduce((total, costOf) => total + costOf(row), 0) || 1;
 }

@@ -5,6 +5,7 @@ import { describeTable, loadFeatures, loadTable } from '../data/tables/load.js';
 import type { Classifier } from '../estimators/classifier.js';
 import type { FittedClassifier } from '../estimators/fitted-classifier.js';
 import { type FittedTableDetector, normalRows, type TableDetector } from '../estimators/table-detector.js';
+import { rowsInWindow } from '../evaluation/splits.js';
 import { lineUpOf, widthNotes } from '../tasks/tables/classification.js';
 import type { TableData } from '../tasks/tables/dataset.js';
 import { TABLE_DETECTOR_LINE_UP } from '../tasks/tables/detection.js';
@@ -14,6 +15,8 @@ import { predictTable } from './table-prediction.js';
 import type { Trainer } from './trainer.js';
 
 const tryOut = (model: FittedClassifier | FittedTableDetector) => void model.score([model.columns.map(() => null)]);
+
+const trainingRows = (table: Features): Int32Array => rowsInWindow(table, range(table.rows));
 
 export const classifierTrainer: Trainer<TableData, Classifier, FittedClassifier> = {
   async load(spec) {
@@ -25,7 +28,7 @@ export const classifierTrainer: Trainer<TableData, Classifier, FittedClassifier>
       lineUp: lineUpOf(table, table.target.labels),
     };
   },
-  fit: ({ table }, model, random, sharing) => model.fitRows({ ...table, sharing }, range(table.rows), random),
+  fit: ({ table }, model, random, sharing) => model.fitRows({ ...table, sharing }, trainingRows(table), random),
   notesOn: () => [],
   tryOut,
   predict: (model, source, options) =>
@@ -38,14 +41,14 @@ export const detectorTrainer: Trainer<DetectorData, TableDetector, FittedTableDe
   async load(spec) {
     const { source, options } = tableSourceOf(spec);
     const table = forDetection(await loadFeatures(source, options));
-    const normal = normalRows(table);
+    const normal = normalRows(table, trainingRows(table));
     return {
       data: { kind: 'table-detector', table },
       notes: [describeTable(table), ...table.notes, ...table.cautions, `Training on ${normal.length} rows as normal.`],
       lineUp: { models: TABLE_DETECTOR_LINE_UP },
     };
   },
-  fit: ({ table }, model, random) => model.fitRows(table, range(table.rows), random),
+  fit: ({ table }, model, random) => model.fitRows(table, trainingRows(table), random),
   notesOn: () => [],
   tryOut,
   predict: (model, source, options) => predictTable(model, source, options, (features) => model.detect(features)),

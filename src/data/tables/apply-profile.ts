@@ -2,6 +2,7 @@
 import { UserError, unknownChoice } from '../../core/errors.js';
 import { type Column, findSizeColumn } from '../../core/table.js';
 import { listedColumns, type RawColumn, type RawTable } from './cells.js';
+import { effortNames } from './effort.js';
 import type { TableOptions } from './options.js';
 import { NO_PROFILE, PROFILE_NAMES, PROFILES, type Profile } from './profiles.js';
 import { isClassName, isLabelName } from './roles/names.js';
@@ -83,10 +84,11 @@ function markPart(table: RawTable, matches: Match[]): void {
   }
 }
 
-/** The user's options over the profile's. */
-export function withDefaults(options: TableOptions, profile?: Profile): TableOptions {
-  const given = Object.entries(options).filter(([, value]) => value !== undefined);
-  return { ...profile?.options, ...Object.fromEntries(given) };
+/** The user's options over the profile's, with the effort as a list of columns. */
+export function withDefaults(given: TableOptions, { profile, fields }: RawTable): TableOptions {
+  const defined = Object.entries(given).filter(([, value]) => value !== undefined);
+  const options: TableOptions = { ...profile?.options, ...Object.fromEntries(defined) };
+  return options.effort === undefined ? options : { ...options, effort: effortNames(options.effort, namesOf(fields)) };
 }
 
 /** Marks the profile's size, unless a column is found without that: a mark also changes the measures that are shown. */

@@ -5,6 +5,7 @@ import type { Table, Target } from '../../core/table.js';
 import { markSize, withDefaults } from './apply-profile.js';
 import { categorise } from './categories.js';
 import { listedColumns, type RawColumn, type RawTable } from './cells.js';
+import { readEffort } from './effort.js';
 import { featureMatrix } from './features.js';
 import { withPlaces } from './layout.js';
 import type { TableOptions } from './options.js';
@@ -13,6 +14,7 @@ import { assignRoles, type Roles, type Use } from './roles/roles.js';
 import type { ClassView } from './roles/sides.js';
 import { quote } from './sheet.js';
 import { readTimes } from './times.js';
+import { readTiming } from './timing.js';
 
 export { type Batch, readBatches } from './batches.js';
 export { readFolds } from './folds.js';
@@ -34,7 +36,7 @@ export async function loadAlignedTables(
 ): Promise<Table[]> {
   const raws: RawTable[] = [];
   for (const source of sources) raws.push(await readRawTable(source, given, raws[0]));
-  const options = withDefaults(given, raws[0].profile);
+  const options = withDefaults(given, raws[0]);
   const tables = assemble(raws, assignRoles(raws, options, 'classes', trainsOnFirst), options) as Table[];
   const { name, classes } = tables[0].target;
   const occurring = classes.filter((_, label) => tables.some(({ target }) => target.labels.includes(label)));
@@ -55,7 +57,7 @@ export async function loadFeatures(
   use: Exclude<Use, 'classes'> = 'detector',
 ): Promise<FeatureTable> {
   const raws = [await readRawTable(source, given)];
-  const options = withDefaults(given, raws[0].profile);
+  const options = withDefaults(given, raws[0]);
   const roles = assignRoles(raws, options, use);
   const { target } = roles;
   if (use !== 'clusters' || !target?.labels.codes[0].includes(-1)) return assemble(raws, roles, options)[0];
@@ -104,7 +106,8 @@ function assemble(raws: RawTable[], roles: Roles, options: TableOptions): Featur
   );
   markSize(columns, profile);
   const timeColumns = raws.flatMap((raw) => listedColumns(raw, [options.time]));
-  const times = timeColumns.length > 0 ? readTimes(timeColumns, rows).values : undefined;
+  const times = timeColumns.length > 0 ? readTimes(timeColumns, rows) : undefined;
+  const timing = readTiming(options, times);
   const groupColumns = raws.flatMap((raw) => listedColumns(raw, [options.group]));
   const groups = groupColumns.length > 0 ? numberGroups(groupColumns, rows, options) : undefined;
   const sharedNotes = [...roles.notes, ...(target?.labels.notes ?? []), ...(target?.classification.notes ?? [])];
@@ -122,7 +125,9 @@ function assemble(raws: RawTable[], roles: Roles, options: TableOptions): Featur
       ...(rows[index].length < raw.rows && { sourceRows: rows[index] }),
       ...(identifier && { ids: identifier[index].textsOf(rows[index]) }),
       ...(groups && { groups: groups[index] }),
-      ...(times && { times: times[index] }),
+      ...(times && { times: times.values[index] }),
+      ...(timing && { timing }),
+      ...(options.effort?.length && { effort: readEffort(raw, options.effort, rows[index]) }),
     };
     if (!target) return table;
     const [cells, codes] = [target.columns[index], target.labels.codes[index]];

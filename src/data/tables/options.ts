@@ -16,8 +16,12 @@ export interface TableOptions {
   group?: string;
   /** The column that puts the rows in order of time, so that folds train on the past. It is not a feature. */
   time?: string;
-  /** The feature that holds the cost of reading a module, if not its lines of code under a usual name. */
-  effort?: string;
+  /** How long after a row's time its label is known, as in `90d`. No fold trains on it before that. */
+  gap?: string | number;
+  /** Trains only on this stretch of the latest known rows, as in `2y`. */
+  window?: string | number;
+  /** The cost of reading a module, if not its lines of code under a usual name: a column, or a sum such as `la+ld`. */
+  effort?: string | string[];
   /** Columns to read as categories, whatever they hold. */
   nominal?: string[];
   /** More values that mean "missing". */

@@ -1,4 +1,5 @@
 /** Families of files with a known layout. What is particular to a family is stated here and nowhere else. */
+import { HISTORY_HEADER, HORIZON_DAYS, LABEL, proxyCaution } from '../git/metrics.js';
 import type { TableOptions } from './options.js';
 
 /** Column names are separated by white space, and match in any letter case or punctuation. */
@@ -131,6 +132,16 @@ export const PROFILES: readonly Profile[] = [
     marksDefects: true,
     identifiers: 'filename packagename',
     size: 'TLOC TLOC_sum LOC',
+  },
+  {
+    name: 'git-history',
+    title: 'a history from aisbench mine',
+    headers: [HISTORY_HEADER.join(' ')],
+    target: LABEL,
+    marksDefects: true,
+    identifiers: 'path',
+    options: { time: 'snapshot', gap: `${HORIZON_DAYS}d`, effort: 'lines' },
+    caution: proxyCaution('that was taken for a fix by its message'),
   },
   {
     name: 'nsl-kdd',

@@ -40,6 +40,7 @@ export function classificationEvidence(truth: Truth, { scores, predicted }: Scor
 export function tableEvidence(table: LabelledFeatures, answers: Scores & { rows: Int32Array }): Evidence {
   const labels = gather(table.target.labels, answers.rows);
   const evidence = classificationEvidence({ ...table.target, labels }, answers);
+  if (table.effort) return { ...evidence, effort: gather(table.effort, answers.rows) };
   const size = findSizeColumn(table.columns);
   if (size < 0) return evidence;
   const effort = Float64Array.from(answers.rows, (row) => table.values[row * table.columns.length + size]);

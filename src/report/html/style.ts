@@ -76,6 +76,7 @@ th[aria-sort=descending] button::after { content: '\\a0↓'; }
 
 const FIGURES = `
 .figures { display: grid; grid-template-columns: repeat(2, minmax(0, 1fr)); gap: 1.2rem; margin: 1.6rem 0; }
+.wide .figures { grid-template-columns: minmax(0, 1fr); }
 figure { margin: 0; padding: 1em; border: 1px solid var(--line); border-radius: 6px; }
 figure.wide { grid-column: 1 / -1; }
 figure svg { display: block; margin: 0 auto; max-width: 100%; height: auto; }

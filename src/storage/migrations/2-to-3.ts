@@ -51,6 +51,11 @@ const BUILT_IN: Record<string, Migration> = {
     state.stacking = { ...stacking, voters, ruleWeight: degenerateWeight };
   },
 
+  'classifier size': ({ state }) => {
+    state.parts = [state.column];
+    delete state.column;
+  },
+
   'table-detector repertoire': ({ state }) => {
     for (const lineage of state.lineages) rename(lineage, { emphases: 'residualWeights' });
   },

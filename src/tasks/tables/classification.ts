@@ -74,9 +74,9 @@ export const widthNotes = ({ rows, columns }: SplittableTable): string[] =>
       ]
     : [];
 
-function effortNotes({ columns, target: { name, classes, positive = 1 } }: SplittableTable): string[] {
+function effortNotes({ columns, effort, target: { name, classes, positive = 1 } }: SplittableTable): string[] {
   const isOfDefects = classes.length === 2 && [name, classes[positive]].some(namesDefects);
-  return isOfDefects && findSizeColumn(columns) < 0
+  return isOfDefects && !effort && findSizeColumn(columns) < 0
     ? ['It has no size column, so effort (popt, recallAt20, ifa) is not measured. Name one with --effort.']
     : [];
 }
@@ -89,7 +89,8 @@ function splitClasses(table: DescribedTable, protocol: Protocol, seed: number): 
   const hasOneTestSet = neverTested.length > 0 && new Set(folds).size === 2;
   // A class may be rare only in the release that is tested, or only in the one that is learned from.
   const hasRare = isRare(neverTested, target) || isRare(tested, target);
-  const asksEffort = target.classes.length === 2 && table.columns.some((column) => 'isSize' in column);
+  const asksEffort =
+    target.classes.length === 2 && (table.effort || table.columns.some((column) => 'isSize' in column));
   return splitTable(
     { ...table, notes: [...table.notes, ...widthNotes(table), ...effortNotes(table)] },
     protocol,

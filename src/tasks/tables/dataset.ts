@@ -46,7 +46,7 @@ export async function splitTable(
   seed: number,
   { kind, lineUp, rankings, evidenceOf, scoresPerRow, task, shown }: TableWork,
 ): Promise<Dataset<TableData>> {
-  const { columns, rows, values, target, groups, times, folds } = table;
+  const { columns, rows, values, target, groups, times, timing, effort, folds } = table;
   if (target.classes.length < 2) throw new UnsuitableData(`Every row of ${name} has the same class.`);
   const [other] = Object.entries(protocol).find(([, value]) => value !== undefined) ?? [];
   if (listed && other) throw new UserError(`The folds file lists every split, so ${other} does not apply.`);
@@ -72,7 +72,7 @@ export async function splitTable(
   const testSets = mayRetest ? numberTestSets(plan.recipes, truth.testRows) : undefined;
   const scoring = scorePredictions(truth, plan.recipes, plan.poolsPredictions);
   return {
-    data: { kind, size: values.length, table: { columns, rows, values, target, groups, times, folds } },
+    data: { kind, size: values.length, table: { columns, rows, values, target, groups, times, timing, effort, folds } },
     splits: plan.recipes,
     valueCount: values.length,
     admit: admitterOf(table, splits, scoring.blankEvidence),

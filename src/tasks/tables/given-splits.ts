@@ -1,5 +1,6 @@
 /** A folds file: one fold number a row, or lines that name their rows, as `--out` writes them. */
 import { statSync } from 'node:fs';
+import { gather } from '../../core/arrays.js';
 import { UserError } from '../../core/errors.js';
 import { checkLimit, LIMITS } from '../../core/limits.js';
 import type { Table } from '../../core/table.js';
@@ -9,6 +10,7 @@ import { parseNumber } from '../../data/tables/numbers.js';
 import { openSheet } from '../../data/tables/open.js';
 import { errorAt, matchNames, namesOf, quote } from '../../data/tables/sheet.js';
 import { makeSplit, type SplitPlan, type SplitRecipe, TRAINING_ONLY } from '../../evaluation/protocols.js';
+import { earliestOf } from '../../evaluation/splits.js';
 
 /** Each row's fold, or else any splits at all. */
 export interface GivenSplits {
@@ -129,15 +131,17 @@ function splitsOf(lines: readonly SplitLine[], table: Table, file: string): Give
 
 /** What would keep a split's test rows from being unseen. */
 function faultOf(recipe: Listed, table: Table): string | undefined {
-  const { groups, times } = table;
+  const { groups, times, timing } = table;
   const { train, test } = makeSplit(table, recipe, 0);
   if (train.length === 0 || test.length === 0) return `has no row to ${test.length ? 'train' : 'test'} on`;
   if (new Set(recipe.test).size < recipe.test.length) return 'tests a row twice';
   const tested = new Set(test.map((row) => groups?.[row] ?? row));
   if (train.some((row) => tested.has(groups?.[row] ?? row)))
     return `trains on a ${groups ? 'group' : 'row'} that it tests`;
-  const start = times && test.reduce((time, row) => Math.min(time, times[row]), Infinity);
-  return times && train.some((row) => times[row] > (start as number))
-    ? 'trains on rows later than those that it tests'
+  if (!times) return undefined;
+  const start = earliestOf(gather(times, test));
+  if (train.some((row) => times[row] > start)) return 'trains on rows later than those that it tests';
+  return train.some((row) => times[row] + (timing?.gap ?? 0) > start)
+    ? 'trains on rows within the gap before those that it tests'
     : undefined;
 }

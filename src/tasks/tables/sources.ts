@@ -52,7 +52,10 @@ export async function loadDescribedTable(spec: DatasetSpec, view = (table: Table
   }
   if (loaded?.folds && loaded.folds.length !== table.rows)
     throw new UserError(`There are ${table.rows} rows but ${loaded.folds.length} fold numbers.`);
-  const given = foldsFile === undefined ? { folds: loaded?.folds } : await readGivenSplits(foldsFile, table);
+  const given =
+    foldsFile === undefined
+      ? { folds: loaded?.folds, listed: loaded?.listed }
+      : await readGivenSplits(foldsFile, table);
   return { ...table, name: name ?? table.name, description: describeTable(table), ...given };
 }
 
@@ -112,6 +115,8 @@ function joinForTesting(training: readonly Table[], tested: Table, name: string)
     target: { ...tested.target, labels },
     groups: groups.length === parts.length ? concatenate(groups) : undefined,
     times: times.length === parts.length ? concatenate(times) : undefined,
+    timing: tested.timing,
+    effort: tested.effort && concatenate([new Float64Array(trainingRows), tested.effort]),
     folds: new Int32Array(labels.length).fill(TRAINING_ONLY, 0, trainingRows),
   };
 }

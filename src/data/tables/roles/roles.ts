@@ -3,6 +3,7 @@ import { UserError } from '../../../core/errors.js';
 import { LIMITS } from '../../../core/limits.js';
 import type { Table } from '../../../core/table.js';
 import { listedColumns, type RawColumn, type RawTable } from '../cells.js';
+import { markEffort } from '../effort.js';
 import { type Feature, readFeature, shareColumns } from '../features.js';
 import type { TableOptions } from '../options.js';
 import { findField, matchNames, namesOf, quote, unknownField } from '../sheet.js';
@@ -82,7 +83,7 @@ export function assignRoles(tables: RawTable[], options: TableOptions, use: Use,
       `No column is read as labels. If ${quote(last.field.name)} marks anomalies, name it with --target.`,
     );
   }
-  markEffort(first, roles, options.effort);
+  markEffort(first, roles.features, options.effort);
 
   const namesRows = (parts: RawColumn[], at: number): boolean =>
     outcomes[at] === IDENTIFIER || (unwanted.includes(parts[0]) && reasonToLeaveOut(parts, at === 0) === IDENTIFIER);
@@ -130,17 +131,4 @@ function checkSomeFeature({ file }: RawTable, { features, ignored }: Roles): voi
   const why = ignored.slice(0, 10).map(({ name, reason }) => `${quote(name)}: ${reason}`);
   const cause = why.length > 0 ? why.join(', ') : 'it has one column; if it has more, give --delimiter';
   throw new UserError(`${file} has no feature to learn from (${cause}).`);
-}
-
-function markEffort(table: RawTable, { features }: Roles, effort: string | undefined): void {
-  const [cells] = listedColumns(table, [effort]);
-  if (!cells) return;
-  const { name } = cells.field;
-  const feature = features.find(({ column }) => column.name === name);
-  if (feature?.column.type !== 'numeric' || feature.values.some((values) => values.some((value) => value < 0))) {
-    throw new UserError(
-      `${table.file}: the effort ${quote(name)} must be a feature that holds different numbers, none below 0.`,
-    );
-  }
-  feature.column.isSize = true;
 }
