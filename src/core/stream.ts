@@ -76,7 +76,7 @@ export interface OnlineModel {
 
 export interface StreamLearnerDefinition<Schema extends ParamSchema = ParamSchema> extends ModelDefinition<Schema> {
   reads: readonly StreamKind[];
-  /** Says what else it needs of a stream, in words that follow "it". */
+  /** Why it cannot read a stream, as the end of an error message that begins with "it". */
   lacks?(stream: StreamLayout, params: Params<Schema>): string | undefined;
   start(stream: StreamLayout, params: Params<Schema>, random: Random): OnlineModel;
 }

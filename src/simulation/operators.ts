@@ -7,7 +7,7 @@ export function rouletteSelect(fitness: ArrayLike<number>, count: number, random
   const size = fitness.length;
   let fittest = 0;
   for (let index = 0; index < size; index++) if (fitness[index] > fittest) fittest = fitness[index];
-  // Accepting a uniform pick with probability fitness / fittest spins the same wheel without searching it.
+  // Roulette selection by stochastic acceptance, which needs no search of cumulative sums.
   const parents = new Int32Array(count);
   for (let drawn = 0; drawn < count; ) {
     const spin = random.next() * size;

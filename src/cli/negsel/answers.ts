@@ -6,7 +6,7 @@ import type { Alphabet } from './alphabet.js';
 import type { NegselSettings } from './flags.js';
 import { javaDouble, javaLogCount } from './numbers.js';
 
-/** Answers are forgotten after this many windows, new or not, because a key keeps alive the text it was cut from. */
+/** The cache is cleared after this many windows, since each key is a substring that keeps its whole line in memory. */
 const REMEMBERED_WINDOWS = 250_000;
 
 /** Selects the detectors, and returns what turns a trimmed input line into its output line. */

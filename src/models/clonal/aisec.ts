@@ -39,7 +39,10 @@ const columnOf = (gene: string): number => Number.parseInt(gene, 10);
 interface Cell {
   genes: Genes;
   isMemory: boolean;
-  /** Naive: the message after which it dies. Memory: how often it may still be covered. */
+  /**
+   * For a naive cell, the number of the message at which it expires. For a memory cell, its remaining stimulation
+   * count.
+   */
   life: number;
 }
 
@@ -47,7 +50,7 @@ interface Cell {
 const affinity = (common: number, first: Genes, second: Genes): number =>
   common / Math.min(first.length, second.length);
 
-/** B cells filed under their words, so that a message meets only the cells that share one with it. */
+/** An inverted index from words to B cells, so that a message is compared only with cells that share a word. */
 class BCells {
   readonly cells = new Set<Cell>();
   readonly naive = new Set<Cell>();
@@ -131,7 +134,7 @@ function mailFilter(columns: number, params: AisecParams, random: Random): Onlin
     });
   }
 
-  /** Older memory cells that the new one covers come closer to death. */
+  /** An older memory cell loses one stimulation count each time that a new one recognises it. */
   function remember(genes: Genes): void {
     for (const [cell, closeness] of repertoire.affinities(genes)) {
       if (cell.isMemory && closeness > params.stimulationThreshold && --cell.life === 0) repertoire.remove(cell);
@@ -177,7 +180,7 @@ function mailFilter(columns: number, params: AisecParams, random: Random): Onlin
       const message = genesOf(event);
       if (unwanted) for (const gene of message) libraries[columnOf(gene)].add(gene);
       if (unwanted && alarmed) reward(message);
-      // A message that slipped through is one more known example, like those the tutorial's system starts from.
+      // A missed message is learned as a training example would be.
       else if (unwanted && message.length > 0) remember(message);
       else if (alarmed) removeCulprits(message);
       for (const cell of repertoire.naive) if (cell.life <= messages) repertoire.remove(cell);

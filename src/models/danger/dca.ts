@@ -60,7 +60,7 @@ function typeOf({ antigen, texts }: Observation, isShortBitString: boolean): Ant
   return word;
 }
 
-/** The presentations of each antigen type. When it is full, the half that has gone longest unseen is forgotten. */
+/** The presentations of each antigen type. When it is full, the least recently seen half is evicted. */
 class LymphNode {
   readonly all: Presentations = { count: 0, mature: 0, context: 0 };
   private recent = new Map<AntigenType, Presentations>();

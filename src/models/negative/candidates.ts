@@ -5,7 +5,7 @@ import type { Random } from '../../core/random.js';
 
 /** Points measured to choose a radius. */
 export const PROBES = 100;
-/** How often a row with the usual room around it appears in a gene library. */
+/** How many times a self row of average isolation appears in a gene library. */
 const COPIES = 10;
 
 export const candidateParams = {
@@ -70,8 +70,8 @@ export function medianOf(count: number, measure: (index: number) => number): num
 }
 
 /**
- * Self rows from which to assemble candidates. A row appears in proportion to the room around it, because that is
- * where non-self comes closest to self and needs the most detectors.
+ * Self rows from which to assemble candidates, weighted by the distance to their neighbours: sparse regions of self
+ * border on most non-self, and need the most detectors.
  */
 function geneLibrary(self: CellPool, size: number): number[] {
   const rows = Math.min(size, self.size);

@@ -47,15 +47,15 @@ function untuned(radii: Float64Array): Tuning {
 }
 
 const TUNING_ROWS = 500;
-/** A detector's response is 0 where the first share of self is nearer to it, and about -1 where the second is. */
+/** Two quantiles of a detector's distances to self rows. Its response is 0 at the first, and about -1 at the second. */
 const [EDGE_SHARE, BULK_SHARE] = [0.02, 0.2];
-/** Added to each detector's width of response, times the mean one, since self can have a sheer edge. */
+/** Smoothing, as a multiple of the mean gap between those quantiles, since the gap of one detector can be 0. */
 const LEAST_WIDTH = 0.25;
 const DETECTORS_PER_VOICE = 100;
 
 /**
- * A radius is set by one self row, the nearest, which in a long tail lies far from the rest. Plain depths would then
- * be noise wherever self crowds, so each detector's response is scaled to how self thins out towards it.
+ * Rescales each detector's response by quantiles of its distances to self. Its radius depends on the nearest self row
+ * alone, which may be an outlier, so raw depths are not comparable between detectors.
  */
 function tuneToSelf(detectors: Points, self: CellPool): Tuning {
   const rows = Math.min(TUNING_ROWS, self.size);

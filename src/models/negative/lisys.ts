@@ -55,8 +55,9 @@ interface Detector {
 }
 
 /**
- * Detectors filed under each of their windows: two strings match r-contiguously when they share a window. Detectors
- * die by the million, so the file is a chained hash table in typed arrays, with an entry for each detector and position.
+ * An index of detectors by each of their windows: two strings match r-contiguously when they share a window. Millions
+ * of detectors are replaced in a run, so it is a chained hash table in typed arrays, with an entry for each detector
+ * and position.
  */
 class DetectorIndex {
   readonly detectors: Detector[];

@@ -48,8 +48,8 @@ const params = {
 type Settings = Params<typeof params>;
 
 /**
- * Times the usual distance from a random point to self. Smaller detectors stay inside the box around self, and in
- * many dimensions the rows nearest to those are the most central ones, not the anomalies.
+ * The automatic radius, as a multiple of the median distance from a random point to self. Smaller detectors stay inside
+ * the box around self, and in many dimensions the rows nearest to those are the most central ones, not the anomalies.
  */
 const RADIUS_OVER_ROOM = 2.5;
 const CANDIDATES_PER_DETECTOR = 20;

@@ -40,7 +40,7 @@ interface Cover extends DetectorSet {
   selfRadius: number;
 }
 
-/** The automatic self radius, over the usual distance from a random point to self. */
+/** The automatic self radius, as a share of the median distance from a random point to self. */
 const SELF_RADIUS_OVER_ROOM = 0.02;
 /** This many self candidates in a row mean that there is next to no non-self left to cover. */
 const MOST_CENSORED = 1_000;
@@ -104,8 +104,8 @@ function shrinkFrom(normal: FeatureMatrix, set: Cover): Cover {
 }
 
 /**
- * Doubles the candidate's distance from its nearest self row for as long as that leaves it more room, and returns
- * the room. In many dimensions a small sphere covers nothing, while a large one shields a whole side of self.
+ * A line search for a large detector: doubles the candidate's offset from its nearest self row while its distance to
+ * self grows, and returns that distance. In many dimensions a small sphere covers almost nothing.
  */
 function growAwayFromSelf(self: CellPool, candidate: Float64Array, start: Neighbour, moves: number): number {
   let nearest = start;

@@ -96,8 +96,8 @@ function numberSpace(width: number): AntigenCoding {
 }
 
 /**
- * The cells of one class. Resources are stored as logarithms plus `decay`, the logarithm of all decay so far, so that
- * time passes without a visit to any cell.
+ * The cells of one class. Resources decay lazily: each is stored as its logarithm plus `decay`, the logarithm of all
+ * decay so far, so a time step updates one number.
  */
 class ClassCells {
   count = 0;
@@ -164,7 +164,7 @@ class ClassCells {
 const NOVELTY_SAMPLE = 1000;
 const NOVELTY_REFRESH = 200;
 
-/** The stimulation below which self cells do not recognise an event: all but `rate` of recent self events reach it. */
+/** The alarm threshold: the `rate` quantile of the stimulation by recent self events. */
 class NoveltyLevel {
   level = 0;
   private readonly strangeness = new Float64Array(NOVELTY_SAMPLE);

@@ -3,7 +3,7 @@ import { countCompletions } from './completions.js';
 import { type Frontier, FrontierWalker } from './frontier.js';
 import { hashPair, type SlotIndex } from './slot-index.js';
 
-/** Frontiers are forgotten once they hold this many nodes, which takes about 50 MB with doubles. */
+/** The cache of frontiers is cleared at this many nodes, which take about 50 MB with doubles. */
 const REMEMBERED_NODES = 4_000_000;
 /** What a frontier costs beyond its nodes, in the same unit. */
 const FRONTIER_OVERHEAD = 40;
@@ -16,7 +16,7 @@ export class Bridges {
   /** By start node, the frontiers after 0, 1, ... free positions. */
   private readonly frontiers = new Map<number, Frontier[]>();
   private heldNodes = 0;
-  /** Each pair of end nodes has one place, and evicts whichever pair had it. */
+  /** A direct-mapped cache of counts, keyed by the pair of end nodes. */
   private readonly ends = new Int32Array(2 * REMEMBERED_BRIDGES);
   private readonly counts: Counts<Count>;
   /** By position and node of the mirrored index, the bridges that start from a root. */
@@ -47,7 +47,10 @@ export class Bridges {
     return this.counts[place];
   }
 
-  /** Walks only the few words that the left part bears on, and looks up what becomes of the weight at each root. */
+  /**
+   * The count is linear in the weights, so only the nodes that the left part reaches are advanced. The weight that
+   * falls back to a root is multiplied by that root's cached count.
+   */
   private countAfresh(left: number, gap: number, right: number, symbols: Int32Array, start: number): Count {
     const { math, mirrored } = this;
     const steps = this.frontiersAfter(left, gap);

@@ -26,7 +26,7 @@ export function selfLikeCalls({ traces, alphabetSize }: SelfTraces, random: Rand
   };
 }
 
-/** Holds a call once for each square that its count has reached, so that busy loops do not crowd out the rest. */
+/** Sampling weights are the square roots of the counts, so that the calls of busy loops do not dominate. */
 class Urn {
   readonly balls: number[] = [];
   private readonly counts = new Map<number, number>();

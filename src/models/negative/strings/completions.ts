@@ -2,8 +2,8 @@ import type { Arithmetic, Count, Counts } from './arithmetic.js';
 import type { SlotIndex } from './slot-index.js';
 
 /**
- * For each node from `firstLevel` on, the ways to go on from there to `lastLevel` without filling a self slot. A node
- * differs from its fallback only along its own edges, so no step loops over the alphabet.
+ * Dynamic programming: for each node from `firstLevel` on, the number of suffixes up to `lastLevel` that match self in
+ * no slot. A node differs from its fallback only along its own edges, so no step loops over the alphabet.
  */
 export function countCompletions(
   self: SlotIndex,

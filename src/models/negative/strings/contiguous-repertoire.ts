@@ -7,7 +7,7 @@ import { SlotIndex } from './slot-index.js';
  * Every r-contiguous detector that a self set leaves, counted without being listed.
  *
  * No slot touches both sides of a run of r or more positions, so the detectors that copy such a run from a string are
- * any beginning that fits it joined to any ending that fits it. A detector may copy several runs, and is counted at
+ * any prefix that fits it joined to any suffix that fits it. A detector may copy several runs, and is counted at
  * its leftmost. A query costs O(n^2) operations when n <= 2r; otherwise runs can have free positions between them,
  * and `Bridges` counts the ways to fill those.
  */
@@ -23,7 +23,7 @@ export class ContiguousRepertoire {
   private readonly nodeBefore: Int32Array;
   private readonly nodeAfter: Int32Array;
   private readonly copyableFrom: Int32Array;
-  /** By position, the beginnings for which a run copied there is the leftmost. */
+  /** By position, the prefixes for which a run copied there is the leftmost. */
   private readonly leftmost: Counts<Count>;
 
   /** Self is every sliding window of `traces`. */

@@ -2,15 +2,15 @@ import type { Arithmetic, Count, Counts } from './arithmetic.js';
 import { NONE, type SlotIndex } from './slot-index.js';
 
 /**
- * A set of equally long beginnings of detectors, told apart only as far as the self index can: `weights[i]` of them
- * end in the word `nodes[i]`. The first node is the root, whose weight is that of the whole set.
+ * A set of detector prefixes of one length, counted by their state in the self automaton: `weights[i]` of them are in
+ * state `nodes[i]`. The first node is the root, whose weight is that of the whole set.
  */
 export interface Frontier {
   nodes: Int32Array;
   weights: Counts<Count>;
 }
 
-/** Moves frontiers through a self index, one position at a time, dropping the beginnings that fill a self slot. */
+/** Moves frontiers through a self index, one position at a time, dropping the prefixes that fill a self slot. */
 export class FrontierWalker {
   private readonly weightOf: Counts<Count>;
   private readonly reached: Int32Array;
@@ -26,7 +26,7 @@ export class FrontierWalker {
     this.isReached = new Uint8Array(self.size);
   }
 
-  /** A single beginning, which has led to `node`. */
+  /** A single prefix, which has led to `node`. */
   startAt(node: number): Frontier {
     const { self, math } = this;
     this.reach(self.level[node], math.of(1));
@@ -34,7 +34,7 @@ export class FrontierWalker {
     return this.collect();
   }
 
-  /** Extends every beginning by every symbol of the alphabet. */
+  /** Extends every prefix by every symbol of the alphabet. */
   advance(frontier: Frontier): Frontier {
     const { math } = this;
     this.reach(frontier.nodes[0] + 1, math.multiply(math.of(this.self.alphabetSize), frontier.weights[0]));
@@ -60,7 +60,7 @@ export class FrontierWalker {
     return this.collect();
   }
 
-  /** Extends every beginning by `symbol`. */
+  /** Extends every prefix by `symbol`. */
   read({ nodes, weights }: Frontier, symbol: number): Frontier {
     this.reach(nodes[0] + 1, symbol < this.self.alphabetSize ? weights[0] : this.math.zero);
     for (let place = 0; place < nodes.length; place++) {
@@ -70,7 +70,7 @@ export class FrontierWalker {
     return this.collect();
   }
 
-  /** The beginnings in `whole` that are not in its subset `part`. */
+  /** The prefixes in `whole` that are not in its subset `part`. */
   without(whole: Frontier, part: Frontier): Frontier {
     for (let place = 0; place < whole.nodes.length; place++) this.reach(whole.nodes[place], whole.weights[place]);
     for (let place = 0; place < part.nodes.length; place++) {
@@ -80,7 +80,7 @@ export class FrontierWalker {
     return this.collect();
   }
 
-  /** How many beginnings fill no self slot together with the r - 1 symbols at `start`. */
+  /** How many prefixes fill no self slot together with the r - 1 symbols at `start`. */
   countSurvivors({ nodes, weights }: Frontier, symbols: Int32Array, start: number): Count {
     const { edgeBits } = this.self;
     const firstBit = 1 << symbols[start];
@@ -94,7 +94,7 @@ export class FrontierWalker {
     return survivors;
   }
 
-  /** A beginning may have several fatal endings, and must be subtracted only once. */
+  /** A prefix may match self in several slots, and must be subtracted only once. */
   private isShortestFatalEnding(node: number, symbols: Int32Array, start: number): boolean {
     if (!this.isFatal(node, symbols, start)) return false;
     const { self } = this;

@@ -9,7 +9,7 @@ export type MatchingRule = (typeof MATCHING_RULES)[number];
  * `from` to `to` - 1 of a string count, which is how an r-chunk detector is kept to its slot.
  */
 export interface MatchSet {
-  /** Tells whether the string was news to the set. */
+  /** Returns whether the set changed. */
   add(symbols: Int32Array, start: number, from?: number, to?: number): boolean;
   matches(symbols: Int32Array, start: number, from?: number, to?: number): boolean;
 }

@@ -5,13 +5,13 @@ import type { SlotIndex } from './slot-index.js';
 
 /**
  * How r-contiguous detectors agree with a string over runs shorter than r. A slot can span such a run, so its two
- * sides are not independent, and a query has to carry every beginning along: it costs O(size of the index).
+ * sides are not independent, and a query has to carry every prefix along: it costs O(size of the index).
  */
 export class ShortRuns {
   private readonly math: Arithmetic<Count>;
   private readonly walker: FrontierWalker;
   private readonly endings: Counts<Count>;
-  /** All beginnings of each length. */
+  /** All prefixes of each length. */
   private readonly beginnings: Frontier[];
 
   constructor(private readonly self: SlotIndex) {
@@ -27,7 +27,7 @@ export class ShortRuns {
     if (run === 0) return this.endings[0];
     const { walker } = this;
     let unmatched = this.beginnings[0];
-    // Entry k: the unmatched beginnings that agree with the string in exactly their last k positions.
+    // Entry k: the unmatched prefixes that agree with the string in exactly their last k positions.
     let agreeing = [unmatched];
     for (let at = 0; at < this.self.n; at++) {
       const symbol = symbols[start + at];

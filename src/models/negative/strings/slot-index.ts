@@ -54,7 +54,7 @@ export class SlotIndex {
     return index;
   }
 
-  /** Adds positions `from` to `to` - 1 of the string at `start`, and tells whether that was news. */
+  /** Adds positions `from` to `to` - 1 of the string at `start`, and returns whether the index changed. */
   add(symbols: Int32Array, start: number, from = 0, to = this.n): boolean {
     const sizeBefore = this.size;
     for (let position = from, node = from; position < to; position++) {

@@ -28,7 +28,7 @@ export interface SelfWindows extends SelfTraces {
   r: number;
 }
 
-/** Keeps only stretches of the traces, which censor the same detectors as the whole. Normal runs repeat a lot. */
+/** Drops the parts of the traces whose windows were seen before. They censor no further detector. */
 export function condenseSelf({ traces, alphabetSize }: SelfTraces, { n, r }: { n: number; r: number }): SelfWindows {
   const seen = new SlotIndex(n, r, alphabetSize);
   const stretches: Int32Array[] = [];
