@@ -22,6 +22,8 @@ export class Benchmark {
   readonly rankings: string[];
   /** What its files are called, without an extension, and which of them an output folder gets. */
   readonly fileName: string;
+  /** Where one file is tested and others train, its name. */
+  readonly testedName: string | undefined;
   readonly files: NonNullable<DatasetSummary['files']>;
   /** The data, while it is in memory. */
   held: Dataset | undefined;
@@ -43,6 +45,7 @@ export class Benchmark {
     this.valueCount = dataset.valueCount;
     this.rankings = dataset.rankings;
     this.fileName = fileNameOf(summary.name);
+    this.testedName = truth?.parts?.at(-1)?.name;
     this.files = {
       ...(truth && { predictions: `predictions/${this.fileName}.csv` }),
       ...(truth?.splitOf && { splits: `splits/${this.fileName}.csv` }),

@@ -3,17 +3,18 @@ import { basename, resolve } from 'node:path';
 import { UserError } from '../core/errors.js';
 import { parseNumber } from '../data/tables/numbers.js';
 import { type OpenSheet, openSheet } from '../data/tables/open.js';
-import { errorAt, matchNames, namesOf, quote, type SheetRow } from '../data/tables/sheet.js';
+import { errorAt, matchNames, namesOf, quote, quoteSome, type SheetRow } from '../data/tables/sheet.js';
 import { fold as foldCase } from '../data/tables/spellings.js';
 import { DETECTION_CLASSES } from '../evaluation/measures/evidence.js';
 import type { Classified } from '../evaluation/out-of-fold.js';
 import type { SplitRecipe } from '../evaluation/protocols.js';
 import { MODELS } from '../models/registry.js';
 import type { GroundTruth } from '../tasks/task.js';
-import type { Benchmark } from './benchmark.js';
+import { type Benchmark, fileNameOf } from './benchmark.js';
+import { checkScores, completeScores, findScores, type ScoreColumns } from './imported-scores.js';
 import { type ModelSpec, PREDICTIONS_FILE } from './spec.js';
 
-const COLUMNS = ['dataset', 'model', 'repeat', 'fold', 'row', 'actual', 'predicted', 'score'] as const;
+const COLUMNS = ['dataset', 'model', 'repeat', 'fold', 'row', 'id', 'set', 'actual', 'predicted'] as const;
 type ColumnName = (typeof COLUMNS)[number];
 
 interface TestSet {
@@ -35,18 +36,24 @@ export async function addImported(
 ): Promise<void> {
   if (params ?? grid) throw new UserError(`${path} holds predictions, so it takes no parameters.`);
   const stem = basename(path).replace(PREDICTIONS_FILE, '');
-  const owner = benchmarks.find(({ fileName }) => fileName === stem);
+  const owner =
+    benchmarks.find(({ fileName }) => fileName === stem) ??
+    benchmarks.find(({ testedName }) => testedName !== undefined && fileNameOf(testedName) === fileNameOf(stem));
   const defaultModel = owner ? basename(resolve(path, '..')) : stem;
   for (const benchmark of owner ? [owner] : benchmarks) {
-    const [{ truth, data }, { summary, splits, models }] = [await benchmark.open(), benchmark];
+    const [{ truth, data }, { summary, models }] = [await benchmark.open(), benchmark];
     if (!truth) throw new UserError(`${summary.name} is scored as it goes, so predictions from ${path} cannot join.`);
     const sheet = await openSheet(path, { expectedNames: ['row', 'predicted'] });
     try {
       if (!owner && benchmarks.length > 1 && matchNames(['dataset'], namesOf(sheet.fields))[0] < 0)
-        throw new UserError(`Which data set is ${path} for? Give it a column "dataset", or that data set's name.`);
-      const reader = new PredictionReader(sheet, truth, splits, summary.name, defaultModel);
+        throw new UserError(
+          `Which data set is ${path} for? Give it a column "dataset", or one of the names ${quoteSome(benchmarks.map((one) => one.testedName ?? one.fileName))}.`,
+        );
+      const reader = new PredictionReader(sheet, truth, benchmark, defaultModel);
       for await (const rows of sheet.batches) for (const row of rows) reader.read(row);
-      const found = reader.finish();
+      const { found, notes, cautions } = reader.finish();
+      summary.notes = [...summary.notes, ...notes];
+      if (cautions.length > 0) summary.cautions = [...(summary.cautions ?? []), ...cautions];
       if (label && found.size > 1)
         throw new UserError(`${path} holds ${found.size} models, which one label cannot name.`);
       for (const [own, imported] of found) {
@@ -63,13 +70,20 @@ export async function addImported(
 
 const keyOf = ({ repeat, fold }: Pick<SplitRecipe, 'repeat' | 'fold'>): string => `fold ${fold} of repeat ${repeat}`;
 
-/** A spreadsheet's guard against formulas is no part of the text. */
-const unguarded = (text: string): string => text.normalize().replace(/^'(?=[=+\-@＝＋－＠])/, '');
+/** Undoes what `--out` does to text: its quote before a formula, and its escapes of control characters such as a tab. */
+const unescaped = (text: string): string =>
+  text
+    .normalize()
+    .replace(/^'(?=[=+\-@＝＋－＠])/, '')
+    .replace(/\\u([\da-f]{4})/g, (_, code) => String.fromCharCode(Number.parseInt(code, 16)));
 
 class PredictionReader {
   private readonly columns: Record<ColumnName, number>;
-  /** Where each class's score is. None for hard answers, and one for a detector's or the positive class's. */
-  private readonly scoreColumns: number[];
+  private readonly scoreColumns: ScoreColumns;
+  private readonly splits: readonly SplitRecipe[];
+  private readonly dataset: string;
+  /** What a line may call this data set. */
+  private readonly datasetNames: (string | undefined)[];
   private readonly testSets: Map<string, TestSet>;
   private readonly codes = new Map<string, number>();
   private readonly models = new Map<string, Map<TestSet, AnsweredLines>>();
@@ -77,10 +91,11 @@ class PredictionReader {
   constructor(
     private readonly sheet: OpenSheet,
     private readonly truth: GroundTruth,
-    private readonly splits: readonly SplitRecipe[],
-    private readonly dataset: string,
+    { splits, summary, fileName, testedName }: Benchmark,
     private readonly defaultModel: string,
   ) {
+    [this.splits, this.dataset] = [splits, summary.name];
+    this.datasetNames = [summary.name, fileName, testedName].map((name) => name?.normalize());
     const positions = matchNames(COLUMNS, namesOf(sheet.fields));
     this.columns = Object.fromEntries(COLUMNS.map((name, at) => [name, positions[at]])) as typeof this.columns;
     const varying = (['repeat', 'fold'] as const).filter((key) =>
@@ -92,7 +107,8 @@ class PredictionReader {
         `${sheet.file} has no column "${lacking}". Predictions have the columns model, repeat, fold, row, predicted and scores, as --out writes them.`,
       );
     }
-    this.scoreColumns = this.findScores();
+    const others = sheet.fields.map(({ name }, at) => (positions.includes(at) ? undefined : name));
+    this.scoreColumns = findScores(others, truth, (text) => this.findClass(text), sheet.file);
     this.testSets = new Map(
       splits.map((split) => {
         const rows = truth.testRows(split);
@@ -102,30 +118,13 @@ class PredictionReader {
     );
   }
 
-  private findScores(): number[] {
-    const { classes, focus, scoresPerRow } = this.truth;
-    const { file, fields } = this.sheet;
-    const named = fields.map(({ name }) => /^score[:_] ?(.*)/i.exec(name)?.[1]);
-    if (scoresPerRow === 1 || named.every((name) => name === undefined)) {
-      const hasScore = this.columns.score >= 0;
-      if (scoresPerRow === 1 && !hasScore)
-        throw new UserError(`${file} has no column "score", which a detector needs.`);
-      if (hasScore && focus === undefined)
-        throw new UserError(`${file} needs a column score:CLASS for each class, not one "score".`);
-      return hasScore ? [this.columns.score] : [];
-    }
-    const codes = named.map((name) => (name === undefined ? -1 : this.findClass(name)));
-    const lacking = classes.find((_, code) => !codes.includes(code));
-    if (lacking !== undefined) throw new UserError(`${file} has no column ${quote(`score:${lacking}`)}.`);
-    return classes.map((_, code) => codes.indexOf(code));
-  }
-
   /** As another tool spells it: `True` for `true`, or `1.0` for `1`. */
   private findClass(text: string): number {
     const { classes, scoresPerRow } = this.truth;
     const tests: ((name: string) => boolean)[] = [
       (name) => name === text,
-      (name) => foldCase(name) === foldCase(unguarded(text)),
+      (name) => name === unescaped(text),
+      (name) => foldCase(name) === foldCase(unescaped(text)),
       (name) => parseNumber(name) === parseNumber(text),
     ];
     const found = tests.map((test) => classes.findIndex(test)).find((code) => code >= 0);
@@ -151,7 +150,8 @@ class PredictionReader {
       this.codes.set(cells[column], code);
       return code;
     };
-    if (columns.dataset >= 0 && unguarded(cells[columns.dataset].trim()) !== this.dataset.normalize()) return;
+    if (columns.dataset >= 0 && !this.datasetNames.includes(unescaped(cells[columns.dataset].trim()))) return;
+    if (columns.set >= 0 && foldCase(cells[columns.set]) === 'train') return;
 
     const [repeat, fold] = (['repeat', 'fold'] as const).map((key) =>
       columns[key] < 0 ? this.splits[0][key] : number(columns[key]),
@@ -166,15 +166,13 @@ class PredictionReader {
         `row ${row} of ${this.dataset} is ${quote(truth.classes[actual])}, not ${quote(cells[columns.actual])}. Rows count from 1.`,
       );
 
-    const model = unguarded(cells[columns.model]?.trim() ?? '') || this.defaultModel;
+    const model = unescaped(cells[columns.model]?.trim() ?? '') || this.defaultModel;
     const { lines, predicted, scores } = this.answeredBy(model, testSet);
     if (lines[place] > 0) throw refuse(`line ${lines[place]} has already given the answer of ${model} for row ${row}.`);
     lines[place] = line;
     predicted[place] = label(columns.predicted);
-    const [given, start] = [this.scoreColumns.map(number), place * truth.scoresPerRow];
-    if (given.length === truth.scoresPerRow) scores.set(given, start);
-    else if (given.length === 0) scores[start + predicted[place]] = 1;
-    else scores.set(truth.focus === 1 ? [1 - given[0], given[0]] : [given[0], 1 - given[0]], start);
+    const { positions } = this.scoreColumns;
+    scores.set(positions.map(number), place * positions.length);
   }
 
   private explainStray(row: number, repeat: number, key: string): string {
@@ -190,14 +188,15 @@ class PredictionReader {
     const answered = own.get(testSet) ?? {
       lines: new Int32Array(length),
       predicted: new Int32Array(length),
-      scores: new Float64Array(length * this.truth.scoresPerRow),
+      scores: new Float64Array(length * this.scoreColumns.positions.length),
     };
     this.models.set(model, own.set(testSet, answered));
     return answered;
   }
 
-  finish(): Map<string, Classified[]> {
-    const { file } = this.sheet;
+  /** Each model's answers on each split. */
+  finish(): { found: Map<string, Classified[]>; notes: string[]; cautions: string[] } {
+    const { file, fields } = this.sheet;
     if (this.models.size === 0) throw new UserError(`${file} has no predictions for ${this.dataset}.`);
     const whole = (model: string, testSet: TestSet): Classified => {
       const { lines, ...answers } = this.answeredBy(model, testSet);
@@ -209,8 +208,25 @@ class PredictionReader {
         ? errorAt(file, neighbour, `beside this line, ${problem}.`)
         : new UserError(`${file}: ${problem}.`);
     };
-    return new Map(
-      [...this.models.keys()].map((model) => [model, [...this.testSets.values()].map((one) => whole(model, one))]),
-    );
+    const { scoreColumns, truth } = this;
+    const names = scoreColumns.positions.map((at) => fields[at].name);
+    const used = [...Object.values(this.columns), ...scoreColumns.positions];
+    // pandas and R write their row numbers without a name.
+    const unused = namesOf(fields.filter(({ unnamed }, at) => !unnamed && !used.includes(at)));
+    const [notes, cautions]: string[][] = [[], []];
+    const way = 'Scores go in "score", or in "score:CLASS" for each class';
+    if (unused.length > 0)
+      (names.length > 0 ? notes : cautions).push(`${file}: ${quoteSome(unused)} went unread. ${way}.`);
+    if (names.length === 0) notes.push(`${file} has no scores, so AUC is that of its hard answers.`);
+    const found = new Map<string, Classified[]>();
+    for (const model of this.models.keys()) {
+      const given = [...this.testSets.values()].map((one) => whole(model, one));
+      const answers = completeScores(given, scoreColumns, truth);
+      const whose = this.columns.model < 0 ? file : `${model} in ${file}`;
+      const conflict = checkScores(answers, { ...scoreColumns, names }, truth, whose);
+      if (conflict) cautions.push(conflict);
+      found.set(model, answers);
+    }
+    return { found, notes, cautions };
   }
 }

@@ -3,6 +3,7 @@ import type { Result, Study } from '../core/study.js';
 import { ratio } from '../evaluation/confusion.js';
 import { directionOf } from '../evaluation/measures/descriptions.js';
 import type { AnyMeasure } from '../evaluation/measures/measure.js';
+import { areProbabilities } from '../evaluation/measures/probabilities.js';
 import { summarise } from '../evaluation/summary.js';
 import type { Dataset, JobResult, ModelEntry } from '../tasks/task.js';
 
@@ -44,8 +45,17 @@ export function resultOf(
   const notes = [
     ...finished.flatMap((job) => job.notes ?? []),
     ...idle.map(([key, why]) => `${key} has no effect here: ${why}.`),
+    ...withheldNotes(dataset, model, finished),
   ];
   return { result, notes, idle: idle.map(([key]) => key) };
+}
+
+/** A user's model, or a file of predictions, may give margins or no scores at all. */
+function withheldNotes({ truth }: Dataset, { label }: ModelEntry, finished: readonly JobResult[]): string[] {
+  const width = truth?.scoresPerRow ?? 1;
+  return width > 1 && finished.some(({ answers }) => answers && !areProbabilities(answers.scores, width))
+    ? [`${label} gives no probabilities, so the measures that need them, such as log loss and Popt, are withheld.`]
+    : [];
 }
 
 /** Over the splits, largest first. */

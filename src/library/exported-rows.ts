@@ -65,20 +65,22 @@ function* predictionLines(
 
 /**
  * A line for each test row, by repeat and then row, so that plain folds have one line a row. Where a split does not
- * train on just the other rows, as under the bootstrap, there is a line for each training row too.
+ * train on just the other rows, as under the bootstrap, or where the rows come from several files, there is a
+ * line for each training row too.
  */
 function* splitLines(
   splits: readonly SplitRecipe[],
   truth: GroundTruth,
   aboutRows: readonly string[],
 ): Generator<string> {
-  const { splitOf } = truth as Required<GroundTruth>;
+  const [{ splitOf }, { parts }] = [truth as Required<GroundTruth>, truth];
   const header = 'repeat,fold,row,id,actual';
-  if (!splits.every((split) => trainsOnTheRest(splitOf(split), aboutRows.length))) {
-    yield `${header},set`;
+  if (parts || !splits.every((split) => trainsOnTheRest(splitOf(split), aboutRows.length))) {
+    const sources = parts?.flatMap(({ name, rows }) => Array(rows).fill(`,${csvLines([[name]])}`));
+    yield `${header},set${sources ? ',dataset' : ''}`;
     for (const split of splits) {
       for (const [set, rows] of Object.entries(splitOf(split))) {
-        for (const row of rows) yield `${split.repeat},${split.fold},${aboutRows[row]},${set}`;
+        for (const row of rows) yield `${split.repeat},${split.fold},${aboutRows[row]},${set}${sources?.[row] ?? ''}`;
       }
     }
     return;

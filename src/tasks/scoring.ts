@@ -6,6 +6,7 @@ import { classReports, countConfusion } from '../evaluation/confusion.js';
 import { rankingCurves, reliabilityCurve, scoreHistogram } from '../evaluation/curves.js';
 import { confusionEvidence, measureAll } from '../evaluation/measures/evidence.js';
 import type { AnyMeasure } from '../evaluation/measures/measure.js';
+import { areProbabilities } from '../evaluation/measures/probabilities.js';
 import type { SplitRecipe } from '../evaluation/protocols.js';
 import { rank, scoresOfClass } from '../evaluation/ranking.js';
 import { summarise } from '../evaluation/summary.js';
@@ -106,5 +107,6 @@ function chartsOf(
   if (scores.length === labels.length)
     return { ...rankingCurves(rank(scores, labels)), scoreHistogram: scoreHistogram(scores, labels, thresholds) };
   const curves = focus === undefined ? {} : rankingCurves(rank(scoresOfClass(scores, 2, focus), labels, focus));
+  if (!areProbabilities(scores, scores.length / labels.length)) return curves;
   return { ...curves, reliability: reliabilityCurve(scores, labels, focus) };
 }

@@ -86,7 +86,9 @@ export interface GroundTruth {
   rowNumbers?: Int32Array;
   copies?: number;
   testRows(split: SplitRecipe): Int32Array;
-  /** Where training and test rows come from one table. */
+  /** Where the rows come from several files: each of them, in order, with the tested one last. */
+  parts?: readonly { name: string; rows: number }[];
+  /** Only tables have it. */
   splitOf?(split: SplitRecipe): Split;
   evidenceOf(answers: Answers): Evidence;
 }

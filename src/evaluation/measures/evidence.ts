@@ -7,6 +7,7 @@ import { countConfusion, outcomesOf } from '../confusion.js';
 import { rank, scoresOfClass } from '../ranking.js';
 import { MEASURES } from './built-in.js';
 import type { AnyMeasure, Evidence, EvidenceWith, Need } from './measure.js';
+import { areProbabilities } from './probabilities.js';
 
 type Truth = Pick<Target, 'classes' | 'labels' | 'positive'>;
 type Scores = { scores: Float64Array; predicted: Int32Array };
@@ -32,7 +33,7 @@ export function classificationEvidence(truth: Truth, { scores, predicted }: Scor
     ),
     actual: labels,
     predicted,
-    probabilities: scores,
+    probabilities: areProbabilities(scores, classes.length) ? scores : undefined,
   };
 }
 

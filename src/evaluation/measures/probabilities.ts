@@ -3,7 +3,7 @@ import { ratio } from '../confusion.js';
 import { type EvidenceWith, measure } from './measure.js';
 
 /** A user's model, or a file of predictions, may give margins or votes. Rounding in a file is allowed for. */
-function areProbabilities({ probabilities, outcomes: { length: classes } }: EvidenceWith<'probabilities'>): boolean {
+export function areProbabilities(probabilities: Float64Array, classes: number): boolean {
   for (let start = 0; start < probabilities.length; start += classes) {
     let total = 0;
     for (let at = start; at < start + classes; at++) total += probabilities[at] < 0 ? Infinity : probabilities[at];
@@ -29,7 +29,7 @@ export const logLoss = measure({
   lowerIsBetter: true,
   range: [0, null],
   needs: ['actual', 'probabilities'],
-  compute: (evidence) => (areProbabilities(evidence) ? meanLogLoss(evidence, 1e-15) : null),
+  compute: (evidence) => meanLogLoss(evidence, 1e-15),
 });
 
 export const brier = measure({
@@ -41,7 +41,6 @@ export const brier = measure({
   range: [0, 2],
   needs: ['actual', 'probabilities'],
   compute(evidence) {
-    if (!areProbabilities(evidence)) return null;
     const {
       actual,
       probabilities,

@@ -5,6 +5,7 @@ import type { Table } from '../../core/table.js';
 import { describeTable, loadAlignedTables, loadTable, type TableOptions } from '../../data/tables/load.js';
 import { type SplittableTable, TRAINING_ONLY } from '../../evaluation/protocols.js';
 import type { DatasetSpec } from '../spec.js';
+import type { GroundTruth } from '../task.js';
 import { alignTables } from './aligned-tables.js';
 import { type GivenSplits, readGivenSplits } from './given-splits.js';
 
@@ -13,8 +14,7 @@ export interface DescribedTable extends SplittableTable, GivenSplits, Pick<Table
   description: string;
   notes: string[];
   cautions?: string[];
-  /** Whether its rows come from several files. */
-  isJoined?: boolean;
+  parts?: GroundTruth['parts'];
 }
 
 /** More training sets than this are counted in a description, not named. */
@@ -106,7 +106,7 @@ function joinForTesting(training: readonly Table[], tested: Table, name: string)
     description: `${describeTable({ ...tested, name })}; trained on ${trainingRows} rows of ${trainers}`,
     notes: [...new Set(parts.flatMap(({ notes }) => notes))],
     cautions: [...new Set(parts.flatMap(({ cautions }) => cautions))],
-    isJoined: true,
+    parts: parts.map(({ name, rows }) => ({ name, rows })),
     ids: tested.ids && [...new Array(trainingRows).fill(''), ...tested.ids],
     sourceRows: concatenate(parts.map(({ sourceRows, rows }) => sourceRows ?? range(rows))),
     columns: tested.columns,
