@@ -5,7 +5,8 @@ import { mean } from '../../dist/core/arrays.js';
 import type { Result } from '../../dist/core/study.js';
 import { isReading, type MeanTarget, type Outcome, type PeerCase, type Target } from '../case.js';
 import { withPublicData } from '../inputs/reference.js';
-import { options } from '../options.js';
+import { tableFile } from '../inputs/table-files.js';
+import { options, sized } from '../options.js';
 import { commandWithOutput, probe } from '../run/ours.js';
 import { projectPath } from '../run/scratch.js';
 import { speedTarget } from './table-peers.js';
@@ -25,6 +26,8 @@ const TABLES = {
 /** How many times as fast as in version 0.1.0 these must be. */
 const LEAST_GAINS = { clonalg: 4, airs2: 2.5, ainet: 2.5 };
 const LEAST_LINE_UP_GAIN = 4;
+const LEAST_LOADING_GAIN = 1.4;
+const LARGE_CSV = { rows: sized(535_000, 2000), width: 20, classes: 2 };
 const FIRST_LINE_UP = [
   ...['repertoire', 'airs2', 'clonalg', 'csca', 'immunos99', 'ainet', 'nsa'],
   ...['random-forest', 'logistic', 'knn', 'naive-bayes', 'majority', 'size'],
@@ -114,6 +117,13 @@ export const DEFAULT_CASES: PeerCase[] = [
     (checkout, [data]) =>
       runStudy(checkout, ['compare', data, ...FIRST_LINE_UP.flatMap((model) => ['-m', `${model}:threshold=mcc`])]),
     speedTarget(LEAST_LINE_UP_GAIN),
+  ),
+  besideOlder(
+    'defaults',
+    'loading a 75 MB CSV',
+    [],
+    async (checkout) => probe('loaded', { checkout, dataFile: await tableFile(LARGE_CSV) }, CAP),
+    speedTarget(LEAST_LOADING_GAIN),
   ),
   ...DEFAULT_MEANS.flatMap(({ cases }) => cases),
   ...[

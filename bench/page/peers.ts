@@ -35,6 +35,7 @@ function pairsIn(results: Results): Pair[] {
 
 function qualities(ours: Reading, theirs: Reading): string {
   if (ours.digest) return ours.digest === theirs.digest ? 'same output' : 'outputs differ';
+  if (ours.accuracy === undefined && ours.auc === undefined) return '';
   return `${ours.accuracy === undefined ? 'AUC ' : ''}${quality(ours)} / ${quality(theirs)}`;
 }
 

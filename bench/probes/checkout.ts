@@ -17,3 +17,8 @@ export async function crossValidated({ checkout, model, dataFile }: Request): Pr
   const { seconds, value } = await timed(() => library.crossValidate(library[model](), table), 0);
   return { seconds, accuracy: value.metrics.accuracy.mean };
 }
+
+export async function loaded({ checkout, dataFile }: Omit<Request, 'model'>): Promise<Finding> {
+  const { loadTable } = await import(pathToFileURL(join(checkout, 'dist/index.js')).href);
+  return { seconds: (await timed(() => loadTable(dataFile), 0)).seconds };
+}

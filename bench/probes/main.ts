@@ -1,5 +1,5 @@
 /** The measured process: `probe.mjs NAME REQUEST` runs one probe and prints its finding, both as JSON. */
-import { crossValidated } from './checkout.js';
+import { crossValidated, loaded } from './checkout.js';
 import { readFile } from './readers.js';
 import { publicTraces, syntheticStream, syntheticTraces } from './sequence-models.js';
 import { protocol, simulation, simulationReport, studyReport } from './studies.js';
@@ -7,6 +7,7 @@ import { publicTable, syntheticTable } from './table-models.js';
 
 export const PROBES = {
   crossValidated,
+  loaded,
   publicTable,
   syntheticTable,
   publicTraces,
