@@ -1,13 +1,16 @@
 import { heap, type Lease } from '../kernels/heap.js';
 import { poolKernel } from '../kernels/pool.generated.js';
 import { copyValues } from './frame.js';
+import { SCREEN_BATCH, Screen } from './screen.js';
 import { type Distance, type Points, Space } from './space.js';
-import { LANES, SMALLEST_TREE, TreePolicy } from './tree-policy.js';
+import { LANES, SMALLEST_TREE, TREE_COST, TreePolicy } from './tree-policy.js';
 
 export interface Neighbour {
   cell: number;
   distance: number;
 }
+
+type Queries = Pick<Points, 'rows' | 'values'>;
 
 /** Distances within this share of each other count as tied: it covers the rounding to 32 bits. */
 export const TIE_TOLERANCE = 1e-5;
@@ -19,7 +22,7 @@ const rankSteps = (cells: number): number => 4 * Math.ceil(cells / 2) + 64;
  *
  * A point is given as a row-major array and a row number, which is 0 if left out. Distances are measured in 32 bits;
  * answers list the nearest cell first, and the lower number first among equals. A pool that is searched often
- * indexes itself, which changes no answer. It needs no disposal, and any number can be in use at once.
+ * indexes itself, or screens its cells, which changes no answer. It needs no disposal, and any number can be in use at once.
  */
 export class CellPool {
   /** Whether a sparse query is measured by a quicker sum. Its last digit may differ, and so the order of tied cells. */
@@ -31,13 +34,14 @@ export class CellPool {
   private radii: Float64Array;
   private readonly heap = heap();
   private readonly kernel = poolKernel();
-  /** The kernel's copy: the space's frame, a query, room for an answer, the cells in blocks, and room for a tree. */
+  /** The kernel's copy: the space's frame, a query, room for an answer, the cells in blocks, a tree and a screen. */
   private lease: Lease | undefined;
   private frame = 0;
   private query = 0;
   private answer = 0;
   private blocks = 0;
   private tree = 0;
+  private screen: Screen;
   private readonly policy = new TreePolicy();
 
   /** An empty pool. It grows past `expectedSize` when it must. */
@@ -47,6 +51,7 @@ export class CellPool {
   ) {
     this.capacity = Math.max(1, Math.ceil(expectedSize / LANES)) * LANES;
     this.radii = new Float64Array(this.capacity);
+    this.screen = new Screen(space, this.capacity);
   }
 
   /** A pool with a cell at each point, in the space around them. It copies the points only if it is changed. */
@@ -102,6 +107,7 @@ export class CellPool {
   /** Keeps only these cells, given in rising order, and numbers them from 0. `keep([])` empties the pool. */
   keep(cells: ArrayLike<number>): void {
     this.policy.reset();
+    this.screen.scale = 0;
     for (let cell = 0; cell < cells.length; cell++) {
       if (cells[cell] !== cell) this.replace(cell, this.centres, cells[cell], this.radii[cells[cell]]);
     }
@@ -141,14 +147,14 @@ export class CellPool {
    * Each cell's ranks by distance from these points, added up. The furthest cell has rank 1, and cells at nearly the
    * same distance share their ranks.
    */
-  totalRanks({ rows, values }: Pick<Points, 'rows' | 'values'>): Float64Array {
+  totalRanks({ rows, values }: Queries): Float64Array {
     this.ask(values, 0);
     const { kernel } = this;
     const { floats } = this.heap;
     const totals = new BigInt64Array(floats.buffer, this.answer + 4 * this.capacity, this.count).fill(0n);
     const counts = totals.byteOffset + 8 * this.capacity;
     for (let row = 0; row < rows; row++) {
-      this.askInTurn(values, row, rows);
+      this.askInTurn(values, 0, row, rows);
       kernel.measureAll(this.query, this.blocks, this.count, this.answer);
       kernel.addDoubledRanks(this.answer, this.count, counts, rankSteps(this.count), totals.byteOffset);
     }
@@ -202,15 +208,54 @@ export class CellPool {
   }
 
   /** `nearest` for each point. */
-  nearestToEach({ rows, values }: Pick<Points, 'rows' | 'values'>): { cells: Int32Array; distances: Float64Array } {
-    const cells = new Int32Array(rows);
-    const distances = new Float64Array(rows);
-    this.expectSearches(rows);
-    for (let row = 0; row < rows; row++) {
-      this.askInTurn(values, row, rows);
-      ({ cell: cells[row], distance: distances[row] } = this.first(this.search(1, Infinity, 0, false)));
-    }
+  nearestToEach(points: Queries): { cells: Int32Array; distances: Float64Array } {
+    const cells = new Int32Array(points.rows);
+    const distances = new Float64Array(points.rows);
+    this.searchEach(1, points, 0, (row, found) => {
+      ({ cell: cells[row], distance: distances[row] } = this.first(found));
+    });
     return { cells, distances };
+  }
+
+  /**
+   * Calls `visit` with the `k` nearest cells of each point in turn, and with `withTies` also those tied with the last. This
+   * is faster than a search for each. `visit` must not use a pool.
+   */
+  kNearestToEach(
+    k: number,
+    points: Queries,
+    visit: (nearest: Neighbour[], row: number) => void,
+    withTies = false,
+  ): void {
+    this.searchEach(k, points, withTies ? TIE_TOLERANCE : 0, (row, found) => visit(this.all(found), row));
+  }
+
+  private searchEach(
+    k: number,
+    { rows, values }: Queries,
+    tolerance: number,
+    take: (row: number, found: number) => void,
+  ): void {
+    const { screen, kernel, policy } = this;
+    this.expectSearches(rows);
+    for (let first = 0; first < rows; first += SCREEN_BATCH) {
+      const count = Math.min(SCREEN_BATCH, rows - first);
+      const isScreened = screen.pays && count > 1;
+      if (isScreened) {
+        this.ask(values, first);
+        screen.boundBlocks(this.blocks, this.count, count, (place) => {
+          this.askInTurn(values, first, place, count);
+          return this.query;
+        });
+      }
+      for (let place = 0; place < count; place++) {
+        this.askInTurn(values, first, place, count);
+        const found = this.search(k, Infinity, tolerance, false, isScreened ? screen.boundsOf(place) : 0);
+        if (screen.bytes > 0)
+          screen.noteSearch(isScreened, kernel.shareMeasured() * (isScreened || policy.usable > 0 ? TREE_COST : 1));
+        take(first + place, found);
+      }
+    }
   }
 
   private checkCell(cell: number): void {
@@ -218,9 +263,9 @@ export class CellPool {
   }
 
   /** Answers the query that was last asked. */
-  private search(count: number, reach: number, tolerance: number, surface: boolean): number {
+  private search(count: number, reach: number, tolerance: number, surface: boolean, bounds = 0): number {
     if (count < 1) return 0;
-    if (this.policy.isDue)
+    if (this.policy.isDue && bounds === 0)
       this.kernel.buildTree(this.blocks, this.policy.noteBuild(this.count), this.tree, this.answer);
     const { kernel, policy, query, blocks, count: size, tree, answer } = this;
     const { usable } = policy;
@@ -236,8 +281,10 @@ export class CellPool {
       limit,
       tolerance,
       surface,
+      bounds,
     );
-    if (size >= SMALLEST_TREE) policy.noteSearch(size, kernel.queryDensity(), usable > 0 ? kernel.treeCost() : 1);
+    if (size >= SMALLEST_TREE && bounds === 0)
+      policy.noteSearch(size, kernel.queryDensity(), usable > 0 ? kernel.treeCost() : 1);
     return found;
   }
 
@@ -264,11 +311,11 @@ export class CellPool {
     this.kernel.putQuery(0, this.query);
   }
 
-  /** Like `ask`, for a loop over all the rows that does nothing else with the kernel. It stages them in batches. */
-  private askInTurn(points: ArrayLike<number>, row: number, rows: number): void {
+  /** Like `ask`, for a loop over `count` rows from `first` that does nothing else with the kernel. It stages them in batches. */
+  private askInTurn(points: ArrayLike<number>, first: number, place: number, count: number): void {
     const { batchRows } = this.space.frame;
-    if (row % batchRows === 0) this.ask(points, row, Math.min(batchRows, rows - row));
-    else this.kernel.putQuery(row % batchRows, this.query);
+    if (place % batchRows === 0) this.ask(points, first + place, Math.min(batchRows, count - place));
+    else this.kernel.putQuery(place % batchRows, this.query);
   }
 
   private moveIn(): void {
@@ -278,12 +325,16 @@ export class CellPool {
     const answerBytes = this.capacity * 12 + rankSteps(this.capacity) * 4;
     const blockBytes = this.capacity * (width + 2) * 4;
     const treeBytes = this.capacity < SMALLEST_TREE ? 0 : this.kernel.treeBytes(this.capacity, width) >>> 0;
-    this.lease = this.heap.lease(frame.bytes + queryBytes + answerBytes + blockBytes + treeBytes, this.lease);
+    this.lease = this.heap.lease(
+      frame.bytes + queryBytes + answerBytes + blockBytes + treeBytes + this.screen.bytes,
+      this.lease,
+    );
     this.frame = this.lease.address;
     this.query = this.frame + frame.bytes;
     this.answer = this.query + queryBytes;
     this.blocks = this.answer + answerBytes;
     this.tree = this.blocks + blockBytes;
+    this.screen.address = this.tree + treeBytes;
     // Spare lanes are measured too, and leftovers that happen to be subnormal would slow them a hundredfold.
     this.heap.floats.fill(0, this.blocks >> 2, this.tree >> 2);
     frame.writeTo(this.frame);
@@ -293,6 +344,7 @@ export class CellPool {
 
   private upload(start: number, end: number): void {
     const { frame, width, unit } = this.space;
+    this.screen.scale = 0;
     this.kernel.useSpace(this.frame, this.skipsZeros);
     for (let first = start; first < end; first += frame.batchRows) {
       const count = Math.min(frame.batchRows, end - first);
@@ -319,6 +371,7 @@ export class CellPool {
     this.copyCentres();
     this.radii = new Float64Array(this.capacity);
     this.radii.set(radii);
+    this.screen = new Screen(this.space, this.capacity);
     this.lease = undefined;
   }
 }

@@ -6,8 +6,8 @@ export const SMALLEST_TREE = 200;
 const BUILD_COST = 100;
 /** A cell that moves loosens its boxes, so after twice as many moves as cells the tree is built again. */
 const MOVE_COST = BUILD_COST / 2;
-/** A block reached through the tree costs about this many read in order. */
-const TREE_COST = 2.5;
+/** A block reached through the tree, or the screen, costs about this many read in order. */
+export const TREE_COST = 2.5;
 /** What each plain search earns an idle tree, so that it is tried again now and then. */
 const TREE_RETRIAL = 0.03;
 

@@ -94,12 +94,14 @@ export const nearestCellVote = {
   scorer(state: LabelledCells): (rows: FeatureMatrix) => Float64Array {
     const pool = CellPool.of(state, state.distance);
     const voters = votersOf(state);
-    return ({ rows, values }) => {
-      const scores = new Float64Array(rows * voters.classCount);
-      pool.expectSearches(rows);
-      for (let row = 0; row < rows; row++) {
-        vote(voters, pool.kNearestWithTies(voters.k + ONLOOKERS, values, row), scores, row * voters.classCount);
-      }
+    return (rows) => {
+      const scores = new Float64Array(rows.rows * voters.classCount);
+      pool.kNearestToEach(
+        voters.k + ONLOOKERS,
+        rows,
+        (nearest, row) => vote(voters, nearest, scores, row * voters.classCount),
+        true,
+      );
       return scores;
     };
   },

@@ -199,3 +199,37 @@ test('categories are added to a distance one by one, as they were when the first
     expect(pool.distanceTo(0, query)).toBe(Math.fround(Math.sqrt(total)));
   }
 });
+
+const screened = {
+  'normal columns': (random) => Array.from({ length: 21 }, () => random.gaussian()),
+  'many ties': (random) => Array.from({ length: 14 }, () => random.integer(2)),
+  'long tails': (random) => Array.from({ length: 16 }, () => 1e6 + Math.tan(Math.PI * random.next())),
+  'a nominal column': (random) => [random.integer(3), ...Array.from({ length: 15 }, () => random.next())],
+};
+
+test.each(Object.keys(screened))(
+  'a batch of queries is screened, and gets the same answers as each alone: %s',
+  (name) => {
+    const random = new Random(name);
+    const draw = (count) => Array.from({ length: count }, () => screened[name](random));
+    const rows = draw(2003);
+    const levels = rows[0].map((_, column) => (name === 'a nominal column' && column === 0 ? 3 : 0));
+    const far = draw(20).map((row) => row.map((value, column) => (levels[column] ? value : 50 * value)));
+    const queries = pointsOf([...draw(61), ...far, ...rows.slice(0, 20)], levels);
+    const [pool, plain] = [0, 1].map(() => CellPool.of(pointsOf(rows, levels), 'euclidean'));
+    // As if plain searches were dear, so that the screen is used whatever it saves.
+    for (let search = 0; search < 32; search++) pool.screen.noteSearch(false, 1e6);
+    for (const k of [1, 7, 40]) {
+      const found = [];
+      pool.kNearestToEach(k, queries, (nearest) => found.push(nearest), true);
+      expect(pool.screen.scale).toBeGreaterThan(0);
+      expect(found).toEqual(
+        Array.from({ length: queries.rows }, (_, row) => plain.kNearestWithTies(k, queries.values, row)),
+      );
+      for (const one of [pool, plain]) {
+        one.replace(k, queries.values, k);
+        one.add(queries.values, 70);
+      }
+    }
+  },
+);

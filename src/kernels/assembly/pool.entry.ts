@@ -1,6 +1,7 @@
 export { putCells, putQuery, useSpace } from './blocks';
 export { addUp, widenExtremes } from './columns';
 export { addDoubledRanks } from './ranks';
-export { queryDensity, search, treeCost } from './search';
+export { boundBlocks, roundCells, roundQuery } from './screen';
+export { queryDensity, search, shareMeasured, treeCost } from './search';
 export { measureAll, measureTotal, totalToEarlier } from './totals';
 export { buildTree, followMove, treeBytes } from './tree';

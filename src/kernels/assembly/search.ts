@@ -16,6 +16,7 @@ import { countAt, levelOffset, topLevel } from './tree';
 
 /** Sixteen distances for each level of the tree. */
 const MEASURED = memory.data(8 * 64, 16);
+const LEAST = memory.data(64, 16);
 const LEVELS = memory.data(8 * 4, 4);
 
 const NEAREST_FIRST: i32 = 2;
@@ -36,6 +37,11 @@ let treeWork: i32 = 0;
 /** What the tree's part of the last search cost, as a share of measuring every cell in the tree. */
 export function treeCost(): f64 {
   return <f64>treeWork / (<f64>workPerBlock() * <f64>(indexed >> 4));
+}
+
+/** What the last search measured, as a share of every column of every cell. */
+export function shareMeasured(): f64 {
+  return <f64>work / (<f64>width * <f64>((size + LANES - 1) >> 4));
 }
 
 /** The share of the columns that the last query had to measure. */
@@ -96,9 +102,9 @@ function offer(distance: f32, cell: i32): void {
   if (slack > 0 && distanceOf(key) <= bound) setKey(found++, key);
 }
 
-/** A bit for each of the 16 distances that is within the bound. */
-function lanesInBound(measured: usize): i32 {
-  const limit = f32x4.splat(bound);
+/** A bit for each of the 16 distances that is within `reach`. */
+function lanesWithin(measured: usize, reach: f32): i32 {
+  const limit = f32x4.splat(reach);
   const first = i16x8.narrow_i32x4_s(f32x4.le(v128.load(measured), limit), f32x4.le(v128.load(measured, 16), limit));
   const last = i16x8.narrow_i32x4_s(f32x4.le(v128.load(measured, 32), limit), f32x4.le(v128.load(measured, 48), limit));
   return i8x16.bitmask(i8x16.narrow_i16x8_s(first, last));
@@ -120,7 +126,7 @@ function searchBlock(blocks: usize, index: i32, numbers: usize): void {
   const block = blocks + <usize>index * blockBytes;
   measureCells(block, MEASURED);
   if (toSurface) subtractRadii(MEASURED, block);
-  for (let lanes = lanesInBound(MEASURED) & firstLanes(size - index * LANES); lanes !== 0; lanes &= lanes - 1) {
+  for (let lanes = lanesWithin(MEASURED, bound) & firstLanes(size - index * LANES); lanes !== 0; lanes &= lanes - 1) {
     const distance = load<f32>(MEASURED + ((<usize>ctz(lanes)) << 2));
     const place = index * LANES + ctz(lanes);
     if (distance <= bound) offer(distance, numbers === 0 ? place : load<i32>(numbers + ((<usize>place) << 2)));
@@ -146,12 +152,40 @@ function searchBoxes(tree: usize, level: i32, index: i32): void {
   const measured = MEASURED + <usize>level * COLUMN_BYTES;
   measureBoxes(lows, lows + blockBytes, measured);
   if (toSurface) subtractRadii(measured, lows + blockBytes);
-  let lanes = firstLanes(countAt(indexed, level) - index * LANES) & lanesInBound(measured);
+  let lanes = firstLanes(countAt(indexed, level) - index * LANES) & lanesWithin(measured, bound);
   for (let visits = 0; lanes !== 0; visits++) {
     // Once the nearest blocks have set the bound, the rest are read faster in the order in which they lie.
     const lane = level === 1 && visits >= NEAREST_FIRST ? ctz(lanes) : nearestLane(measured, lanes);
     searchBoxes(tree, level - 1, index * LANES + lane);
-    lanes &= ~(1 << lane) & lanesInBound(measured);
+    lanes &= ~(1 << lane) & lanesWithin(measured, bound);
+  }
+}
+
+/** Measures the blocks that their `bounds` do not rule out. The nearest come first, to tighten the bound soonest. */
+function searchScreened(blocks: usize, bounds: usize): void {
+  const count = (size + LANES - 1) >> 4;
+  const end = bounds + ((<usize>((count + LANES - 1) & -LANES)) << 2);
+  // No comparison with NaN holds, so it marks a block that is done with, or that does not exist.
+  for (let at = bounds + ((<usize>count) << 2); at < end; at += 4) store<f32>(at, NaN);
+  for (let lane: usize = 0; lane < COLUMN_BYTES; lane += 16) {
+    let least = f32x4.splat(Infinity);
+    for (let at = bounds + lane; at < end; at += COLUMN_BYTES) least = f32x4.pmin(least, v128.load(at));
+    v128.store(LEAST + lane, least);
+  }
+  // `wanted` of these blocks, or all 16, are within this reach.
+  let lanes = firstLanes(count);
+  for (let rank = min(wanted, min(count, LANES)); rank > 1; rank--) lanes &= ~(1 << nearestLane(LEAST, lanes));
+  searchWithin(blocks, bounds, end, load<f32>(LEAST + ((<usize>nearestLane(LEAST, lanes)) << 2)));
+  searchWithin(blocks, bounds, end, Infinity);
+}
+
+function searchWithin(blocks: usize, bounds: usize, end: usize, reach: f32): void {
+  for (let group = bounds; group < end; group += COLUMN_BYTES) {
+    for (let lanes = lanesWithin(group, min(reach, bound)); lanes !== 0; lanes &= lanes - 1) {
+      const at = group + ((<usize>ctz(lanes)) << 2);
+      if (load<f32>(at) <= bound) searchBlock(blocks, <i32>((at - bounds) >> 2), 0);
+      store<f32>(at, NaN);
+    }
   }
 }
 
@@ -176,7 +210,8 @@ function isSquared(): bool {
 
 /**
  * Writes to `out` the `count` nearest cells within `reach`, and any others within a factor 1 + `tolerance` of the last.
- * Returns how many. The first `treeCells`, in whole blocks, are looked up in `tree`.
+ * Returns how many. The first `treeCells`, in whole blocks, are looked up in `tree`. Unless `bounds` is 0, it holds
+ * what the screen found for this query, and takes the place of the tree.
  */
 export function search(
   point: usize,
@@ -189,6 +224,7 @@ export function search(
   reach: f32,
   tolerance: f32,
   surface: bool,
+  bounds: usize,
 ): i32 {
   useQuery(point);
   indexed = treeCells;
@@ -199,6 +235,10 @@ export function search(
   found = 0;
   slack = isSquared() ? 2 * tolerance : tolerance;
   bound = isSquared() ? largestSquare(reach) : reach;
+  if (bounds !== 0) {
+    searchScreened(blocks, bounds);
+    return writeAnswer();
+  }
   if (indexed > 0) {
     const top = topLevel(indexed);
     for (let level = 0; level <= top; level++)

@@ -45,9 +45,12 @@ export const knnDetector = defineTableDetector({
   },
   scorer(state) {
     const pool = CellPool.of(state, state.distance);
-    return ({ rows, values }) => {
-      pool.expectSearches(rows);
-      return new Float64Array(rows).map((_, row) => scoreOf(pool.kNearest(state.k, values, row), state));
+    return (rows) => {
+      const scores = new Float64Array(rows.rows);
+      pool.kNearestToEach(state.k, rows, (nearest, row) => {
+        scores[row] = scoreOf(nearest, state);
+      });
+      return scores;
     };
   },
   cells: ({ rows, values }) => ({ count: rows, centres: values }),

@@ -111,13 +111,12 @@ type LabelledPoints = Points & { labels: Int32Array };
 
 /** How many queries get their own class from a vote of the nearest cells. The nearest of all settles a tie. */
 function countHits(cells: LabelledPoints, queries: LabelledPoints, kind: SpaceKind, classCount: number): number {
-  const pool = CellPool.of(cells, NORMS[kind]);
   const votes = new Float64Array(classCount);
-  pool.expectSearches(queries.rows);
-  return queries.labels.filter((label, row) => {
-    const voters = pool.kNearest(VOTERS, queries.values, row);
+  let hits = 0;
+  CellPool.of(cells, NORMS[kind]).kNearestToEach(VOTERS, queries, (voters, row) => {
     votes.fill(0)[cells.labels[voters[0].cell]] = 0.5;
     for (const { cell } of voters) votes[cells.labels[cell]]++;
-    return argMax(votes) === label;
-  }).length;
+    if (argMax(votes) === queries.labels[row]) hits++;
+  });
+  return hits;
 }

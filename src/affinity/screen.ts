@@ -1,0 +1,71 @@
+import { heap } from '../kernels/heap.js';
+import { poolKernel } from '../kernels/pool.generated.js';
+import type { Space } from './space.js';
+import { LANES } from './tree-policy.js';
+
+/** Queries are screened this many at a time. */
+export const SCREEN_BATCH = 32;
+/** In a smaller pool a search would still measure most blocks. */
+const SMALLEST_POOL = 512;
+/** What screening a query costs, as a share of measuring every cell. */
+const SCREEN_COST = 0.3;
+
+const inWholeLines = (words: number): number => Math.ceil(words / LANES) * LANES * 4;
+
+/**
+ * Rules out most of a pool's blocks for a batch of queries (see assembly/screen.ts), and keeps track of whether that is
+ * cheaper than searching without it. A tree wins in few dimensions, and the screen in many.
+ */
+export class Screen {
+  /** What it needs of the pool's lease; 0 if it cannot serve this pool. */
+  readonly bytes: number;
+  private readonly kernel = poolKernel();
+  private readonly queryBytes: number;
+  private readonly boundBytes: number;
+  /** Where the bounds lie. The queries follow, and then the rounded cells. */
+  address = 0;
+  /** The factor by which the cells were rounded; 0 once they have changed. */
+  scale = 0;
+  private readonly plain = { cost: 0, searches: 0 };
+  private readonly screened = { cost: 0, searches: 0 };
+
+  constructor({ distance, numeric }: Space, capacity: number) {
+    const words = Math.ceil(numeric / 2) + 1;
+    this.queryBytes = inWholeLines(SCREEN_BATCH * words);
+    this.boundBytes = inWholeLines(capacity / LANES);
+    const serves = distance === 'euclidean' && numeric > 0 && capacity >= SMALLEST_POOL;
+    this.bytes = serves ? SCREEN_BATCH * this.boundBytes + this.queryBytes + 4 * capacity * words : 0;
+  }
+
+  /** Plain searches are tried first, then screened ones if they could be cheaper, and then the cheaper are kept. */
+  get pays(): boolean {
+    const { plain, screened } = this;
+    if (this.bytes === 0 || plain.searches < SCREEN_BATCH) return false;
+    return SCREEN_COST + screened.cost / Math.max(1, screened.searches) < plain.cost / plain.searches;
+  }
+
+  /** `cost` is that of the search itself, as a share of measuring every cell. */
+  noteSearch(wasScreened: boolean, cost: number): void {
+    const tally = wasScreened ? this.screened : this.plain;
+    tally.cost += cost;
+    tally.searches++;
+  }
+
+  /** Bounds the blocks for `count` queries. `putQuery` hands the kernel one of them, and returns its address. */
+  boundBlocks(blocks: number, cells: number, count: number, putQuery: (place: number) => number): void {
+    const { kernel, address, boundBytes } = this;
+    const queries = address + SCREEN_BATCH * boundBytes;
+    const rounded = queries + this.queryBytes;
+    if (this.scale === 0) {
+      heap().integers.fill(0, queries >> 2, (address + this.bytes) >> 2);
+      this.scale = kernel.roundCells(blocks, cells, rounded);
+    }
+    for (let place = 0; place < count; place++) kernel.roundQuery(putQuery(place), this.scale, queries, place);
+    kernel.boundBlocks(rounded, cells, this.scale, queries, count, address, boundBytes);
+  }
+
+  /** The address of the bounds for one query of the last batch. */
+  boundsOf(place: number): number {
+    return this.address + place * this.boundBytes;
+  }
+}
