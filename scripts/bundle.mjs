@@ -14,6 +14,7 @@ const BUNDLED = [
   'fast-string-width',
   'fast-wrap-ansi',
   'hyparquet',
+  'luxon',
   'ml-confusion-matrix',
   'preact',
   'preact-render-to-string',

@@ -26,7 +26,10 @@ export function isBeaten({ test }: Standing, metric: string): boolean {
 export function verdictWithin(within: WithinDataset, dataset: DatasetSummary): string {
   const { metric, standings, reference } = within;
   if (standings.length === 0) {
-    return 'Every figure comes from the same test data, so no difference is tested and the order may be chance.';
+    const cause = dataset.variesTestData
+      ? `Only one ${splitNoun(dataset)} has a defined ${metricName(metric)}`
+      : 'Every figure comes from the same test data';
+    return `${cause}, so no difference is tested and the order may be chance.`;
   }
   const [leader, runnerUp] = standings;
   const others = standings.filter(({ label }) => label !== (reference ?? leader.label));

@@ -55,10 +55,11 @@ describe('a set of columns', () => {
     expect([kept.ignored, kept.cautions]).toEqual([[], [expect.stringContaining('"a", "b", "c"')]]);
   });
 
-  const [p, q, u, v] = [flag(0.5), flag(0.5), measurement(), measurement()];
+  const [p, q, u, v, w] = [flag(0.5), flag(0.5), measurement(), measurement(), measurement()];
   test.each([
     ['flags whose OR is the label but for a few rows', { a, b, c }, withSlips(anyMode)],
     ['one-hot copies with a few slips', { q: is(1), r: is(2), s: is(3) }, (i) => (i % 67 === 5 ? 0 : kind(i))],
+    ['three marks whose sum decides', { u, v, w }, (i) => +(u(i) + v(i) + w(i) > 0)],
     ['the halves of an XOR', { p, q }, withSlips((i) => p(i) ^ q(i))],
     [
       'two amounts whose difference decides',

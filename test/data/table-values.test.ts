@@ -1,5 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { loadAlignedTables, loadTable, readBatches } from '../../src/data/tables/load.js';
+import { alignTables } from '../../src/tasks/tables/aligned-tables.js';
 import { scratchFile } from '../support/cli.js';
 import { cycle, featuresOf, loadColumns, rowsOf, textOf } from '../support/tables.js';
 
@@ -138,4 +139,10 @@ describe('--time', () => {
     });
     expect(featuresOf(table)).toEqual(['build', 'age']);
   });
+});
+
+test('tables that were read one by one agree on their booleans and classes', async () => {
+  const train = await loadColumns({ v: cycle(['True', 'False', 'False']), x, label: cycle(['yes', 'no']) });
+  const held = await loadColumns({ v: cycle(['t', 'f', 'f']), x, label: cycle([1, 0]) });
+  expect(rowsOf(alignTables([train, held])[1])).toEqual(rowsOf(train));
 });

@@ -38,8 +38,10 @@ export function parseNumber(cell: string, mark?: DecimalMark): number {
 /** A number as people and spreadsheets write it: `1 234,5`, `−3`, `(12.50)`, `$1,200`, `45%`. A duration gives seconds. */
 function parseWritten(cell: string, mark: DecimalMark): number {
   if (!/[\d０-９]/.test(cell)) return Number.NaN;
-  const [, days, hours, minutes, seconds] = DURATION.exec(cell)?.map(Number) ?? [];
-  if (days !== undefined) return ((days * 24 + hours) * 60 + minutes) * 60 + seconds;
+  if (cell.includes(':')) {
+    const [, days = Number.NaN, hours, minutes, seconds] = DURATION.exec(cell)?.map(Number) ?? [];
+    return ((days * 24 + hours) * 60 + minutes) * 60 + seconds;
+  }
   const text = cell
     .normalize('NFKC')
     .replace(/[−–]/g, '-')

@@ -27,7 +27,7 @@ export interface WithinDataset {
   testTrainRatio: number;
   /** The label of the reference, if the user chose it. Otherwise the reference is the leader. */
   reference?: string;
-  /** Best first. Empty when the protocol allows no test. */
+  /** Best first. Empty when the protocol allows no test, or the measure is defined on one split only. */
   standings: Standing[];
 }
 
@@ -52,7 +52,9 @@ export function compareWithin(
     })
     .sort((a, b) => direction * withoutNoise(mean(b.values) - mean(a.values)));
   if (models.length < 2) return undefined;
-  if (!dataset.variesTestData) return { dataset: name, metric, testTrainRatio, standings: [] };
+  if (!dataset.variesTestData || models.every(({ values }) => values.length < 2)) {
+    return { dataset: name, metric, testTrainRatio, standings: [] };
+  }
 
   const chosen = models.find(({ label }) => label === reference);
   const control = chosen ?? models[0];

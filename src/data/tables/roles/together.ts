@@ -1,5 +1,5 @@
 /** Finds a few columns that predict the target almost perfectly together, by forward selection on a sample. */
-import { argMax, dot, gather, mean, sum } from '../../../core/arrays.js';
+import { addScaled, argMax, dot, gather, mean, sum } from '../../../core/arrays.js';
 import { numberByAppearance } from '../../../core/grouping.js';
 import type { ColumnValues } from '../cells.js';
 import { FEW } from '../column-types.js';
@@ -8,7 +8,11 @@ import { bestIntervals, NEARLY_PERFECT, type Sample, sampleOf } from './separati
 
 /** The search is quadratic in the columns, so it sees only this many: those with the highest correlation ratio. */
 const SHORTLIST = 24;
-const MOST_COLUMNS = { lookup: 6, sum: 3 };
+const MOST_COLUMNS = 6;
+/** Rows of each class in a first search, which most tables fail. */
+const GLANCE = 50;
+/** Yes, no and missing. */
+const FLAG_LEVELS = 3;
 /** In balanced accuracy: what a further column must add, and what is high without being nearly perfect. */
 const [LEAST_GAIN, HIGH] = [0.01, 0.9];
 
@@ -17,12 +21,15 @@ export function findTogether<Item>(
   valuesOf: (item: Item) => ColumnValues,
   answers: JointLabels,
 ): Item[] {
-  const sample = sampleOf(answers);
-  if (!sample || sample.sizes.length > FEW) return [];
+  const [glance, sample] = [sampleOf(answers, GLANCE), sampleOf(answers)];
+  if (!glance || !sample || sample.sizes.length > FEW) return [];
   const ranked = items.map((item) => ({ item, ratio: correlationRatio(valuesOf(item), sample) }));
   const shortlist = ranked.sort((a, b) => b.ratio - a.ratio).slice(0, SHORTLIST);
-  const columns = shortlist.map(({ item }) => gather(valuesOf(item), sample.rows));
-  const places = findLookup(columns.map(levelsOf), sample) ?? findSum(columns, sample) ?? [];
+  const search = (some: Sample, bar: number): number[] | undefined => {
+    const columns = shortlist.map(({ item }) => gather(valuesOf(item), some.rows));
+    return findLookup(columns.map(levelsOf), some, bar) ?? findSum(columns, some, bar);
+  };
+  const places = (search(glance, HIGH) && search(sample, NEARLY_PERFECT)) ?? [];
   if (answers.evidenceOfAll(places.length, items.length) < ENOUGH.unnamed) return [];
   return items.filter((item) => places.some((at) => shortlist[at].item === item));
 }
@@ -46,14 +53,15 @@ function levelsOf(values: ColumnValues): Int32Array {
   return new Int32Array(values.length).map((_, at) => levels.get(coarse[at]) ?? 0);
 }
 
-/** Grows a decision table. It starts from the best pair, since neither half of an XOR says anything alone. */
-function findLookup(columns: Int32Array[], sample: Sample): number[] | undefined {
+/** Grows a decision table. It may start from a pair of flags, since neither half of an XOR says anything alone. */
+function findLookup(columns: Int32Array[], sample: Sample, bar: number): number[] | undefined {
   const { labels, weights, sizes } = sample;
   const singles = columns.flatMap((levels, at) => (levels.includes(1) ? [[at]] : []));
-  let options = singles.flatMap((one, at) => [one, ...singles.slice(at + 1).map((other) => [...one, ...other])]);
+  const flags = singles.filter(([at]) => !columns[at].includes(FLAG_LEVELS));
+  let options = [...singles, ...flags.flatMap((one, at) => flags.slice(0, at).map((other) => [...one, ...other]))];
   let cells: Int32Array = new Int32Array(labels.length);
   const chosen = new Set<number>();
-  while (options.length > 0 && chosen.size < Math.max(MOST_COLUMNS.lookup, weights.length)) {
+  while (options.length > 0 && chosen.size < Math.max(MOST_COLUMNS, weights.length)) {
     const splits = options.map((option) => splitCells(cells, columns[option[0]], columns[option[1]], sample));
     const best = argMax(splits.map(({ gain }) => gain));
     if (splits[best].gain < LEAST_GAIN) break;
@@ -66,16 +74,16 @@ function findLookup(columns: Int32Array[], sample: Sample): number[] | undefined
   const hits = weights.map((_, label) => sum(votes.map((cell) => (argMax(cell) === label ? cell[label] : 0))));
   // A few wrong labels cost a rare class much of its recall, so plain accuracy counts too.
   const accuracy = (weights.length * sum(hits.map((share, label) => share * sizes[label]))) / sum(sizes);
-  return Math.max(sum(hits), accuracy) >= NEARLY_PERFECT && sum(hits) >= HIGH ? [...chosen] : undefined;
+  return Math.max(sum(hits), accuracy) >= bar && sum(hits) >= HIGH ? [...chosen] : undefined;
 }
 
 /** Splits by one or two columns each cell where that gains balanced accuracy. A new cell costs a row. */
 function splitCells(cells: Int32Array, first: Int32Array, second: Int32Array | undefined, { labels, weights }: Sample) {
-  const [classes, width, cost] = [weights.length, second ? FEW * FEW : FEW, Math.max(...weights)];
-  const levelOf = (at: number): number => first[at] + (second ? FEW * second[at] : 0);
+  const [classes, cost] = [weights.length, Math.max(...weights)];
+  const levelOf = (at: number): number => first[at] + (second ? FLAG_LEVELS * second[at] : 0);
   const tables: Float64Array[] = [];
   for (let at = 0; at < cells.length; at++) {
-    tables[cells[at]] ??= new Float64Array(width * classes);
+    tables[cells[at]] ??= new Float64Array(FEW * classes);
     tables[cells[at]][levelOf(at) * classes + labels[at]] += weights[labels[at]];
   }
   const gains = tables.map((table) => {
@@ -89,36 +97,38 @@ function splitCells(cells: Int32Array, first: Int32Array, second: Int32Array | u
     return Math.max(0, gain - Math.max(...whole) - 1e-9);
   });
   const apply = () =>
-    numberByAppearance(cells.map((cell, at) => cell * width + (gains[cell] > 0 ? levelOf(at) : 0))).numbers;
+    numberByAppearance(cells.map((cell, at) => cell * FEW + (gains[cell] > 0 ? levelOf(at) : 0))).numbers;
   return { gain: sum(gains), apply };
 }
 
-/** Fisher's linear discriminant of two classes, as least squares, grown from each column by Gauss-Jordan pivots. */
-function findSum(columns: ColumnValues[], sample: Sample): number[] | undefined {
-  if (sample.weights.length > 2) return undefined;
-  const numeric = columns.map((values) => (values instanceof Int32Array ? values.map(() => 0) : values));
-  const centred = [...numeric, sample.labels].map((values) => {
+/** Fisher's linear discriminant on the best pair of measurements, then a third: least squares by Gauss-Jordan pivots. */
+function findSum(columns: ColumnValues[], sample: Sample, bar: number): number[] | undefined {
+  const places = columns.flatMap((values, at) => (values instanceof Float64Array ? at : []));
+  // Where one measurement is good, several are nearly perfect, and that is no sign of a leak.
+  if (sample.weights.length > 2 || places.length < 2 || bestIntervals(columns[places[0]], sample) >= HIGH) return;
+  const centred = [...places.map((at) => columns[at]), sample.labels].map((values) => {
     const centre = mean(values.filter((value) => !Number.isNaN(value)));
     return new Float64Array(values).map((value) => value - centre || 0);
   });
-  const [target, products] = [columns.length, centred.map((left) => centred.map((right) => dot(left, right)))];
-  const add = (chosen: number[], matrix: number[][], pivot: number) => {
-    const scaled = matrix[pivot].map((value) => value / matrix[pivot][pivot]);
-    const swept = matrix.map((row) => row.map((value, at) => value - row[pivot] * scaled[at])).with(pivot, scaled);
-    return { chosen: [...chosen, pivot], matrix: swept };
-  };
-  let fits = columns.flatMap((_, at) => (products[at][at] > 0 ? add([], products, at) : []));
-  for (let size = 2; size <= Math.min(MOST_COLUMNS.sum, fits.length); size++) {
-    fits = fits.map(({ chosen, matrix }) => {
-      const isNew = (at: number): boolean => !chosen.includes(at) && matrix[at][at] > 1e-12 * products[at][at];
-      const gains = columns.map((_, at) => (isNew(at) ? matrix[at][target] ** 2 / matrix[at][at] : -1));
-      return add(chosen, matrix, argMax(gains));
-    });
-    const { chosen, matrix } = fits[argMax(fits.map((fit) => -fit.matrix[target][target] || -Infinity))];
-    const scores = centred[target].map((_, row) => sum(chosen.map((at) => matrix[at][target] * centred[at][row])));
-    // Measurements that are each good are better together, and that is no sign of a leak.
-    if (chosen.some((at) => bestIntervals(columns[at], sample) >= HIGH)) break;
-    if (bestIntervals(scores, sample) >= NEARLY_PERFECT) return chosen;
+  let matrix = centred.map((left) => centred.map((right) => dot(left, right)));
+  const [target, chosen] = [places.length, [] as number[]];
+  /** What is left of the product of two columns once `pivot` is fitted. */
+  const rest = (pivot: number, a: number, b: number) =>
+    matrix[a][b] - (matrix[a][pivot] * matrix[pivot][b]) / matrix[pivot][pivot];
+  const errorWith = (pivot: number, next: number): number =>
+    rest(pivot, next, next) > 1e-9 * matrix[next][next]
+      ? rest(pivot, target, target) - rest(pivot, next, target) ** 2 / rest(pivot, next, next)
+      : Infinity;
+  const bestOf = (errorOf: (at: number) => number) =>
+    argMax(places.map((_, at) => (chosen.includes(at) ? -Infinity : -1 - errorOf(at) || -Infinity)));
+  while (chosen.length < Math.min(3, places.length)) {
+    const pivot = bestOf((at) =>
+      chosen.length > 0 ? rest(at, target, target) : Math.min(...places.map((_, next) => errorWith(at, next))),
+    );
+    matrix = matrix.map((row, a) => row.map((value, b) => (a === pivot ? value / row[pivot] : rest(pivot, a, b))));
+    chosen.push(pivot);
+    const scores = new Float64Array(sample.rows.length);
+    for (const at of chosen) addScaled(scores, centred[at], matrix[at][target]);
+    if (chosen.length > 1 && bestIntervals(scores, sample) >= bar) return chosen.map((at) => places[at]);
   }
-  return undefined;
 }
