@@ -8,7 +8,7 @@ const CHUNK_BYTES = 1 << 16;
 const LARGEST_READ_BYTES = 1 << 20;
 const SMALL_FILE_CHARACTERS = 2_000_000;
 
-/** A line that no reader keeps, so that no other limit would stop a flood of them. */
+/** Empty lines and comments. Readers skip them, so they need a limit of their own. */
 const FILLER = /^[\s,;|]*(?:$|[#%])/;
 
 const CAUSES: Record<string, string> = {
@@ -45,7 +45,7 @@ export async function* unpacked(bytes: AsyncIterable<Uint8Array>, name: string):
 
 const isGzip = (start?: Uint8Array): boolean => start?.[0] === 0x1f && start[1] === 0x8b;
 
-/** Whether a file is on disk as it is read, without gzip. */
+/** Whether a file is not gzipped, so that it can be read in place. */
 export async function isUnpackedFile(path: string): Promise<boolean> {
   for await (const first of fileChunks(path)) return !isGzip(first);
   return true;

@@ -1,4 +1,5 @@
 import { readFileSync, writeFileSync } from 'node:fs';
+import { brotliCompressSync, constants } from 'node:zlib';
 import { zipSync } from 'fflate';
 import seedrandom from 'seedrandom';
 import { expect, test } from 'vitest';
@@ -72,6 +73,12 @@ const MERGES = `</sheetData><mergeCells>${'<mergeCell ref="A2:A41"/>'.repeat(9)}
 /** Its one page has indexes into a dictionary of two: their width, 1, and then a run of 40 zeros. */
 const RUNS = parquetOf([['a'], ...Array(40).fill(['yes']), ...Array(200).fill(['no'])], { codec: 'UNCOMPRESSED' });
 
+const BOMB = parquetOf([['a'], ['x'.repeat(20_000_000)]], {
+  codec: 'BROTLI',
+  statistics: false,
+  compressors: { BROTLI: (bytes) => brotliCompressSync(bytes, { params: { [constants.BROTLI_PARAM_QUALITY]: 2 } }) },
+});
+
 test.each([
   ['a changed cell in a zip', edited(STORED_CSV, '0.25', 'x'), /a\.csv fails its checksum/],
   ['a renamed array', edited(storedZipOf(ARRAYS), 'y.npy', 'z'), /z\.npy has two names/],
@@ -79,6 +86,7 @@ test.each([
   ['a changed Parquet page', edited(parquet('arrow'), 'noyesno', 'on'), /"label": a page fails its checksum/],
   ['a renamed Parquet column', edited(parquet('arrow'), 'count', 'm'), /disagree about the column count/],
   ['a run of two billion values', edited(RUNS, '\x01\x50\x00', '\xfe\xff\xff\xff\x0f', 1), /do not match its header/],
+  ['a page that unpacks to 20 MB for one row', BOMB, /far more than its rows need/],
   ['strings of no length', zipOf({ 'X.npy': npyOf(new Uint8Array(), [9e6, 20], '<U0') }), /"X" cannot be read/],
   ['a lone cell far below', inSheet('</sheetData>', '<row r="900000"><c r="C900000"><v>1</v></c></row>$&'), /C900000/],
   ['a row far below its cells', inSheet('<row r="41">', '<row r="900000">'), /address of a cell/],

@@ -17,7 +17,7 @@ export interface FetchOptions {
   pins?: readonly Pin[];
 }
 
-/** Only paths of this form leave the archive, so none can climb out of the cache. */
+/** Only paths of this form are extracted, which rules out path traversal. */
 const ADFA_TRACE = /(?:^|\/)((?:Training|Validation|Attack)_Data_Master\/(?:[\w-]+\/)?\w[^/\\]*\.txt)$/;
 
 /** The entries that names of data sets, names of groups or `all` stand for. */

@@ -21,7 +21,7 @@ const TYPES = new Map<string, Field['declared']>([
   ['string', 'string'],
   ['date', 'date'],
 ]);
-/** An empty cell is missing, so the category `''` goes by its spelling. */
+/** An empty cell means missing, so the empty category is named `''`, with its quotes. */
 const EMPTY_CATEGORY = "''";
 const KEEL_MISSING = '<null>';
 /** Without quotes, comments, braces or empty values, a row with the right number of commas has only one reading. */

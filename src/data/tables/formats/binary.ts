@@ -1,7 +1,7 @@
 /** Formats that are known by their first bytes and are not read. */
 import { UserError } from '../../../core/errors.js';
 
-/** A tar archive shows itself last. */
+/** Enough to reach the furthest signature, which is tar's at byte 257. */
 export const SIGNATURE_BYTES = 265;
 
 const inPython = (read: string): string => `In Python, load it with ${read} and save it with to_parquet or to_csv`;

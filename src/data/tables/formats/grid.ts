@@ -65,7 +65,7 @@ function columnNames(header: SheetRow | undefined, data: SheetRow[]): string[] {
   return names.slice(0, Math.max(used(header), usedWidth));
 }
 
-/** A column follows its own numbers where they show a mark, and otherwise the rest of the file. */
+/** Each column's decimal mark is a majority vote of its numbers, or of the whole file's if they show none. */
 function chooseDecimalMarks(
   fields: Field[],
   rows: SheetRow[],
@@ -121,7 +121,7 @@ async function* dataRows(
       cells.length > width ? 'Quote cells that hold the delimiter' : 'Leave a missing value as an empty cell';
     throw errorAt(file, line, `expected ${width} cells, found ${cells.length}. ${hint}, or give --delimiter.`);
   };
-  // Totals are known only by being last, so a row that looks like them waits for the next.
+  // Only the last row can be totals, so a candidate is held back until another row follows.
   let totals: SheetRow | undefined;
   for await (const batch of batches) {
     const rows: SheetRow[] = [];

@@ -19,7 +19,7 @@ const isTargetName = (cell: string): boolean => TARGET_NAMES.includes(plainName(
 const filledCells = ({ cells }: SheetRow): string[] => cells.filter((cell) => cell.trim() !== '');
 const hasValue = (cell = ''): boolean => !isMissing(cell.trim()) && !isPlaceholder(cell.trim());
 
-/** Tells a title, the header and a row of units from the data, in a file's opening rows that are not empty. */
+/** Finds the header and the first row of data among the opening rows, skipping any title and row of units. */
 export function findHeader(rows: SheetRow[], { header: given, expectedNames }: SheetOptions, file: string): Opening {
   if (given === true) return { header: rows[0], start: 1 };
   if (typeof given === 'number') {
@@ -132,7 +132,7 @@ class Body {
 
   private recurs(row: SheetRow, column: number): boolean {
     const value = fold(row.cells[column] ?? '');
-    // A header comes again where files were joined, which does not make its names values.
+    // Concatenated files repeat their header, so copies of this row do not count.
     const isCopy = (other: SheetRow): boolean => other.cells.every((cell, at) => cell === row.cells[at]);
     return value !== '' && this.data.some((other) => fold(other.cells[column] ?? '') === value && !isCopy(other));
   }

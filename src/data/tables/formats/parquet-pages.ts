@@ -8,11 +8,14 @@ import { parquetHeader, readPage } from 'hyparquet/src/column.js';
 import { convert } from 'hyparquet/src/convert.js';
 import { decompressPage } from 'hyparquet/src/datapage.js';
 import type { ColumnDecoder, PageHeader } from 'hyparquet/src/types.js';
-import { checkLimit } from '../../../core/limits.js';
+import { checkLimit, LIMITS } from '../../../core/limits.js';
 import { checkValues, countPresent, readerOf } from './parquet-encodings.js';
 
-/** The most that a codec can expand its input. Node's own, for gzip and Brotli, allocate only what they produce. */
-const LARGEST_RATIO: Record<string, number> = { SNAPPY: 32, LZ4: 256, LZ4_RAW: 256, ZSTD: 2 ** 15 };
+/** The most that a codec can expand its input. Zstandard and Brotli have no useful bound, so they get gzip's. */
+const LARGEST_RATIO: Record<string, number> = { SNAPPY: 32, LZ4: 256, LZ4_RAW: 256 };
+const GZIP_RATIO = 1032;
+/** A page of repeated values may pass that ratio, if it stays within this many bytes a row and one longest line. */
+const ROW_BYTES = 64;
 
 export async function loadCodecs(): Promise<Compressors> {
   const { compressors, decompressZstd } = await import('hyparquet-compressors');
@@ -31,7 +34,7 @@ export function* readPages(bytes: Uint8Array, chunk: ColumnMetaData, decoder: Co
   let dictionary: DecodedArray | undefined;
   for (let rowsLeft = Number(chunk.num_values); rowsLeft > 0; ) {
     const header = parquetHeader(reader);
-    const page = unpackPage(bytes.subarray(reader.offset), header, decoder);
+    const page = unpackPage(bytes.subarray(reader.offset), header, rowsLeft, decoder);
     const { num_values: count, encoding } = layoutOf(header);
     const isDictionary = header.type === 'DICTIONARY_PAGE';
     if (!(count >= 0 && (isDictionary || count <= rowsLeft))) throw new Error('a page has more values than its column');
@@ -71,7 +74,12 @@ function layoutOf({ type, data_page_header, data_page_header_v2, dictionary_page
 }
 
 /** Verifies the page that `rest` starts with, and decompresses it. Version 2 keeps its levels apart, uncompressed. */
-function unpackPage(rest: Uint8Array, header: PageHeader, { codec, compressors }: ColumnDecoder): Uint8Array {
+function unpackPage(
+  rest: Uint8Array,
+  header: PageHeader,
+  rows: number,
+  { codec, compressors }: ColumnDecoder,
+): Uint8Array {
   const { compressed_page_size: storedBytes, data_page_header_v2: v2, crc } = header;
   const levelBytes = v2 ? v2.repetition_levels_byte_length + v2.definition_levels_byte_length : 0;
   const size = header.uncompressed_page_size - levelBytes;
@@ -82,7 +90,11 @@ function unpackPage(rest: Uint8Array, header: PageHeader, { codec, compressors }
     throw new Error('a page fails its checksum');
   }
   const stored = rest.subarray(levelBytes, storedBytes);
-  if (size > stored.length * (LARGEST_RATIO[codec] ?? Infinity)) throw new Error('a page has an impossible size');
+  const mostBytes = Math.max(
+    stored.length * (LARGEST_RATIO[codec] ?? GZIP_RATIO),
+    rows * ROW_BYTES + LIMITS.lineLength,
+  );
+  if (size > mostBytes) throw new Error('a page would unpack to far more than its rows need');
   checkLimit('heldBytes', size, 'bytes in one page');
   if (size === 0) return stored.subarray(0, 0);
   return decompressPage(stored, size, v2?.is_compressed === false ? 'UNCOMPRESSED' : codec, compressors);

@@ -136,7 +136,7 @@ function notesOn({ errors, uncalculated, merges }: Survey): string[] {
   ].filter((note) => note !== false);
 }
 
-/** Numbers get the mark of the numbers that were typed as text. */
+/** Numbers are written with the same decimal mark as those that were typed as text. */
 function cellOf(value: unknown, decimal: string): string {
   return typeof value === 'number' ? String(value).replace('.', decimal) : textOfValue(value);
 }
