@@ -1,6 +1,7 @@
 /** Predictions made elsewhere, in the form that `--out` writes, as the results of a data set's jobs. */
 import { basename, resolve } from 'node:path';
 import { UserError } from '../core/errors.js';
+import { categoryKey } from '../data/cell-policy.js';
 import { parseNumber } from '../data/tables/numbers.js';
 import { type OpenSheet, openSheet } from '../data/tables/open.js';
 import { errorAt, matchNames, namesOf, quote, quoteSome, type SheetRow } from '../data/tables/sheet.js';
@@ -124,7 +125,7 @@ class PredictionReader {
     const tests: ((name: string) => boolean)[] = [
       (name) => name === text,
       (name) => name === unescaped(text),
-      (name) => foldCase(name) === foldCase(unescaped(text)),
+      (name) => categoryKey(name) === categoryKey(unescaped(text)),
       (name) => parseNumber(name) === parseNumber(text),
     ];
     const found = tests.map((test) => classes.findIndex(test)).find((code) => code >= 0);

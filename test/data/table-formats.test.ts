@@ -50,6 +50,7 @@ const FILES = {
   Orange: csvOf([NAMES, ['c', 'continuous', '', '0 1'], ['', '', '', 'class'], ...ROWS], '\t'),
   'Orange below a title': csvOf([['Set'], NAMES, [], ['c', 'c', 'c', 'd'], ['', '', '', 'class'], ...ROWS], '\t'),
   'Orange without flags': csvOf([NAMES, ['c', 'c', 'c', 'd'], ['', '', '', ''], ...ROWS], '\t'),
+  'Orange with prefixes below a title': csvOf([['Set'], ['x1', 'x2', 'x3', 'cD#label'], ...ROWS]),
   'Orange with prefixes': csvOf([['C#x1', 'C#x2', 'x3', 'cD#label'], ...ROWS]),
 };
 

@@ -5,7 +5,7 @@ import { type DecimalMark, markShownBy } from '../numbers.js';
 import { errorAt, type Field, nameFields, quote, type Sheet, type SheetOptions, type SheetRow } from '../sheet.js';
 import { usualWidth } from './delimited.js';
 import { findHeader } from './header.js';
-import { findOrangeHeader } from './orange.js';
+import { findOrangeHeader, prefixedFields } from './orange.js';
 
 /** The layout and the number format are judged from this many opening rows, or fewer of a very wide table. */
 const OPENING_ROWS = 1000;
@@ -31,7 +31,8 @@ export async function sheetOfGrid(
   const orange = options.header === false ? undefined : findOrangeHeader(opening, file);
   const { header, start } = orange ?? findHeader(opening, options, file);
   const data = opening.slice(start);
-  const fields = orange?.fields ?? nameFields(columnNames(header, data));
+  const names = columnNames(header, data);
+  const fields = orange?.fields ?? prefixedFields(names, file) ?? nameFields(names);
   chooseDecimalMarks(fields, data, file, options.decimal, delimiter);
 
   const skipped = opening.slice(0, orange ? opening.indexOf(orange.header) : start).filter((row) => row !== header);

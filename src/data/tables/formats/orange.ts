@@ -16,7 +16,8 @@ const SEARCHED_ROWS = 10;
 
 export interface OrangeHeader {
   header: SheetRow;
-  fields: Field[];
+  /** Unset where prefixes describe the columns. */
+  fields?: Field[];
   /** The position of the first row of data. */
   start: number;
 }
@@ -24,23 +25,23 @@ export interface OrangeHeader {
 /** Undefined unless `rows`, none of them empty, open with such a header. */
 export function findOrangeHeader(rows: SheetRow[], file: string): OrangeHeader | undefined {
   const flagged = rows.slice(0, SEARCHED_ROWS).findIndex(({ cells }) => cells.includes('class') && areFlags(cells));
-  return readThreeRows(rows, Math.max(0, flagged - 2)) ?? readPrefixes(rows[0], file);
+  const prefixed = prefixedFields(rows[0].cells, file) && { header: rows[0], start: 1 };
+  return readThreeRows(rows, Math.max(0, flagged - 2)) ?? prefixed;
 }
 
 const areFlags = (cells: string[]): boolean => cells.every((cell) => wordsOf(cell).every((word) => FLAG.test(word)));
 
-/** In a prefix, a small letter is a flag and a capital is a type. */
-function readPrefixes(header: SheetRow, file: string): OrangeHeader | undefined {
-  const parts = header.cells.map((name) => PREFIXED.exec(name.trim()));
+/** Undefined unless the names have prefixes. In one, a small letter is a flag and a capital is a type. */
+export function prefixedFields(names: string[], file: string): Field[] | undefined {
+  const parts = names.map((name) => PREFIXED.exec(name.trim()));
   const prefixes = parts.map((part) => part?.[1] ?? '');
   // One letter may belong to an ordinary name, such as `C#jobs`, unless the file has Orange's own ending.
   const letters = prefixes.join('');
   const isProof = new Set(letters).size > 1 || /[A-Z]{2}/.test(letters) || /\.tab(?:\.gz|\.zip)?$/i.test(file);
   if (letters === '' || !isProof) return undefined;
-  const fields = nameFields(header.cells.map((name, at) => parts[at]?.[2] ?? name)).map((field, at) =>
+  return nameFields(names.map((name, at) => parts[at]?.[2] ?? name)).map((field, at) =>
     described(field, /[A-Z]/.exec(prefixes[at])?.[0].toLowerCase(), /[a-z]/.exec(prefixes[at])?.[0]),
   );
-  return { header, fields, start: 1 };
 }
 
 function readThreeRows(rows: SheetRow[], first: number): OrangeHeader | undefined {
