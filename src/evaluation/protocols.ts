@@ -261,7 +261,7 @@ function planGivenFolds({ rows, groups, times }: SplittableTable, folds: Int32Ar
     );
     if (numbers.length > 1 || times.some((time, row) => folds[row] === numbers[0] && time < latest)) {
       throw new UserError(
-        'The given folds or test data would train on rows later than those tested. Mend that, or name no time.',
+        'The given folds or test data would train on rows later than those tested. Mend that, or name no time; for a mined history, give --profile none.',
       );
     }
   }

@@ -181,7 +181,10 @@ describe('fixes', () => {
   test.each([
     ['\ufeffPROJ-1\r\n\r\nPROJ-2 , PROJ-3\r\n', ['PROJ-1', 'PROJ-2', 'PROJ-3']],
     ['Id,Key,Summary\n10001,"PROJ-1","Like PROJ-9"\n10002,PROJ-2,Other\n', ['PROJ-1', 'PROJ-2']],
-    ['12\tOPEN\tLike #9\n#13 Crash in 2 places\n', ['12', '#13']],
+    ['Key\n# Crashes\n12: like #9\n#13 Crash in 2 places\n', ['12', '#13']],
+    ['title,comments,number\n"Lost, 7\n8 rows",2,12\nLeak,0,130\n', ['12', '130']],
+    ['12\tOPEN\tLike #9\n13\tCLOSED\tLeak\n', ['12', '13']],
+    ['PROJ-1,Crash\nPROJ-2,Leak\n', ['PROJ-1', 'PROJ-2']],
   ])('the file %j lists the keys %j', async (text, keys) => {
     expect(await readBugKeys(scratchFile('keys.txt', text))).toEqual(keys);
   });
@@ -189,7 +192,7 @@ describe('fixes', () => {
   test('a broken pattern and a list with no key are refused', async () => {
     await expect(readHistory('.', { fixPattern: '(' })).rejects.toThrow('not a regular expression');
     await expect(readHistory('.', { bugKeys: ['a b'] })).rejects.toThrow('not a bug key');
-    await expect(readBugKeys(scratchFile('keys.txt', 'none here\n'))).rejects.toThrow('lists no bug key');
+    await expect(readBugKeys(scratchFile('keys.txt', 'none here\n'))).rejects.toThrow('no list of bug keys');
   });
 });
 
