@@ -20,7 +20,7 @@ const NOT_SOURCE: Record<string, RegExp[]> = {
   tests: [
     folders('(?:[^/]*[-_.])?tests? __[a-z_]+__ test[-_]?(?:data|suites?|cases?|utils?) testing fixtures? e2e'),
     outerFolders('specs? t bench(?:es|marks?)?'),
-    /(?:^|[/_.-])tests?(?:[_.-][^/]*)?\.[^/.]+$|[_.]spec\.[^/.]+$|(?:^|\/)conftest\.py$/i,
+    /(?:^|[/_.-])tests?(?:[_.-][^/]*)?\.[^/.]+$|[_.]spec\.[^/.]+$|\.test$|(?:^|\/)conftest\.py$/i,
     /[a-z\d]Tests?(?:\/|\.[^/.]+$)/,
   ],
   docs: [

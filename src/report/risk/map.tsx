@@ -27,7 +27,7 @@ export function riskMap(ranking: MappedRanking): Chart {
     name: 'risk-map',
     title: 'Risk by folder',
     caption:
-      'Each tile is a file. Its area is its lines, and a stronger red is a higher score. Point at a tile for its path.',
+      'Each tile is a file. Its area is its lines, and a stronger red is a higher score. A folder includes its small subfolders. Point at a tile for its path.',
     draw: () => renderToString(drawMap(ranking)),
   };
 }
