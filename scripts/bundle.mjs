@@ -61,6 +61,7 @@ const commandLine = {
   entryPoints: {
     main: 'src/cli/main.ts',
     'pool-process': 'src/cli/pool-process.ts',
+    'python-thread': 'src/experiment/python/thread.ts',
   },
   outdir: 'dist/cli',
   format: 'cjs',

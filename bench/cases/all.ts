@@ -6,6 +6,7 @@ import { LARGE_CASES } from './large.js';
 import { MODEL_TABLES } from './models.js';
 import { NEGSEL_CASES } from './negsel.js';
 import { REPORT_TABLE, SIMULATION_TABLE } from './outputs.js';
+import { OWN_MODEL_CASES } from './own-models.js';
 import { PROTOCOL_TABLE } from './protocols.js';
 import { READER_TABLE } from './readers.js';
 import { RUN_CASES } from './runs.js';
@@ -33,5 +34,6 @@ export const CASES: Case[] = [
   ...CATEGORY_CASES,
   ...RUN_CASES,
   ...GIT_CASES,
+  ...OWN_MODEL_CASES,
   ...SCALING_TABLES.flatMap(({ cases }) => cases),
 ];

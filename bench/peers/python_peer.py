@@ -2,10 +2,12 @@
 
 Times are CPU seconds of fitting and predicting on one thread. Reading, imputing, scaling and numba's compilation are
 not charged. A detector is fitted on the training rows of the commonest class; every other class is anomalous.
+
+The package's adapter loads, seeds and creates each model. The calls are timed here, since through `-m python:` a peer
+would be charged for the pipe and for our threshold's inner folds.
 """
 
 import argparse
-import importlib
 import io
 import json
 import os
@@ -16,6 +18,9 @@ from time import thread_time
 
 # The numeric libraries read these as they load.
 os.environ.update(OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1", MKL_NUM_THREADS="1", NUMBA_NUM_THREADS="1")
+
+sys.path.append(str(Path(__file__).parents[2] / "python"))
+import adapter  # noqa: E402
 
 
 def exit_as_missing(error):
@@ -163,7 +168,7 @@ def main():
     path, role, scaling, settings = MODELS[args.model]
     module, _, class_name = path.rpartition(".")
     try:
-        model_class = getattr(importlib.import_module(module), class_name)
+        adapter.load(sys.path[0], module, class_name)
     except ModuleNotFoundError as error:
         exit_as_missing(error)
     features, labels = read_table(args.data, args.target)
@@ -177,8 +182,8 @@ def main():
         prepare = make_pipeline(SimpleImputer(), SCALERS[scaling])
         train = np.ascontiguousarray(prepare.fit_transform(features[train_rows]))
         test = np.ascontiguousarray(prepare.transform(features[test_rows]))
-        model = model_class(**settings | args.params)
-        return ROLES[role](model, train, labels[train_rows], test, labels[test_rows])
+        adapter.create(settings | args.params, seed=1)
+        return ROLES[role](adapter.model, train, labels[train_rows], test, labels[test_rows])
 
     sample = warm_up_rows(labels)
     evaluate(sample, sample)

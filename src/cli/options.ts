@@ -33,5 +33,5 @@ export const outOption = (): Option => new Option('--out <dir>', 'folder for res
 export const modelsOption = (): Option =>
   repeatableOption(
     '-m, --model <model>',
-    'name, name:key=value,key=value, a module or a file of predictions; give it once for each model',
+    'name, name:key=value,key=value, a module, python:MODULE.CLASS or a file of predictions; give it once for each model',
   );

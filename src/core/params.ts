@@ -148,11 +148,12 @@ export interface NamedParams {
 
 /** Reads `name` or `name:key=value,key=value`. */
 export function parseNamedParams(text: string): NamedParams {
-  // A colon before a slash belongs to a path, as in C:\models\mine.js.
-  const colon = text.search(/:(?![\\/])/);
+  // A colon before a slash belongs to a path, as in C:\models\mine.js, and that of `python:` to the name.
+  const colon = text.search(/(?<!^python):(?![\\/])/);
   if (colon < 0) return { name: text.trim(), params: {} };
   const params = new Map<string, string>();
-  for (const pair of text.slice(colon + 1).split(',')) {
+  // A comma within brackets belongs to a value, as in layers=(50,50).
+  for (const pair of text.slice(colon + 1).split(/,(?![^=]*[)\]}])/)) {
     if (pair.trim() === '') continue;
     const [key, value, extra] = pair.split('=').map((part) => part.trim());
     if (!key || !value || extra !== undefined) throw new UserError(`In "${text}", "${pair}" is not key=value.`);

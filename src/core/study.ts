@@ -87,6 +87,8 @@ export interface Result {
   attackTypes?: AttackTypeReport[];
   /** Streams: metrics over time, as means over runs. */
   timeline?: Timeline;
+  /** A Python model: the versions of Python and its packages, and the seed of each split, null where the job failed. */
+  python?: { versions: Record<string, string>; seeds: (number | null)[] };
   /** The message of each failed job. */
   errors?: string[];
 }

@@ -6,12 +6,15 @@ import type { Job, JobResult, Model, ModelEntry } from '../tasks/task.js';
 
 /** The model that a job names, for the task of that `kind`, with its parameters checked. */
 export async function buildModel(entry: ModelEntry, kind: ModelKind, moduleQuery?: string): Promise<Model> {
+  const { python } = entry;
+  if (python) return (await (await import('./python/model.js')).buildPythonModel({ ...entry, python }, kind)).model;
   const task = await taskOf(kind);
   if (entry.module ?? entry.live) return (await import('./user-model.js')).buildUserModel(entry, task, moduleQuery);
   return findModel(task.modelKinds, entry.name)(entry.given);
 }
 
 export async function runJob(job: Job): Promise<JobResult> {
+  if (job.model.python) return (await import('./python/model.js')).runPythonJob(job, job.model.python);
   const task = await taskOf(job.data.kind);
   const run = async (moduleQuery?: string) => task.run(job, await buildModel(job.model, job.data.kind, moduleQuery));
   return job.model.module ? (await import('./fresh-modules.js')).withFreshModules(run) : run();

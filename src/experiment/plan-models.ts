@@ -7,15 +7,21 @@ import { checkLimit } from '../core/limits.js';
 import { type ParamValues, parseNamedParams } from '../core/params.js';
 import { isTunable } from '../estimators/search.js';
 import { expandGrid } from '../evaluation/search-space.js';
-import { type Dataset, type ModelEntry, notesOnNamed } from '../tasks/task.js';
+import { type Dataset, type ModelEntry, notesOnNamed, type PythonClass } from '../tasks/task.js';
+import type { ProcessPool } from './executors/pool/pool.js';
 import { buildModel } from './job.js';
 import { labelOf } from './labels.js';
 import { nameOfLive } from './live.js';
+import { describeVersions, isPythonName, parsePythonName } from './python/name.js';
 import { asModelSpec, type Comparison, holdsPredictions, type ModelSpec } from './spec.js';
 import { hashModule, isModulePath } from './user-module.js';
 
 /** The models that have jobs. Files of predictions are added later. */
-export async function planModels(dataset: Dataset, { models: asked, params = {} }: Comparison): Promise<ModelEntry[]> {
+export async function planModels(
+  dataset: Dataset,
+  { models: asked, params = {} }: Comparison,
+  pool: ProcessPool,
+): Promise<ModelEntry[]> {
   const { lineUp, summary, splits } = dataset;
   const defaults = asked ? {} : (lineUp.params ?? {});
   if (lineUp.note && Object.keys(defaults).some((key) => !(key in params))) summary.notes.push(lineUp.note);
@@ -24,6 +30,15 @@ export async function planModels(dataset: Dataset, { models: asked, params = {} 
     if (holdsPredictions(spec)) continue;
     await underKey(['models', index], async () => {
       for (const entry of await entriesOf(spec, params)) {
+        if (entry.python) {
+          entry.python = await pool.run<PythonClass>({
+            work: 'checkPython',
+            input: entry,
+            data: { kind: dataset.data.kind },
+          });
+          const note = `${entry.name} runs on ${describeVersions(entry.python)}.`;
+          if (!summary.notes.includes(note)) summary.notes.push(note);
+        }
         const model = await planModel(entry, dataset, defaults);
         const namesake = models.get(model.label);
         if (namesake && (!namesake.hidden || !model.hidden || namesake.live !== model.live))
@@ -48,8 +63,7 @@ export async function entriesOf(
     throw new UserError(`"${name}" names several models. Give each on its own, as in -m knn -m airs2.`);
   const twice = [params, set, grid].flatMap(Object.keys).find((key, place, keys) => keys.indexOf(key) !== place);
   if (twice !== undefined) throw new UserError(`${name}: ${twice} is given twice.`);
-  const moduleAt = (path: string) => ({ module: { path, hash: hashModule(path) } });
-  const origin = typeof named === 'string' ? isModulePath(name) && moduleAt(resolve(name)) : { live: named };
+  const origin = typeof named === 'string' ? codeOf(name) : { live: named };
   return expandGrid(grid).map((combination) => ({
     name,
     ...(label ? { label: labelOf(label, combination) } : { label: name, hidden: [] }),
@@ -58,6 +72,12 @@ export async function entriesOf(
     params: {},
     settings: {},
   }));
+}
+
+/** Where the code is, unless the model is built in. */
+function codeOf(name: string): Pick<ModelEntry, 'python' | 'module'> {
+  if (isPythonName(name)) return { python: parsePythonName(name) };
+  return isModulePath(name) ? { module: { path: resolve(name), hash: hashModule(resolve(name)) } } : {};
 }
 
 /** Builds the model once, which checks it and fills in its parameters. */

@@ -11,6 +11,7 @@ import { PROTOCOL_PARAMS } from '../evaluation/protocols.js';
 import { loadDataset, strayProtocolKey } from '../tasks/registry.js';
 import { type DatasetSpec, nameOfSpec, type PassOver, type ProtocolSpec } from '../tasks/spec.js';
 import { Benchmark, batchesOf, fileNameOf } from './benchmark.js';
+import { ProcessPool } from './executors/pool/pool.js';
 import { shortenLabels } from './labels.js';
 import { chooseMeasures, rankAlike, readMetrics } from './plan-measures.js';
 import { planModels } from './plan-models.js';
@@ -20,13 +21,20 @@ import { asModelSpec, type Comparison, type Experiment, holdsPredictions } from 
 export interface Plan extends Required<Pick<Study, 'measures' | 'passedOver'>> {
   experiment: Experiment;
   benchmarks: Benchmark[];
+  /** Checks Python models and then runs the jobs, so that Python's slow imports are not repeated. */
+  pool: ProcessPool;
 }
 
 /** Reads every data set and checks every model, so that nothing starts unless all of it can. `note` is told of downloads. */
 export async function planExperiment(experiment: Experiment, note?: (text: string) => void): Promise<Plan> {
-  const plan: Plan = { experiment, benchmarks: [], measures: [], passedOver: [] };
-  for (const [index, comparison] of experiment.comparisons.entries())
-    await underKey(['comparisons', index], () => planComparison(comparison, plan, note));
+  const plan: Plan = { experiment, benchmarks: [], pool: new ProcessPool(), measures: [], passedOver: [] };
+  try {
+    for (const [index, comparison] of experiment.comparisons.entries())
+      await underKey(['comparisons', index], () => planComparison(comparison, plan, note));
+  } catch (error) {
+    await plan.pool.close();
+    throw error;
+  }
   for (const comparable of groupBy(plan.benchmarks, ({ summary }) => summary.task).values()) {
     rankAlike(comparable);
     shortenLabels(comparable);
@@ -63,7 +71,7 @@ async function planComparison(comparison: Comparison, plan: Plan, note?: (text: 
     });
     if (!dataset) continue;
     const { summary, importance, measures, truth } = dataset;
-    const planned = await planModels(dataset, comparison);
+    const planned = await planModels(dataset, comparison, plan.pool);
     if (comparison.importance && 'objection' in importance)
       await refuse(['importance'], `Importance cannot be measured on ${summary.name}: ${importance.objection}.`);
     if (comparison.importance) summary.importanceBy = summary.rankBy;

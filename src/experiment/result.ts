@@ -38,6 +38,9 @@ export function resultOf(
     ...(threshold !== null && { threshold }),
     ...falseAlarmsOf(model.params, scores.confusion, expected),
     ...(finished[0]?.importance && { importance: importanceOf(dataset, finished) }),
+    ...(model.python?.versions && {
+      python: { versions: model.python.versions, seeds: jobs.map(({ seed }) => seed ?? null) },
+    }),
     ...(errors.length > 0 && { errors }),
     details: { given: model.settings, ...details, cellMap: jobs[0].cellMap },
   };

@@ -42,7 +42,7 @@ export async function runPlan(plan: Plan, options: RunOptions): Promise<Study> {
     jobs: { run: 0, reused: 0, failed: 0 },
   };
   const [counts, total] = [study.jobs, countJobs(plan)];
-  const scheduler = new Scheduler(timeLimit, options);
+  const scheduler = new Scheduler(plan.pool, timeLimit, options);
 
   async function runBatch(batch: readonly Benchmark[]): Promise<void> {
     const waiting = new Map<Job, Benchmark>();

@@ -1,10 +1,11 @@
 import { dirname } from 'node:path';
-import { type Document, isMap, isNode, isScalar, LineCounter, parseDocument } from 'yaml';
+import { type Document, isMap, isNode, isScalar, LineCounter, parseDocument, visit } from 'yaml';
 import { isUserError, messageOf, UserError } from '../core/errors.js';
 import { type KeyPath, keyPathOf } from '../core/key-path.js';
 import { readAllLines } from '../data/input.js';
 import { quote } from '../data/tables/sheet.js';
 import { type Plan, planExperiment } from './plan.js';
+import { isPythonName } from './python/name.js';
 import type { Experiment } from './spec.js';
 import { checkAndPlan } from './spec-check.js';
 
@@ -29,6 +30,7 @@ export async function planExperimentFile(
   }
   if (!isMap(document.contents)) throw refuse(0, 'An experiment is a set of keys, such as "datasets: [iris]".');
 
+  keepPythonFloats(document);
   const plan = (experiment: Experiment) => planExperiment({ ...experiment, seed: otherSeed ?? experiment.seed }, note);
   return checkAndPlan(plainValueOf(document, path), dirname(path), plan).catch((error: unknown) => {
     throw isUserError(error) ? refuse(offsetOf(document, keyPathOf(error)), error.message) : error;
@@ -40,6 +42,16 @@ function explainSyntax(line: string, message: string): string {
   if (line.includes('\u00a0')) return 'This line holds a no-break space. Type a plain one in its place.';
   if (!message.startsWith('Implicit ')) return message;
   return `Expected "key: value", found ${quote(line.trim())}. A comment starts with #.`;
+}
+
+/** A Python model takes 1.0 and 1 differently, and a JavaScript number cannot tell them apart. */
+function keepPythonFloats(document: Document): void {
+  visit(document, {
+    Scalar(_key, node, path) {
+      const isOfPython = path.some((parent) => isMap(parent) && isPythonName(parent.get('name')));
+      if (isOfPython && Number.isInteger(node.value) && /\d\.\d/.test(node.source ?? '')) node.value = node.source;
+    },
+  });
 }
 
 function plainValueOf(document: Document, path: string): object {

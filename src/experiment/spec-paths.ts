@@ -3,6 +3,7 @@ import { isAbsolute, join } from 'node:path';
 import { UserError } from '../core/errors.js';
 import { underKey } from '../core/key-path.js';
 import type { DatasetSpec } from '../tasks/spec.js';
+import { isPythonName } from './python/name.js';
 import { asModelSpec, type Comparison, type ModelSpec } from './spec.js';
 import { isModulePath } from './user-module.js';
 
@@ -13,10 +14,15 @@ import { isModulePath } from './user-module.js';
 export async function locatePaths(comparison: Comparison, folder: string): Promise<[Comparison, number[]]> {
   const locate = <Given>(path: Given) =>
     typeof path === 'string' && !isAbsolute(path) && existsSync(join(folder, path)) ? join(folder, path) : path;
-  const locateModel = (name: ModelSpec['name']) =>
-    typeof name === 'string'
-      ? name.replace(/^.+?\.\w+(?=$|:)/, (path) => (path.includes(':') ? path : locate(path)))
-      : name;
+  function locateModel(name: ModelSpec['name']) {
+    if (typeof name !== 'string') return name;
+    if (!isPythonName(name))
+      return name.replace(/^.+?\.\w+(?=$|:)/, (path) => (path.includes(':') ? path : locate(path)));
+    // The first part of a module's name is a file or a package's folder.
+    return name.replace(/(?<=^python:)(?:[^:]*[\\/])?[^.:]+/, (path) =>
+      [`${path}.py`, path].some((one) => locate(one) !== one) ? join(folder, path) : path,
+    );
+  }
 
   async function expand(pattern: string, onlyFiles = true): Promise<string[]> {
     if (typeof pattern !== 'string' || !/[*?[{]/.test(pattern) || existsSync(locate(pattern))) return [locate(pattern)];

@@ -44,7 +44,10 @@ const dataset = v.strictObject({
 });
 
 const model = v.strictObject({
-  name: v.pipe(text, v.description('a built-in model, the path of a module, or a file of predictions')),
+  name: v.pipe(
+    text,
+    v.description('a built-in model, the path of a module, python:MODULE.CLASS, or a file of predictions'),
+  ),
   label: about('what the results call it', text),
   params: about(
     'fixed values; a list is searched by inner cross-validation',

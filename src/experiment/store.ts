@@ -50,8 +50,16 @@ export class ResultStore {
     if (!job.model.live) writeWhole(this.pathOf(job), pack(JOB_FORMAT, result));
   }
 
-  private pathOf({ data, model: { name, module, params }, split, seed, importanceBy }: Job): string {
-    const inputs = [checksumOfData(data), module?.hash ?? name, params, split, seed, importanceBy, this.build];
+  private pathOf({ data, model: { name, module, python, params }, split, seed, importanceBy }: Job): string {
+    const inputs = [
+      checksumOfData(data),
+      python ? [python.hash, python.versions] : (module?.hash ?? name),
+      params,
+      split,
+      seed,
+      importanceBy,
+      this.build,
+    ];
     return join(this.folder, `${sha256(JSON.stringify(inputs))}.json`);
   }
 }

@@ -115,6 +115,7 @@ export interface ModelEntry {
   given: Record<string, unknown>;
   /** A user's own module: its absolute path, and a hash of its code. */
   module?: { path: string; hash: string };
+  python?: PythonClass;
   /** What a program passed in place of a name: a model, or what makes one. Its jobs cannot leave this process. */
   live?: object;
   /** Predictions made elsewhere, for each split. Such an entry has no jobs. */
@@ -126,6 +127,18 @@ export interface ModelEntry {
   isTunable?: boolean;
   /** The settings that the label leaves out. Undefined where the label is the user's own. */
   hidden?: string[];
+}
+
+/** The class of a `python:` model. Planning fills in `versions` and `hash`. */
+export interface PythonClass {
+  /** Where a local module is looked for. */
+  folder: string;
+  module: string;
+  name: string;
+  /** Of Python and of the packages that the class uses. */
+  versions?: Record<string, string>;
+  /** Of the class, those versions and its local files. */
+  hash?: string;
 }
 
 /** One model on one split, as plain data. */
@@ -145,6 +158,8 @@ export interface JobResult {
   answers?: Classified;
   stream?: StreamOutcome;
   error?: string;
+  /** The seed that a Python model was given. */
+  seed?: number;
   seconds: { fit: number; predict: number };
   cells?: number;
   threshold?: number;

@@ -44,6 +44,8 @@ export async function trainModel(
     }
   }
   const [asked] = named === undefined ? [] : await entriesOf({ name: named });
+  if (asked?.python)
+    throw new UserError(`${asked.name} cannot be saved, since a model file runs no code. Train it in Python.`);
   const { kind, spec } = await chooseTraining({ ...reading, sources }, asked ? await kindsOf(asked) : TRAINABLE);
   const trainer = await trainerOf(kind);
   const { data, lineUp, notes } = await trainer.load(spec);

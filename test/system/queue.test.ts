@@ -220,3 +220,17 @@ test.each(['noeviction', 'allkeys-lru'])(
   },
   90_000,
 );
+
+test.runIf(process.env.AISBENCH_PYTHON)('a worker runs a Python model only with --allow-model', async () => {
+  const { url } = await startQueue();
+  const model = 'python:sklearn.tree.DecisionTreeClassifier';
+  const args = ['compare', 'iris', '-m', `${model}:max_depth=2`, '--folds', '2'];
+  const strict = await startWorker(url, ['--allow-model', 'python:sklearn.svm.SVC']);
+  expect(aisbench([...args, '--queue', url])).toMatchObject({
+    status: 1,
+    stderr: expect.stringContaining(`Start each worker with --allow-model ${model}.`),
+  });
+  strict.child.kill('SIGKILL');
+  await startWorker(url, ['--allow-model', model]);
+  expect(withoutTimes(aisbenchJson([...args, '--queue', url]))).toEqual(withoutTimes(aisbenchJson(args)));
+});

@@ -8,7 +8,12 @@ export function register(program: Command): void {
     .command('worker')
     .description('take jobs from a Redis or Valkey queue until stopped')
     .requiredOption('--queue <url>', 'redis://host:port; a password may be in AISBENCH_QUEUE_PASSWORD')
-    .addOption(repeatableOption('--allow-model <file>', 'a module that jobs may use; give it once for each'))
+    .addOption(
+      repeatableOption(
+        '--allow-model <model>',
+        'a module or python:MODULE.CLASS that jobs may use; give it once for each',
+      ),
+    )
     .addOption(jobsOption())
     .action(async ({ queue, jobs, allowModel = [] }: { queue: string; jobs?: number; allowModel?: string[] }) => {
       const { serveQueue } = await import('../../experiment/executors/queue/worker.js');

@@ -1,5 +1,6 @@
 import type { Job, JobResult } from '../../tasks/task.js';
 import { failedJob, runJob } from '../job.js';
+import type { ProcessPool } from './pool/pool.js';
 
 /** Somewhere to run jobs. */
 export interface Executor {
@@ -13,8 +14,7 @@ export interface Executor {
 /** Costs nothing to start, but cannot stop a job at its time limit. */
 export const runInProcess = (job: Job): Promise<JobResult> => runJob(job).catch(failedJob);
 
-export async function startProcesses(concurrency: number): Promise<Executor> {
-  const pool = new (await import('./pool/pool.js')).ProcessPool();
+export function poolExecutor(pool: ProcessPool, concurrency: number): Executor {
   return {
     concurrency,
     run: ({ data, ...job }, timeLimit) =>

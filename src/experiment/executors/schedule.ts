@@ -1,7 +1,8 @@
 import { availableParallelism } from 'node:os';
 import type { Job, JobResult } from '../../tasks/task.js';
 import { EXPERIMENT_PARAMS } from '../spec.js';
-import { type Executor, runInProcess, startProcesses } from './executor.js';
+import { type Executor, poolExecutor, runInProcess } from './executor.js';
+import type { ProcessPool } from './pool/pool.js';
 
 /** Starting processes costs about this much, in milliseconds, once their cold compilers are counted. */
 const WORTH_PROCESSES = 500;
@@ -23,6 +24,7 @@ export class Scheduler {
   private doneInProcess = 0;
 
   constructor(
+    private readonly pool: ProcessPool,
     private readonly timeLimit: number,
     private readonly options: ScheduleOptions,
   ) {}
@@ -51,6 +53,7 @@ export class Scheduler {
   }
 
   async close(): Promise<void> {
+    await this.pool.close();
     await this.executor?.then(
       (executor) => executor.close(),
       () => {},
@@ -59,13 +62,20 @@ export class Scheduler {
 
   private async startExecutor(): Promise<Executor> {
     const { startExecutor, jobs = availableParallelism() } = this.options;
-    return startExecutor?.() ?? startProcesses(jobs);
+    return startExecutor?.() ?? poolExecutor(this.pool, jobs);
   }
 
   private staysInProcess({ model, data: { size = Infinity } }: Job, left: number): boolean {
     if (model.live) return true;
     const mustBeStoppable = this.timeLimit < EXPERIMENT_PARAMS.timeLimit.default;
-    if (this.executor || this.options.startExecutor || mustBeStoppable || model.module || size > SMALL_TABLE) {
+    if (
+      this.executor ||
+      this.options.startExecutor ||
+      mustBeStoppable ||
+      model.module ||
+      model.python ||
+      size > SMALL_TABLE
+    ) {
       return false;
     }
     const gain = (this.spentInProcess / this.doneInProcess - SENDING_A_JOB) * left;

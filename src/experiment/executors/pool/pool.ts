@@ -4,7 +4,7 @@
  */
 import { fork } from 'node:child_process';
 import { once } from 'node:events';
-import type { Duplex } from 'node:stream';
+import type { Socket } from 'node:net';
 import { fileURLToPath } from 'node:url';
 import { messageOf, ProcessError, UserError } from '../../../core/errors.js';
 import { packageUrl } from '../../../core/package.js';
@@ -31,11 +31,11 @@ export class ProcessPool {
   async run<Value>(call: Call): Promise<Value> {
     const waiting = this.idle.pop();
     const child = waiting?.isUsable ? waiting : new PoolProcess();
-    this.all.add(child);
+    this.all.add(child.keepParentAlive(true));
     try {
       return (await child.run(call)) as Value;
     } finally {
-      if (child.isUsable) this.idle.push(child);
+      if (child.isUsable) this.idle.push(child.keepParentAlive(false));
       else await child.end().then(() => this.all.delete(child));
     }
   }
@@ -52,7 +52,7 @@ class PoolProcess {
     stdio: ['ignore', 2, 2, 'pipe', 'ipc'],
   });
   // The pipe breaks only when the process ends, which `ended` reports.
-  private readonly pipe = (this.child.stdio[PIPE] as Duplex).on('error', () => {});
+  private readonly pipe = (this.child.stdio[PIPE] as Socket).on('error', () => {});
   private readonly messages = messagesFrom(this.pipe);
   private readonly ended = once(this.child, 'exit')
     .then(
@@ -95,9 +95,15 @@ class PoolProcess {
     }
   }
 
+  /** An idle process must not keep a finished program from exiting. It ends when its pipe closes. */
+  keepParentAlive(keeps: boolean): this {
+    for (const handle of [this.child, this.child.channel, this.pipe]) handle?.[keeps ? 'ref' : 'unref']();
+    return this;
+  }
+
   async end(): Promise<void> {
     this.isUsable = false;
-    this.child.kill('SIGKILL');
+    this.keepParentAlive(true).child.kill('SIGKILL');
     await this.ended;
   }
 

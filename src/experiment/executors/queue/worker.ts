@@ -3,12 +3,15 @@ import { tmpdir } from 'node:os';
 import { basename, join, resolve } from 'node:path';
 import type { Redis } from 'ioredis';
 import { VERSION } from '../../../core/package.js';
+import { parseNamedParams } from '../../../core/params.js';
 import { pack } from '../../../storage/stored.js';
-import type { JobResult } from '../../../tasks/task.js';
+import type { JobResult, PythonClass } from '../../../tasks/task.js';
 import { failedJob } from '../../job.js';
+import { isPythonName, parsePythonName } from '../../python/name.js';
 import { buildId } from '../../store.js';
 import { hashModule } from '../../user-module.js';
-import { type Executor, startProcesses } from '../executor.js';
+import { type Executor, poolExecutor } from '../executor.js';
+import { ProcessPool } from '../pool/pool.js';
 import { connect, type Log, loadQueueLibraries } from './connection.js';
 import {
   aliveKey,
@@ -24,15 +27,15 @@ import {
 export interface WorkerOptions {
   /** How many jobs run at once. */
   jobs: number;
-  /** The only modules that jobs may use. */
+  /** The only modules and Python classes that jobs may use. */
   allowedModules: readonly string[];
 }
 
 /** Takes jobs from a queue until the process ends, or the server refuses for good. */
 export async function serveQueue(address: string, { jobs, allowedModules }: WorkerOptions, log: Log): Promise<void> {
-  const modules = new Map(allowedModules.map((path) => [hashModule(resolve(path)), resolve(path)]));
+  const modules = new Map(allowedModules.map(allow));
   const { redis, refused, report } = await connect(address, log);
-  const processes = await startProcesses(jobs);
+  const processes = poolExecutor(new ProcessPool(), jobs);
   const run = orderRunner(redis, processes, modules);
   const { Worker } = await loadQueueLibraries();
   // Jobs run in other processes, so this one is always free to renew a short lock; a dead worker's job is retaken quickly.
@@ -99,9 +102,23 @@ function orderRunner(redis: Redis, executor: Executor, modules: ReadonlyMap<stri
   };
 }
 
-/** A module's path from the queue is never opened: its hash picks among the files that this worker was started with. */
+/** What a job calls the model, and where this worker has it: a module's hash and path, or a class and its folder. */
+function allow(given: string): [key: string, path: string] {
+  if (!isPythonName(given)) return [hashModule(resolve(given)), resolve(given)];
+  const python = parsePythonName(parseNamedParams(given).name);
+  return [keyOfClass(python), python.folder];
+}
+
+const keyOfClass = ({ module, name }: PythonClass): string => `python:${module}.${name}`;
+
+/** A path from the queue is never opened: a job picks among the models that this worker was started with. */
 function withOwnModule(job: Order['job'], modules: ReadonlyMap<string, string>): Order['job'] {
-  const { module, name } = job.model;
+  const { module, python, name } = job.model;
+  if (python) {
+    const folder = modules.get(keyOfClass(python));
+    if (folder !== undefined) return { ...job, model: { ...job.model, python: { ...python, folder } } };
+    throw new Error(`A worker refused ${name}. Start each worker with --allow-model ${name}.`);
+  }
   if (!module) return job;
   const path = modules.get(module.hash);
   if (path === undefined || hashModule(path) !== module.hash) {
