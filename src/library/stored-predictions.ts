@@ -1,6 +1,7 @@
 /** Reads back a predictions file of an output folder, so that it can be scored without the data or the models. */
 import { createReadStream } from 'node:fs';
 import { pipeline } from 'node:stream/promises';
+import { isDeepStrictEqual } from 'node:util';
 import { parse } from 'csv-parse';
 import { gather } from '../core/arrays.js';
 import type { DatasetSummary, Result } from '../core/study.js';
@@ -61,6 +62,9 @@ export async function readPredictions(
   } catch {
     return undefined;
   }
+  const isWhole = ([split, { rows, scores }]: [SplitRecipe, Lines]) =>
+    isDeepStrictEqual(rows, testRows.get(split)) && !scores.some(Number.isNaN);
+  if (![...models.values()].every((own) => [...own].every(isWhole))) return undefined;
   const ordered = [...splits.values()].sort((a, b) => a.repeat - b.repeat || a.fold - b.fold);
   const target = { classes, labels: Int32Array.from(labels) };
   const focus = positive === undefined ? undefined : classes.indexOf(positive);

@@ -28,7 +28,7 @@ export function gapHeading(heading: string, metric: string): string {
 
 /** A metric's name inside a sentence. */
 export function metricName(metric: string): string {
-  return describeMeasure(metric).heading.replace(/^[A-Z](?=[a-z]{2})/, (letter) => letter.toLowerCase());
+  return describeMeasure(metric).heading.replace(/^(?!Brier|Popt)[A-Z](?=[a-z]{2})/, (letter) => letter.toLowerCase());
 }
 
 /** A metric in the unit of its heading, with as many decimals as suit a figure of size `like`. */

@@ -53,6 +53,35 @@ test('a heat map holds the other parameters fixed, so a control changes none of 
   expect(texts).toEqual(expect.arrayContaining(['11.0', '21.0', '12.0', '22.0', '20.0', '30.0']));
 });
 
+test('a sensitivity map has the means over data sets and marks the best of those, which neither data set has', async () => {
+  const scores = { x: [0.9, 0.8, 0.1, 0.2], y: [0.1, 0.7, 0.9, 0.2] };
+  const results = Object.entries(scores).flatMap(([name, own]) =>
+    own.map((score, at) => result(name, `m:${at}`, [score], { details: { given: { a: at % 2, b: at >> 1 } } })),
+  );
+  const files = byPath(await studyFiles(studyOf([dataset('x'), dataset('y')], results)));
+  const svg = files['charts/classification-10-fold-cv-sensitivity-accuracy-m-a-b.svg'];
+  expect(textsOf(svg).join(' ')).toContain('75.0 50.0 50.0 20.0');
+  const outlines = [...svg.matchAll(/<path d="M([\d.]+),([\d.]+)h[^>]*stroke-width="3"/g)];
+  expect(outlines.map(([, x, y]) => [x > 0, y > 0])).toEqual([[true, false]]);
+  expect(files['report.html']).toContain('The best is marked: a=1, b=0, with 75.0%.');
+});
+
+test('every row, caption, chart and file name says its protocol, and so no two of them are alike', async () => {
+  const study = orderedStudy([...'wxyz'], { a: 0.9, b: 0.7, c: 0.5 });
+  for (const own of study.datasets.slice(2)) own.across = 'versions';
+  const files = Object.entries(byPath(await studyFiles(study)));
+  const ofKind = (pattern) => files.filter(([path]) => pattern.test(path) && path !== 'tables/data.tex');
+  for (const [path, content] of ofKind(/\.(tex|svg)$/)) {
+    const words = path.endsWith('svg') ? textsOf(content).join(' ').replaceAll('- ', '-') : content;
+    expect(path).toMatch(/10-fold-cv|across-versions/);
+    expect(words, path).toContain(path.includes('across') ? 'across versions' : '10-fold stratified cross-validation');
+  }
+  for (const [path, content] of ofKind(/\.csv$/)) {
+    const protocols = new Set(parse(content, { columns: true }).map(({ protocol }) => protocol));
+    expect([...protocols], path).toEqual(['10-fold stratified cross-validation', 'across versions']);
+  }
+});
+
 test('the critical-difference diagram joins only models that cannot be told apart', async () => {
   const study = orderedStudy([...'stuvwxyz'], { a: 0.9, b: 0.7, c: 0.5 });
   const svg = byPath(await studyFiles(study))['charts/classification-10-fold-cv-critical-difference-accuracy.svg'];

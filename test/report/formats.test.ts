@@ -83,6 +83,17 @@ test('the best figure is bold in Markdown and LaTeX, and a long LaTeX table can 
   expect(await formatStudy(alone(...many), 'latex')).toMatch(/\nm0 &.*\(continued\).*\nm49 &/s);
 });
 
+test('a LaTeX column has the same decimals throughout, true minus signs, and a dash where a figure is undefined', async () => {
+  const results = [0, 1, 2].map((at) => result('d', `m${at}`, [0.5], { seconds: { fit: 10 ** -at, predict: 0 } }));
+  for (const [at, mean] of [-0.5, 12.3, null].entries()) results[at].metrics.ifa = { mean, sd: null, n: 1 };
+  const text = await formatStudy(studyOf([dataset('d', { shown: ['ifa'] })], results), 'latex');
+  expect(text.match(/^m\d .* ms/gm)).toEqual([
+    'm0 & \\textbf{$-$0.5} & 46 & 1000.0 ms',
+    'm1 & 12.3 & 46 & 100.0 ms',
+    'm2 & -- & 46 & 10.0 ms',
+  ]);
+});
+
 describe("users' names stay text", () => {
   test.each(['table', 'json', 'csv', 'md', 'latex'])('no control character reaches the %s output', async (format) => {
     expect(await formatStudy(awkwardStudy(), format)).not.toMatch(/[^\P{Cc}\n]/u);

@@ -43,6 +43,30 @@ describe("a study's page", async () => {
     expect(xOf(/mark-symbol role-mark[^>]*><path transform="translate\(([\d.]+),/)).toBeCloseTo(0.1);
   });
 
+  test('gives figures and a sentence on calibration', async () => {
+    const study = explainedStudy();
+    study.results[0].details.reliability = [
+      { predicted: 0.1, observed: 0.1, count: 30 },
+      { predicted: 0.9, observed: 0.5, count: 10 },
+    ];
+    const text = await pageOf(study);
+    expect(text).toMatch(
+      /of first are off by 10\.0 points .* 10 predictions of about 90\.0%, of which 50\.0% came true/,
+    );
+    expect(text).toContain('first 10.0 30.0 20.0 second 0.0 50.0 50.0');
+  });
+
+  test('has each term of its table headings in its glossary', () => {
+    const page = files['report.html'];
+    const terms = page.match(/(?<=<dt>)[^<]+/g).flatMap((term) => term.toLowerCase().split(', '));
+    const headings = page.match(/<th scope="col".*?<\/th>/g).map((heading) => wordsOf(heading).trim().toLowerCase());
+    const plain =
+      /^(model|data set|best|is it real\?|column|identifier|actual|predicted|score|wrong in|class|no|yes|first|second|chosen|parameters|difference|mean probability %|came true %|anomalies found %)$/;
+    expect(
+      headings.filter((text) => !plain.test(text) && !terms.some((term) => term.length > 1 && text.includes(term))),
+    ).toEqual([]);
+  });
+
   test('explains the measures that it shows, and no others', () => {
     expect(words).toMatch(/Glossary .* MCC Matthews correlation/);
     expect(words).not.toContain('Brier');
@@ -66,6 +90,32 @@ test('every table and chart links a file that is written', async () => {
 test("a link to a data set's predictions is relative, whatever the file's name", async () => {
   const study = studyOf([dataset('d', { files: { predictions: 'predictions/a:b #1.csv' } })], [result('d', 'm', [1])]);
   expect(byPath(await studyFiles(study))['report.html']).toContain('href="predictions/a%3Ab%20%231.csv"');
+});
+
+test('the importance table has the columns that matter to any model, the worst included', async () => {
+  const columns = Array.from({ length: 40 }, (_, at) => `column${at}`);
+  const results = Array.from({ length: 9 }, (_, model) => {
+    const order = model < 8 ? columns : columns.toReversed();
+    const importance = order.map((column, place) => ({ column, mean: 0.5 ** place / (model + 1), sd: 0 }));
+    return result('d', `m${model}`, [0.9 - model / 20], { importance });
+  });
+  const text = byPath(await studyFiles(studyOf([dataset('d')], results)))['tables/importance.md'];
+  expect(text.match(/column\d+/g)).toEqual(expect.arrayContaining(['column0', 'column2', 'column39', 'column37']));
+  expect(text).toMatch(/\| m8 \|.*Shown are 10 of 40 columns/s);
+});
+
+test('histograms are of the best detectors, baselines included, and name their outliers', async () => {
+  const outliers = {
+    below: { normal: 0, anomalous: 0, furthest: 0 },
+    above: { normal: 1, anomalous: 3, furthest: 90 },
+  };
+  const scoreHistogram = { edges: [0, 1, 2], normal: [9, 1], anomalous: [1, 4], threshold: 1, outliers };
+  const results = [...'abcde'].map((label, place) =>
+    result('d', label, [0.9 - place / 10], { baseline: place === 0, details: { scoreHistogram } }),
+  );
+  const words = await pageOf(studyOf([dataset('d')], results));
+  expect(words.match(/(?<=Anomaly scores of )\w/g)).toEqual([...'abcd']);
+  expect(words).toContain('1 normal and 3 anomalous above 2, as far as 90. The best 4 of 5 get such a chart.');
 });
 
 test('a model with several settings counts once', async () => {

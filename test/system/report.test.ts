@@ -5,6 +5,8 @@ import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { type Browser, chromium, type Page } from 'playwright-core';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { PALETTE } from '../../src/report/charts/chart.js';
+import { FONT_SIZE } from '../../src/report/charts/vega.js';
 import { simulationFiles, studyFiles } from '../../src/report/files.js';
 import {
   AWKWARD_NAMES,
@@ -60,7 +62,7 @@ test.each([1280, 390])('the report of a real run works offline and fits a screen
   expect(aisbench(['compare', 'iris', 'sonar', ...models, '--folds', '3', '--out', out]).status).toBe(0);
   const { page, problems } = await open(join(out, 'report.html'), width);
   expect(await page.locator('figcaption b').allTextContents()).toEqual(
-    expect.arrayContaining(['Critical-difference diagram', 'ROC curves', 'Cells of airs2 over the data']),
+    expect.arrayContaining(['Critical-difference diagram of accuracy', 'ROC curves', 'Cells of airs2 over the data']),
   );
   const sizes = await page.$$eval('figure svg', (charts) => charts.map((svg) => svg.getBoundingClientRect().width));
   expect(Math.min(...sizes)).toBeGreaterThan(250);
@@ -71,7 +73,7 @@ test.each([1280, 390])('the report of a real run works offline and fits a screen
 test('a leaderboard sorts by number or name in either direction, with a failed model last', async () => {
   const results = [result('d', 'm9', [1]), result('d', 'm10', [0.09]), result('d', 'a', [0.8]), failed('d', 'b')];
   const { page } = await open(pageOf(await studyFiles(studyOf([dataset('d')], results))));
-  const table = page.locator('table').first();
+  const table = page.locator('#data-1 table').first();
   const sortBy = async (name) => {
     await table.getByRole('button', { name }).press('Enter');
     return table.locator('tbody th').allTextContents();
@@ -79,6 +81,20 @@ test('a leaderboard sorts by number or name in either direction, with a failed m
   expect(await sortBy('Accuracy')).toEqual(['m9', 'a', 'm10', 'b (failed)']);
   expect(await sortBy('Accuracy')).toEqual(['m10', 'a', 'm9', 'b (failed)']);
   expect(await sortBy('Model')).toEqual(['a', 'b (failed)', 'm9', 'm10']);
+});
+
+test('all panels of a wide leaderboard sort together', async () => {
+  const shown = Array.from({ length: 16 }, (_, at) => `measure${at}`);
+  const results = ['b', 'c', 'a'].map((label, place) =>
+    result('d', label, [0.5], {
+      metrics: Object.fromEntries(shown.map((key) => [key, { mean: 0.9 - place / 10, sd: 0.1, n: 2 }])),
+      details: { splits: Object.fromEntries(shown.map((key) => [key, [0.8, 1]])) },
+    }),
+  );
+  const { page } = await open(pageOf(await studyFiles(studyOf([dataset('d', { shown, rankBy: shown[0] })], results))));
+  const leaderboard = page.locator('#data-1 .table').first();
+  await leaderboard.getByRole('button', { name: 'measure15' }).click({ clickCount: 2 });
+  expect((await leaderboard.locator('tbody th').allTextContents()).join('')).toMatch(/^(acb){2,}$/);
 });
 
 test('awkward names stay text in the page, and every chart is well-formed XML', async () => {
@@ -113,7 +129,7 @@ test('settings sort as decimals, and versions as whole numbers', async () => {
   const sorted = ['m:a=-1', 'm:a=1e-7', 'm:a=0.05', 'm:a=0.25', 'm:a=0.5', 'm:a=0.5,b=2', 'm:a=10', 'v-1.9', 'v-1.10'];
   const results = sorted.toReversed().map((label) => result('d', label, [0.5]));
   const { page } = await open(pageOf(await studyFiles(studyOf([dataset('d')], results))));
-  const table = page.locator('table').first();
+  const table = page.locator('#data-1 table').first();
   await table.getByRole('button', { name: 'Model' }).click();
   expect(await table.locator('tbody th').allTextContents()).toEqual(sorted);
 });
@@ -144,7 +160,7 @@ describe('on a screen 390 pixels wide', () => {
     ({ page } = await open(pageOf(await studyFiles(crowdedStudy(20))), 390));
   });
 
-  test('the ranking measure and all of every chart show without scrolling sideways', async () => {
+  test('the ranking measure shows without scrolling sideways, and no text sticks out of its chart', async () => {
     const ranking = page.locator('#data-1 table').first().locator('thead th').nth(1);
     expect(await ranking.innerText()).toBe('AUC');
     const { x, width } = await ranking.boundingBox();
@@ -152,11 +168,33 @@ describe('on a screen 390 pixels wide', () => {
     const outside = await page.$$eval('figure text', (texts) =>
       texts.flatMap((text) => {
         const [own, chart] = [text, text.ownerSVGElement].map((element) => element.getBoundingClientRect());
-        return own.left < chart.left - 1 || own.right > Math.min(390, chart.right + 1) ? text.textContent : [];
+        return own.left < chart.left - 1 || own.right > chart.right + 1 ? text.textContent : [];
       }),
     );
     expect(outside).toEqual([]);
     expect(await overflowOf(page)).toBe(0);
+  });
+
+  test("long names leave a chart's text at 9 pixels or more", async () => {
+    const scales = await page.$$eval('figure svg', (charts) =>
+      charts.map((svg) => svg.getBoundingClientRect().width / svg.viewBox.baseVal.width),
+    );
+    expect(FONT_SIZE * Math.min(...scales)).toBeGreaterThanOrEqual(9);
+  });
+
+  test('a table or chart says so if, and only if, it goes on past the edge', async () => {
+    await page.evaluate(() => new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve))));
+    const boxes = await page.$$eval('.scroll', (all) =>
+      all.map((box) => ({
+        isCut: box.scrollWidth > box.clientWidth + 1,
+        hasSign: getComputedStyle(box.parentElement, '::before').content.includes('→'),
+        title: box.closest('figure')?.querySelector('b').textContent,
+      })),
+    );
+    expect(boxes.filter(({ isCut, hasSign }) => isCut !== hasSign)).toEqual([]);
+    expect(new Set(boxes.map(({ isCut }) => isCut))).toEqual(new Set([true, false]));
+    // Of the charts, only the matrix of 26 classes is too wide.
+    expect(boxes.filter(({ isCut, title }) => isCut && title && !title.startsWith('Confusion'))).toEqual([]);
   });
 
   test('no two texts of a chart overprint', async () => {
@@ -194,6 +232,25 @@ test('the dark theme reaches the charts, and paper stays white', async () => {
   expect(await lightness()).toEqual([false, false, true]);
   await page.emulateMedia({ media: 'print' });
   expect(await lightness()).toEqual([true, true, false]);
+});
+
+test.each(['light', 'dark'])('in the %s theme no two colours of the palette look alike', async (colorScheme) => {
+  const { page } = await open(pageOf(await studyFiles(explainedStudy())), 1280, { colorScheme });
+  const colours = await page.evaluate((palette) => {
+    const line = document.querySelector('figure svg path');
+    return palette.map((colour) => {
+      line.setAttribute('stroke', colour);
+      document.body.style.color = `lab(from ${getComputedStyle(line).stroke} l a b)`;
+      return getComputedStyle(document.body)
+        .color.match(/-?[\d.]+(e-\d+)?/g)
+        .map(Number);
+    });
+  }, PALETTE);
+  const distances = colours.flatMap((own, at) =>
+    colours.slice(0, at).map((other) => Math.hypot(...own.map((part, axis) => part - other[axis]))),
+  );
+  // The CIE76 colour difference. Thin lines about 10 apart cannot be told apart.
+  expect(Math.min(...distances)).toBeGreaterThan(25);
 });
 
 describe('in print', () => {

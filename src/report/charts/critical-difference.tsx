@@ -41,7 +41,7 @@ function diagram(models: readonly RankedModel[], count: number, difference: numb
     (name, place) => `${name} (${models[place].meanRank.toFixed(2)})`,
   );
   const margin = Math.ceil(Math.max(...names.map((name) => textWidth(name, FONT_SIZE)))) + 24;
-  const length = plotWidthBeside(names) - 30;
+  const length = plotWidthBeside(names);
   const lastRank = Math.max(count, Math.ceil(1 + difference));
   const xOf = (rank: number) => Number((margin + (length * (rank - 1)) / (lastRank - 1)).toFixed(1));
   const stride = Math.ceil((lastRank * AXIS.tickRoom) / length) * (lastRank < 100 ? 1 : 2);

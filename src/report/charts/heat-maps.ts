@@ -70,6 +70,7 @@ export function drawHeatMap(cells: HeatCell[], columns: Side, rows: Side, [pale,
   const legend = {
     orient: 'right',
     title: unit,
+    format: '.3~r',
     titleFontWeight: 'normal',
     titlePadding: 12,
     gradientLength: 140,

@@ -131,7 +131,7 @@ function drawNamedPoints(
   const [low, high] = [least - margin, most + margin];
   const named = points.slice(0, MOST_LABELS).sort((a, b) => b.y - a.y || b.x - a.x);
   const names = shortNames(named.map(({ name }) => name));
-  const width = plotWidthBeside(names) - 20;
+  const width = plotWidthBeside(names) - 30;
   const lineHeight = ((high - low) * 14) / PLOT.height;
   let ceiling = Infinity;
   const threads = named.map((point, place) => {

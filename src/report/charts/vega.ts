@@ -12,7 +12,7 @@ const LEGEND_KEY_WIDTH = 38;
 /** Long names take their room from the plot, so that the chart keeps its width and its text need not shrink. */
 export function plotWidthBeside(names: readonly string[]): number {
   const widest = Math.max(...shortNames(names).map((name) => textWidth(name, FONT_SIZE)));
-  return clamp(Math.floor(PLOT.width + 20 - widest), 150, 270);
+  return clamp(Math.floor(PLOT.width + 20 - widest), 120, 270);
 }
 
 /** The colour that a datum has in its `colour`, with no legend. */

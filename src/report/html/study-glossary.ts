@@ -84,7 +84,7 @@ export function studyGlossary(study: Study, text: string): Term[] {
 }
 
 function measureTerms({ results }: Study, text: string): Term[] {
-  const keys = new Set(results.flatMap(({ metrics }) => Object.keys(metrics)));
+  const keys = new Set(results.flatMap(({ metrics, pooled }) => Object.keys({ ...metrics, ...pooled })));
   const isShown = (name: string) => new RegExp(`(?<!\\w)${name.replace(/\W/g, '.{1,6}')}(?!\\w)`).test(text);
   return [...keys].flatMap((key): Term[] => {
     const { heading, explanation, lowerIsBetter } = describeMeasure(key);

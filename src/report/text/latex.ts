@@ -13,6 +13,9 @@ const [ROOMY, TIGHT] = [
   { size: '\\footnotesize', room: 38.5, gap: 0.9 },
   { size: '\\scriptsize', room: 42, gap: 0.5 },
 ];
+const WIDEST_GAP = 1.2;
+/** Headings take as few lines as there is room for. */
+const HEADING_LINES = [1, 2, 3, Infinity];
 const BOLD = 1.16;
 /** Names are wrapped no narrower than this, and to the second width where panels cannot be avoided. */
 const [NARROWEST_TEXT, PANEL_TEXT] = [9, 15];
@@ -80,11 +83,20 @@ function tabularsOf(columns: readonly Column[], room: number): { text: string; h
     text: `${columns.map(({ cells, align }) => stacked(cells[row], align, row === 0 ? 'b' : 't')).join(' & ')} \\\\`,
     height: Math.max(...columns.map(({ cells }) => cells[row].length)),
   }));
+  // Rows of several lines would run together.
+  const parting = rows.some(({ height }) => height > 1) ? ['\\addlinespace[0.3em]'] : [];
+  for (const row of rows) row.height += parting.length / 3;
   const frame = heading.height + RULE_LINES;
   return packed(rows, ({ height }) => height, room - frame).map((own) => ({
     text: [
       `\\begin{tabular}{@{}${columns.map(({ align }) => align).join('')}@{}}`,
-      ...['\\toprule', heading.text, '\\midrule', ...own.map(({ text }) => text), '\\bottomrule'],
+      ...[
+        '\\toprule',
+        heading.text,
+        '\\midrule',
+        own.map(({ text }) => text).join(['', ...parting, ''].join('\n')),
+        '\\bottomrule',
+      ],
       '\\end{tabular}',
     ].join('\n'),
     height: frame + sum(own.map(({ height }) => height)),
@@ -102,20 +114,20 @@ function layOut(table: PrintedTable): { size: string; gap: number; panels: Colum
   );
   const limits = Array.from({ length: TIGHT.room - NARROWEST_TEXT + 1 }, (_, step) => TIGHT.room - step);
   const tries = [
-    { ...ROOMY, columns: plain, widest: Infinity, wrapsHeadings: false },
-    { ...ROOMY, columns: plain, widest: Infinity, wrapsHeadings: true },
-    ...[plain, stacking].flatMap((columns) =>
-      limits.map((widest) => ({ ...TIGHT, columns, widest, wrapsHeadings: true })),
-    ),
+    { ...ROOMY, columns: plain, widest: Infinity },
+    ...[plain, stacking].flatMap((columns) => limits.map((widest) => ({ ...TIGHT, columns, widest }))),
   ];
-  for (const { size, room, gap, columns, widest, wrapsHeadings } of tries) {
-    const widths = columns.map(({ widthAt }) => widthAt(widest, wrapsHeadings));
-    if (sum(widths) + gap * (widths.length - 1) <= room)
-      return { size, gap, panels: [columns.map(({ setAt }, at) => setAt(widths[at]))] };
+  for (const { size, room, gap, columns, widest } of tries) {
+    const gaps = Math.max(1, columns.length - 1);
+    const spareAt = (headingLines: number) => room - sum(columns.map(({ widthAt }) => widthAt(widest, headingLines)));
+    const lines = HEADING_LINES.find((count) => spareAt(count) >= gap * gaps);
+    if (lines === undefined) continue;
+    const panel = columns.map(({ setAt, widthAt }) => setAt(widthAt(widest, lines)));
+    return { size, gap: Math.min(WIDEST_GAP, Math.floor((10 * spareAt(lines)) / gaps) / 10), panels: [panel] };
   }
-  const [names, ...others] = plain.map(({ widthAt, setAt }) => setAt(widthAt(PANEL_TEXT, true)));
-  const panels = evenlyPacked(others, ({ width }) => width + TIGHT.gap, TIGHT.room - names.width);
-  return { ...TIGHT, panels: panels.map((panel) => [names, ...panel]) };
+  const [names, ...others] = plain.map(({ widthAt, setAt }) => setAt(widthAt(PANEL_TEXT, Infinity)));
+  const panels = evenlyPacked(others, ({ width }) => width + ROOMY.gap, TIGHT.room - names.width);
+  return { size: TIGHT.size, gap: ROOMY.gap, panels: panels.map((panel) => [names, ...panel]) };
 }
 
 function columnOf(table: PrintedTable, at: number, stacksSd: boolean) {
@@ -124,9 +136,16 @@ function columnOf(table: PrintedTable, at: number, stacksSd: boolean) {
   const { width: ofFigures, write } = figureStyle(figures, stacksSd);
   const ofTexts = greatest(cells.map((cell) => (typeof cell === 'string' ? widthOf(cell) : 0)));
   const ofWords = greatest(piecesOf(heading, Infinity, widthOf).map((piece) => widthOf(piece.trimEnd())));
+  const headingWidths = new Map(
+    HEADING_LINES.map((lines) => {
+      let width = ofWords;
+      while (width < TIGHT.room && wrapped(heading, width, widthOf).length > lines) width += 0.5;
+      return [lines, width];
+    }),
+  );
   return {
-    widthAt: (widest: number, wrapsHeading: boolean) =>
-      Math.max(ofFigures, Math.min(widest, Math.max(ofTexts, wrapsHeading ? ofWords : widthOf(heading)))),
+    widthAt: (widest: number, headingLines: number) =>
+      Math.max(ofFigures, Math.min(widest, Math.max(ofTexts, headingWidths.get(headingLines) ?? 0))),
     setAt: (width: number): Column => ({
       align: isNumericColumn(table, at) ? 'r' : 'l',
       width,
