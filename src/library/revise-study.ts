@@ -4,7 +4,6 @@ import { isDeepStrictEqual } from 'node:util';
 import { UserError } from '../core/errors.js';
 import type { DatasetSummary, Study } from '../core/study.js';
 import { MEASURES } from '../evaluation/measures/built-in.js';
-import { accuracy } from '../evaluation/measures/counts.js';
 import type { AnyMeasure } from '../evaluation/measures/measure.js';
 import { checkReference } from '../evaluation/statistics/reference.js';
 import { readMetrics } from '../experiment/plan-measures.js';
@@ -76,7 +75,7 @@ async function rescore(
   const scores = results.map((result) => {
     const { threshold } = result;
     const jobs = answersOf(result).map((answers) => ({ answers, threshold, seconds: result.seconds }));
-    return score(jobs, [accuracy, ...measures]);
+    return score(jobs, measures);
   });
   if (!scores.every(({ confusion }, at) => isDeepStrictEqual(confusion, results[at].confusion))) return undefined;
   return results.map((result, at) => {

@@ -65,7 +65,9 @@ export async function readPredictions(
   const isWhole = ([split, { rows, scores }]: [SplitRecipe, Lines]) =>
     isDeepStrictEqual(rows, testRows.get(split)) && !scores.some(Number.isNaN);
   if (![...models.values()].every((own) => [...own].every(isWhole))) return undefined;
-  const ordered = [...splits.values()].sort((a, b) => a.repeat - b.repeat || a.fold - b.fold);
+  // The model with the fewest failed jobs shows the order of the splits.
+  const fullestFirst = [...models.values()].sort((a, b) => b.size - a.size);
+  const ordered = [...new Set(fullestFirst.flatMap((own) => [...own.keys()]))];
   const target = { classes, labels: Int32Array.from(labels) };
   const focus = positive === undefined ? undefined : classes.indexOf(positive);
   return {

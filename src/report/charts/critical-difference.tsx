@@ -40,14 +40,14 @@ function diagram(models: readonly RankedModel[], count: number, difference: numb
   const names = shortNames(models.map(({ label }) => label)).map(
     (name, place) => `${name} (${models[place].meanRank.toFixed(2)})`,
   );
-  const margin = Math.ceil(Math.max(...names.map((name) => textWidth(name, FONT_SIZE)))) + 24;
+  const margin = Math.ceil(Math.max(...names.map((name) => textWidth(name, FONT_SIZE)))) + 20;
   const length = plotWidthBeside(names);
   const lastRank = Math.max(count, Math.ceil(1 + difference));
   const xOf = (rank: number) => Number((margin + (length * (rank - 1)) / (lastRank - 1)).toFixed(1));
   const stride = Math.ceil((lastRank * AXIS.tickRoom) / length) * (lastRank < 100 ? 1 : 2);
   const ticks = Array.from({ length: Math.ceil(lastRank / stride) }, (_, tick) => 1 + tick * stride);
   const firstLine = AXIS.top + 22 + BAR_STEP * bars.length;
-  const [width, height] = [margin + length + 20, firstLine + LINE_HEIGHT * models.length];
+  const [width, height] = [margin + length + 12, firstLine + LINE_HEIGHT * models.length];
   return (
     // biome-ignore lint/a11y/noSvgWithoutTitle: every chart gets its title when it is drawn
     <svg xmlns="http://www.w3.org/2000/svg" width={width} height={height} viewBox={`0 0 ${width} ${height}`}>

@@ -68,11 +68,14 @@ export function widthOf(text: string): number {
 /** In em. TeX finds no good break around a longer word that it cannot hyphenate. */
 const LONGEST_WORD = 10;
 
+/** The line may end short here. A name has no spaces to stretch. */
+const BREAK = '\\hfil\\allowbreak\\hfilneg{}';
+
 /** Running text, in which a long name may break. */
 export function prose(text: string): string {
   const breakable = (word: string) => (widthOf(word) > LONGEST_WORD ? piecesOf(word, LONGEST_WORD, widthOf) : [word]);
   return printable(text)
     .split(' ')
-    .map((word) => breakable(word).map(escaped).join('\\allowbreak{}'))
+    .map((word) => breakable(word).map(escaped).join(BREAK))
     .join(' ');
 }
