@@ -25,7 +25,7 @@ const BASELINE_PACKAGES = ['sklearn', 'catboost', 'lightgbm', 'xgboost', 'pyod']
 /** In Python 1.0 is not 1: `max_features=1.0` means every column. */
 const hasDecimals = (given: unknown): boolean => /^[\d.,/|:+\-elog]*\d\.\d/.test(String(given));
 
-/** Builds the model and checks aisbench's own parameters. It can be fitted only with `loaded`, in a pool's process. */
+/** Builds the model and checks aisbench's own parameters. It can be fitted only with `loaded`. */
 export async function buildPythonModel(
   { name, given, python }: PythonEntry,
   kind: ModelKind,
@@ -165,6 +165,16 @@ export async function checkPythonModel(entry: PythonEntry, { kind }: { kind: Mod
   if (params.input !== 'raw') return { ...entry.python, hash, versions };
   const { pandas } = refusing(() => loadClass({ ...entry.python, module: 'pandas', name: 'DataFrame' })).versions;
   return { ...entry.python, hash, versions: { ...versions, pandas } };
+}
+
+/** Checks the model, and builds it to be fitted in this process. */
+export async function loadPythonModel(
+  entry: PythonEntry,
+  kind: ModelKind,
+  seed: number,
+): Promise<Classifier | TableDetector> {
+  await checkPythonModel(entry, { kind });
+  return (await buildPythonModel(entry, kind, loadClass(entry.python), randomOfSplit(seed).integer(2 ** 31))).model;
 }
 
 export async function runPythonJob(job: Job, python: PythonClass): Promise<JobResult> {

@@ -1,16 +1,19 @@
 import { range, sum } from '../../core/arrays.js';
+import { UserError } from '../../core/errors.js';
 import { counted } from '../../core/phrases.js';
 import { randomOfSplit } from '../../core/random.js';
 import type { Table } from '../../core/table.js';
 import { dayOf, describeCommits, type History, type SnapshotFile } from '../../data/git/history.js';
 import { featuresOf, historyTable } from '../../data/git/table.js';
 import type { Classifier } from '../../estimators/classifier.js';
+import { areProbabilities } from '../../evaluation/measures/probabilities.js';
 import { scoresOfClass } from '../../evaluation/ranking.js';
 import { buildModel } from '../../experiment/job.js';
 import { entriesOf } from '../../experiment/plan-models.js';
 import type { RunOptions } from '../../experiment/run.js';
 import type { ModelSpec } from '../../experiment/spec.js';
 import type { MappedRanking } from '../../report/risk/ranking.js';
+import type { Model, ModelEntry } from '../../tasks/task.js';
 import { backtest, FEWEST_ROWS, hasOfEachClass } from './backtest.js';
 import { riskByFolder } from './folders.js';
 import { plainReasons, untrainedReasons } from './reasons.js';
@@ -33,11 +36,10 @@ export async function rankFiles(
   { model, top, perLine, seed, ...running }: RankingRequest,
 ): Promise<MappedRanking> {
   const [entry] = await entriesOf({ name: model });
-  const classifier = (await buildModel(entry, 'classifier')) as Classifier;
+  const classifier = (await buildFittable(entry, seed)) as Classifier;
   const history = await readHistory();
   const table = historyTable(history);
   const learns = hasOfEachClass(table.target.labels, FEWEST_ROWS);
-  const tested = learns ? await backtest(table, model, seed, running) : null;
   const scorer = learns ? fitScorer(classifier, table, seed) : UNTRAINED;
 
   const { files, time } = history.latest;
@@ -52,7 +54,7 @@ export async function rankFiles(
     date: dayOf(time),
     model: learns ? (typeof model === 'string' ? model : entry.name) : null,
     perLine,
-    backtest: tested,
+    backtest: learns ? await backtest(table, model, seed, running) : null,
     fileCount: files.length,
     files: riskiest.map(({ path, score, lines, latestFix }, place) => ({
       path,
@@ -67,12 +69,24 @@ export async function rankFiles(
   };
 }
 
+async function buildFittable(entry: ModelEntry, seed: number): Promise<Model> {
+  const { python } = entry;
+  if (!python) return buildModel(entry, 'classifier');
+  return (await import('../../experiment/python/model.js')).loadPythonModel({ ...entry, python }, 'classifier', seed);
+}
+
 function fitScorer(classifier: Classifier, table: Table, seed: number): Scorer {
   const fitted = classifier.fitRows(table, range(table.rows), randomOfSplit(seed));
   // Reasons are for the predicted class. With this threshold, that is "fixed" even for a score under a half.
   const alwaysFixed = classifier.restore({ ...fitted.snapshot, threshold: -1 });
   return {
-    scoresOf: (files) => scoresOfClass(fitted.classify(featuresOf(files)).scores, 2, 1),
+    scoresOf(files) {
+      const { scores } = fitted.classify(featuresOf(files));
+      if (areProbabilities(scores, 2)) return scoresOfClass(scores, 2, 1);
+      throw new UserError(
+        `${classifier.definition.name} gives scores that are not probabilities. Add calibrate=sigmoid to it.`,
+      );
+    },
     reasonsOf: (files) =>
       alwaysFixed.reasons(featuresOf(files)).map((reasons, row) => plainReasons(files[row].metrics, reasons)),
   };

@@ -11,7 +11,7 @@ const daysText = (days: number): string =>
 
 const allFixes = ({ fixes }: Metrics) => `${fixesText(fixes)} in all`;
 const allCommits = ({ commits }: Metrics) => `${counted(commits, 'commit')} in all`;
-const allChurn = ({ churn }: Metrics) => `${counted(churn, 'line')} changed in all`;
+const allChurn = ({ churn }: Metrics) => `${counted(churn, 'line')} changed`;
 const recentFixes = (file: Metrics) =>
   file.fixes_365d > 0 ? `${fixesText(file.fixes_365d)} in the last year` : allFixes(file);
 const recentCommits = (file: Metrics) =>
