@@ -152,6 +152,20 @@ describe.runIf(PYTHON)('Python models', () => {
     expect(lines[0]).toMatch(/^FIT 1 /);
   });
 
+  test.each([
+    [0, 1],
+    [4, 2],
+  ])('with jobs of %i s after slow imports, two cores use %i processes', (seconds, processes) => {
+    const folder = folderWith({
+      'slow.py': local(
+        `print('FIT', os.getpid()); time.sleep(${seconds})`,
+        "import time\nif not hasattr(sys, 'warm'): sys.warm = time.sleep(2)",
+      ),
+    });
+    const { stderr } = aisbench(words('compare iris -m python:slow.Mine --folds 6 --jobs 2'), folder);
+    expect(new Set(stderr.match(/^FIT.*/gm)).size).toBe(processes);
+  });
+
   test("a rerun reuses jobs until a local file or a package's version changes", () => {
     const { cwd } = folderWith({
       'study.yaml':

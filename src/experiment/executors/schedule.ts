@@ -1,4 +1,5 @@
 import { availableParallelism } from 'node:os';
+import { setTimeout as sleep } from 'node:timers/promises';
 import type { Job, JobResult } from '../../tasks/task.js';
 import { EXPERIMENT_PARAMS } from '../spec.js';
 import { type Executor, poolExecutor, runInProcess } from './executor.js';
@@ -22,12 +23,16 @@ export class Scheduler {
   private executor: Promise<Executor> | undefined;
   private spentInProcess = 0;
   private doneInProcess = 0;
+  /** What a further process would spend on Python's imports, in milliseconds, as planning's check showed. */
+  private pythonStart: number;
 
   constructor(
     private readonly pool: ProcessPool,
     private readonly timeLimit: number,
     private readonly options: ScheduleOptions,
-  ) {}
+  ) {
+    this.pythonStart = options.startExecutor ? 0 : pool.slowestCall;
+  }
 
   /** `finish` is called as each job ends. */
   async run(jobs: readonly Job[], finish: (job: Job, result: JobResult) => void): Promise<void> {
@@ -47,7 +52,18 @@ export class Scheduler {
         finish(job, await (job.model.live ? runInProcess(job) : executor.run(job, this.timeLimit)));
       }
     };
-    await Promise.all(Array.from({ length: executor.concurrency }, takeJobs)).finally(() => {
+    const [first, started] = [next, performance.now()];
+    const firstLane = takeJobs();
+    // One Python is running already. Others start only if the jobs that are left would take far longer than their imports.
+    const otherLanes = async () => {
+      while (this.pythonStart > 0 && next < jobs.length) {
+        await Promise.race([firstLane, sleep(this.pythonStart / 2, undefined, { ref: false })]);
+        const timeLeft = ((performance.now() - started) / (next - first)) * (jobs.length - next);
+        if (timeLeft > 2 * this.pythonStart) this.pythonStart = 0;
+      }
+      await Promise.all(Array.from({ length: executor.concurrency - 1 }, takeJobs));
+    };
+    await Promise.all([firstLane, otherLanes()]).finally(() => {
       next = jobs.length;
     });
   }

@@ -24,6 +24,8 @@ export interface Call {
 
 /** Starts a process whenever none is idle, so the caller decides how many calls run at once. */
 export class ProcessPool {
+  /** The longest that a call has taken, in milliseconds. */
+  slowestCall = 0;
   private readonly all = new Set<PoolProcess>();
   private readonly idle: PoolProcess[] = [];
 
@@ -32,9 +34,11 @@ export class ProcessPool {
     const waiting = this.idle.pop();
     const child = waiting?.isUsable ? waiting : new PoolProcess();
     this.all.add(child.keepParentAlive(true));
+    const started = performance.now();
     try {
       return (await child.run(call)) as Value;
     } finally {
+      this.slowestCall = Math.max(this.slowestCall, performance.now() - started);
       if (child.isUsable) this.idle.push(child.keepParentAlive(false));
       else await child.end().then(() => this.all.delete(child));
     }
