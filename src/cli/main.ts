@@ -41,7 +41,7 @@ async function main(): Promise<void> {
 }
 
 process.stdout.on('error', endOnOutputError);
-// Notes that nobody reads must not cost the results.
+// A closed standard error must not stop the run.
 process.stderr.on('error', () => {});
 
 // Standard output is for results, so what a user's module prints goes to standard error.

@@ -22,7 +22,7 @@ export function checkModelOutput(flags: ModelOutput): void {
   checkOutputFile(flags, 'a model file', () => isStoredAs(MODEL_FORMAT, flags.output));
 }
 
-/** A slip such as `-o data.csv` must not cost the data: only a file of the `kind` that is written gives way. */
+/** A slip such as `-o data.csv` must not destroy the data, so only a file of the same `kind` is replaced. */
 export function checkOutputFile({ output, force }: ModelOutput, kind: string, isOfKind: () => boolean): void {
   if (!existsSync(dirname(output)))
     throw new UserError(`Cannot write ${output}: there is no folder ${dirname(output)}.`);

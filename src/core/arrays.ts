@@ -15,7 +15,7 @@ export function mean(values: ArrayLike<number>): number {
   return sum(values) / values.length;
 }
 
-/** The sample variance, with n - 1 below the line; 0 for a single value. */
+/** The sample variance, with n - 1 as the denominator; 0 for a single value. */
 export function variance(values: ArrayLike<number>): number {
   const centre = mean(values);
   let squares = 0;

@@ -7,7 +7,7 @@ export function compareTraces(a: Int32Array, b: Int32Array): number {
   return 0;
 }
 
-/** The same traces, with the first of equal ones standing for them all. */
+/** Interns the traces: equal ones become one object, the first of them. */
 export function intern(traces: readonly Int32Array[]): Int32Array[] {
   const byHash = new Map<number, Int32Array[]>();
   return traces.map(
@@ -29,7 +29,7 @@ export function tally(traces: readonly Int32Array[]): Map<Int32Array, number> {
   return counts;
 }
 
-/** Remembers the answer for each object. */
+/** Memoises a function of a trace, by object identity. */
 export function onceEach<Answer>(answer: (trace: Int32Array) => Answer): (trace: Int32Array) => Answer {
   const answers = new Map<Int32Array, Answer>();
   return (trace) => {

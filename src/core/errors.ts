@@ -3,13 +3,13 @@ export class UserError extends Error {
   override name = 'UserError';
 }
 
-/** Data that is sound but cannot serve, as a table with too few rows. A study of several data sets passes over it. */
+/** Valid data that cannot be used, such as a table with too few rows. A study of several data sets skips it. */
 export class UnsuitableData extends UserError {}
 
 /** A child process was lost or stopped. The command line prints the message alone and exits with status 1. */
 export class ProcessError extends Error {}
 
-/** Goes by name, because a user's module has its own copy of the class. */
+/** Compares the name, because a user's module has its own copy of the class. */
 export function isUserError(error: unknown): error is UserError {
   return error instanceof Error && error.name === 'UserError';
 }

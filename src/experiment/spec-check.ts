@@ -57,7 +57,7 @@ function check(given: object, isMultiple: boolean): Experiment {
   return JSON.parse(JSON.stringify(checked), (_key, value) => live.get(value) ?? value);
 }
 
-/** The keys and message of the most telling issue: a misspelt key explains a missing one, and a union's deepest try is the meant one. */
+/** The most useful validation issue: an unknown key before a missing one, and in a union the branch that got furthest. */
 function explain(issues: readonly v.BaseIssue<unknown>[], above: KeyPath): [KeyPath, string] {
   const isUnknownKey = (issue: v.BaseIssue<unknown>) => issue.type === 'strict_object' && issue.expected === 'never';
   const issue = issues.find(isUnknownKey) ?? issues[0];

@@ -37,7 +37,7 @@ export async function planExperimentFile(
   });
 }
 
-/** The parser's words for a line that is no `key: value` would tell a user nothing. */
+/** Rewords the parser's obscure message for a line that is not `key: value`. */
 function explainSyntax(line: string, message: string): string {
   if (line.includes('\u00a0')) return 'This line holds a no-break space. Type a plain one in its place.';
   if (!message.startsWith('Implicit ')) return message;

@@ -14,7 +14,7 @@ export async function exportOf({ module, live }: ModelEntry, query?: string): Pr
   return module ? importDefault(module.path, query) : live;
 }
 
-/** Whatever its form, as one that `task` can use. */
+/** Wraps a plain model if need be, and checks that `task` can use its kind. */
 export function asDefined(exported: unknown, task: Task): ModelFactory | Model {
   const defined = isDefined(exported) ? exported : task.adopt(exported);
   if (task.modelKinds.includes(defined.kind)) return defined;

@@ -10,7 +10,7 @@ import { readTableOptions } from './load-table.js';
 export interface TrainOptions
   extends TableOptions,
     Partial<Pick<TrainingRequest, 'model' | 'seed' | 'jobs' | 'detector' | 'alphabet' | keyof TraceOptions>> {
-  /** Hears what was read, and what was left out. */
+  /** Is told what was read, and what was left out. */
   onNote?(text: string): void;
 }
 

@@ -5,7 +5,7 @@ import { EXPERIMENT_PARAMS } from '../spec.js';
 import { type Executor, poolExecutor, runInProcess } from './executor.js';
 import type { ProcessPool } from './pool/pool.js';
 
-/** Starting processes costs about this much, in milliseconds, once their cold compilers are counted. */
+/** Starting processes costs about this much, in milliseconds, including the warm-up of their JIT compilers. */
 const WORTH_PROCESSES = 500;
 /** Sending a job and its result costs about this much. */
 const SENDING_A_JOB = 1;

@@ -9,7 +9,7 @@ const refuse = (fault: string): never => {
 const ENCODING = 'any special characters of a password must be percent-encoded';
 
 /**
- * The one reading of a queue's address: ioredis's own takes `REDISS://` for a plain connection. No message quotes the
+ * Parses a queue's address, since ioredis's own parser takes `REDISS://` for a plain connection. No message quotes the
  * address, since a mistyped one can have its password anywhere.
  */
 export function parseQueueAddress(address: string): { server: string; options: RedisOptions } {
