@@ -29,8 +29,9 @@ export class JointLabels {
   }
 
   /** The evidence in predicting every label, less the cost of picking `chosen` columns from `among`. */
-  evidenceOfAll(chosen = 0, among = 1): number {
-    return sum(this.surprise.map((nats, label) => nats * (this.sizes[label] - 1))) - chosen * Math.log(among);
+  evidenceOfAll(chosen = 0, among = 0): number {
+    const ways = sum(Array.from({ length: chosen }, (_, at) => Math.log((among - at) / (at + 1))));
+    return sum(this.surprise.map((nats, label) => nats * (this.sizes[label] - 1))) - ways;
   }
 
   /** The evidence that each of at most `most` values, missing among them, has one label; undefined if one has two. */

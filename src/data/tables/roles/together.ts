@@ -8,7 +8,6 @@ import { bestIntervals, NEARLY_PERFECT, type Sample, sampleOf } from './separati
 
 /** The search is quadratic in the columns, so it sees only this many: those with the highest correlation ratio. */
 const SHORTLIST = 24;
-const MOST_COLUMNS = 6;
 /** Rows of each class in a first search, which most tables fail. */
 const GLANCE = 50;
 /** Yes, no and missing. */
@@ -27,7 +26,11 @@ export function findTogether<Item>(
   const shortlist = ranked.sort((a, b) => b.ratio - a.ratio).slice(0, SHORTLIST);
   const search = (some: Sample, bar: number): number[] | undefined => {
     const columns = shortlist.map(({ item }) => gather(valuesOf(item), some.rows));
-    return findLookup(columns.map(levelsOf), some, bar) ?? findSum(columns, some, bar);
+    // Where one measurement is good, several are nearly perfect, and that is no sign of a leak.
+    const best = columns.find((values) => new Set(values).size > FEW);
+    const areWeak = best !== undefined && some.sizes.length === 2 && bestIntervals(best, some) < HIGH;
+    const levels = columns.map((values) => levelsOf(values, areWeak ? some : undefined));
+    return findLookup(levels, some, bar) ?? (areWeak ? findSum(columns, some, bar) : undefined);
   };
   const places = (search(glance, HIGH) && search(sample, NEARLY_PERFECT)) ?? [];
   if (answers.evidenceOfAll(places.length, items.length) < ENOUGH.unnamed) return [];
@@ -46,9 +49,22 @@ function correlationRatio(values: ColumnValues, { rows, labels, weights }: Sampl
   return (weights.length * dot(means, means) - sum(means) ** 2) / (squares - sum(means) ** 2) || 0;
 }
 
-/** Numbers a column's few values from 0. Of many values only the sign counts, as in "no claims" and "some". */
-function levelsOf(values: ColumnValues): Int32Array {
-  const coarse = new Set(values).size > FEW ? values.map(Math.sign) : values;
+/** The cut that best divides two classes, by the variance of the label on each side (Gini impurity). */
+function bestCut(values: ColumnValues, { labels }: Sample): number {
+  const order = [...values.keys()].filter((at) => !Number.isNaN(values[at])).sort((a, b) => values[a] - values[b]);
+  const share = mean(gather(labels, order));
+  let excess = 0;
+  const gains = order.slice(0, -1).map((row, at) => {
+    excess += labels[row] - share;
+    return values[row] < values[order[at + 1]] ? excess ** 2 / ((at + 1) * (order.length - at - 1)) : 0;
+  });
+  return values[order[argMax(gains)]];
+}
+
+/** Numbers a column's few values from 0. Many are cut in two: where `sample` shows, or else above 0. */
+function levelsOf(values: ColumnValues, sample?: Sample): Int32Array {
+  const cut = new Set(values).size > FEW && (sample ? bestCut(values, sample) : 0);
+  const coarse = cut === false ? values : values.map((value) => (Number.isNaN(value) ? value : Number(value > cut)));
   const levels = new Map([...new Set(coarse)].map((value, level) => [value, level]));
   return new Int32Array(values.length).map((_, at) => levels.get(coarse[at]) ?? 0);
 }
@@ -61,7 +77,7 @@ function findLookup(columns: Int32Array[], sample: Sample, bar: number): number[
   let options = [...singles, ...flags.flatMap((one, at) => flags.slice(0, at).map((other) => [...one, ...other]))];
   let cells: Int32Array = new Int32Array(labels.length);
   const chosen = new Set<number>();
-  while (options.length > 0 && chosen.size < Math.max(MOST_COLUMNS, weights.length)) {
+  while (options.length > 0 && chosen.size < FEW) {
     const splits = options.map((option) => splitCells(cells, columns[option[0]], columns[option[1]], sample));
     const best = argMax(splits.map(({ gain }) => gain));
     if (splits[best].gain < LEAST_GAIN) break;
@@ -104,8 +120,6 @@ function splitCells(cells: Int32Array, first: Int32Array, second: Int32Array | u
 /** Fisher's linear discriminant on the best pair of measurements, then a third: least squares by Gauss-Jordan pivots. */
 function findSum(columns: ColumnValues[], sample: Sample, bar: number): number[] | undefined {
   const places = columns.flatMap((values, at) => (values instanceof Float64Array ? at : []));
-  // Where one measurement is good, several are nearly perfect, and that is no sign of a leak.
-  if (sample.weights.length > 2 || places.length < 2 || bestIntervals(columns[places[0]], sample) >= HIGH) return;
   const centred = [...places.map((at) => columns[at]), sample.labels].map((values) => {
     const centre = mean(values.filter((value) => !Number.isNaN(value)));
     return new Float64Array(values).map((value) => value - centre || 0);
