@@ -156,9 +156,14 @@ const isAbsent = (value: Value): value is null | undefined =>
 
 /**
  * Reads cells against a known column: a number, a category's index, UNSEEN_CATEGORY, or NaN where the cell is missing.
- * It gives undefined for a word in a numeric column, which the caller refuses with its place.
+ * In a numeric column, booleans and open-ended values are numbers, which `onWord` is told of. Any other word gives
+ * undefined, and the caller refuses it with its place.
  */
-export function valueReader(column: Column, style: CellStyle = {}): (value: Value) => number | undefined {
+export function valueReader(
+  column: Column,
+  style: CellStyle = {},
+  onWord?: (word: string, number: number) => void,
+): (value: Value) => number | undefined {
   // The column's own categories say whether `NA` is one, whatever this file declares.
   const words = [...(column.missing ?? []), ...(style.missing ?? [])];
   const missing = new MissingValues({ ...style, isDeclared: false, missing: words });
@@ -170,7 +175,9 @@ export function valueReader(column: Column, style: CellStyle = {}): (value: Valu
       const word = missing.wordOf(String(value));
       if (word === undefined || isPlaceholder(word)) return Number.NaN;
       const meant = isBoolean(word) ? Number(truthOf(word)) : openEndedNumber(word, style.decimal);
-      return Number.isNaN(meant) ? undefined : meant;
+      if (Number.isNaN(meant)) return undefined;
+      onWord?.(word, meant);
+      return meant;
     };
   }
   const exact = new Map(column.categories.map((name, index) => [name, index]));

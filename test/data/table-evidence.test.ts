@@ -83,11 +83,20 @@ describe('a set of columns', () => {
   test.each([
     ['one-hot copies of a feature', { red: (i) => +(colour(i) === 0), blue: (i) => +(colour(i) === 1) }, kind],
     ['symptoms that explain most cases', { a, b }, (i) => a(i) | b(i) | +(i % 9 === 0)],
-    ['traits that leave two classes alike', { milk: is(0), wings: (i) => is(0)(i) | is(1)(i) }, kind],
+    [
+      'traits that leave two classes alike',
+      { wings: (i) => is(0)(i) | is(1)(i), eggs: (i) => is(2)(i) | is(3)(i) },
+      kind,
+    ],
     ['a predictor that is right four times in five', { complaints: (i) => label(i) ^ (i % 5 === 0) }, label],
     ['a rare sign of the positive class', { rash: (i) => label(i) & (i % 4 === 0) }, label],
   ])('is not %s', async (_, columns, target) => {
     expect(await load(columns, target)).toMatchObject({ ignored: [], cautions: [] });
+  });
+
+  test('stays, and is named, as the flags of only some classes', async () => {
+    const table = await load({ milk: is(0), feathers: is(1) }, kind);
+    expect(table).toMatchObject({ ignored: [], cautions: [expect.stringContaining('exactly by "milk", "feathers"')] });
   });
 
   test('is not a sensor that is stuck or missing in the anomalies', async () => {

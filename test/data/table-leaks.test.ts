@@ -118,7 +118,7 @@ describe('a column that restates the target', () => {
   });
 
   test('is not a trait that some classes share', async () => {
-    const table = await load({ x: noise, milk: flag, class: ATTACKS });
+    const table = await load({ x: noise, milk: (i) => i % 2, class: (i) => 'abcd'[i % 4] });
     expect([featuresOf(table), table.cautions]).toEqual([['x', 'milk'], []]);
   });
 });

@@ -72,6 +72,8 @@ test('open-ended values among numbers keep their order, with a note', async () =
     [0.5, 20.5, 0.045, 20, 1],
     [expect.stringContaining('"<1" as 0.5')],
   ]);
+  const { value } = await readBatches(csv(['<1', '>20']), table.columns).next();
+  expect(value.notes).toEqual([expect.stringContaining('"<1" as 0.5')]);
   await expect(loadTable(csv(['<1', 'many', ...numbers]))).rejects.toThrow('"many" is not a number');
 });
 

@@ -63,7 +63,11 @@ async function* batchesOf(sheet: Sheet, columns: readonly Column[], options: Tab
 }
 
 function cellReader(column: Column, field: Field, { file, notes }: Sheet, options: TableOptions): CellReader {
-  const read = valueReader(column, styleOf(field, options));
+  let isWordNoted = false;
+  const read = valueReader(column, styleOf(field, options), (word, number) => {
+    if (!isWordNoted) notes.push(`Column ${quote(field.name)} is read as numbers, with ${quote(word)} as ${number}.`);
+    isWordNoted = true;
+  });
   let isNoted = column.type === 'numeric';
   return (cell, line) => {
     const value = read(cell);

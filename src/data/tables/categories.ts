@@ -33,10 +33,12 @@ export function categorise(
   const count = Math.max(names.length, ...parts.map((part) => (part.overflowed ? part.words.length : 0)));
   checkLimit(limit, count, `or more different values in column ${quote(field.name)} of ${file}`);
   const merged = example && `${quote(example.rare)} is read as ${quote(example.usual)}`;
+  const isCase = example && categoryKey(example.rare) === categoryKey(example.usual);
+  const way = isCase ? '; --keep-case keeps such spellings apart' : '';
   return {
     names,
     codes: parts.map((part, index) => encode(part, numbers[index], (text) => indexOf(respell(text)))),
-    notes: merged ? [`Column ${quote(field.name)}: ${merged}; --keep-case keeps such spellings apart.`] : [],
+    notes: merged ? [`Column ${quote(field.name)}: ${merged}${way}.`] : [],
   };
 }
 

@@ -26,7 +26,8 @@ export function findLeaks(features: Feature[], target: TargetRole, isKept: (feat
   const alone = new Set(features.filter((feature) => separates(feature.column, valuesOf(feature))));
   // Where the user joins classes, a column may restate them as written or as joined.
   const views = classes === names ? [answers] : [written, answers];
-  const found = new Map(views.flatMap((view) => findRestating(features, target, view, alone)));
+  const judged = views.flatMap((view) => findRestating(features, target, view, alone));
+  const found = new Map(judged.filter(({ how }) => how).map(({ feature, how }) => [feature, how]));
   // In a made-up table every feature may settle the class.
   const isLeak = (feature: Feature) => found.size < features.length || found.get(feature) === 'named';
   const leaks = new Set(features.filter((feature) => found.has(feature) && isLeak(feature) && !isKept(feature)));
@@ -41,16 +42,18 @@ export function findLeaks(features: Feature[], target: TargetRole, isKept: (feat
   const way = 'If that would not be known at the time of a prediction, leave it out with --ignore';
   const strong = [...alone].filter((feature) => !leaks.has(feature));
   const staying = [...found.keys()].filter((feature) => !leaks.has(feature) && !alone.has(feature));
+  const traits = new Set(judged.flatMap(({ feature, isTrait }) => (isTrait && !found.has(feature) ? feature : [])));
   const cautions = [
     ...say(strong, (list) => `${strong[1] ? 'Each of ' : ''}${list} alone predicts ${name} almost perfectly. ${way}.`),
     ...say(together, (list) => `${list} together predict ${name} almost perfectly. ${way}.`),
+    ...say(traits, (list) => `One class of ${name} is given away exactly by ${list}. ${way}.`),
     ...say(staying, (list) => `Kept in spite of restating the target ${name}: ${list}. ${way}.`),
   ];
   const notes = say(leaks, (list) => `Left out for restating the target ${name}: ${list}. ${ways}.`);
   return { leaks, notes, cautions };
 }
 
-/** The features that restate one view of the classes, each with whether its name said so too. */
+/** How each feature restates one view of the classes, if it does. A trait is the flag of one class among several. */
 function findRestating(features: Feature[], target: TargetRole, answers: JointLabels, alone: Set<Feature>) {
   const [{ columns }, { names }] = [target, target.labels];
   const echoes = echoTest(columns[0].field.name, names, isOfDefects(columns[0]) || names.some(namesDefects));
@@ -71,8 +74,10 @@ function findRestating(features: Feature[], target: TargetRole, answers: JointLa
   const areEchoesProven = sum(judged.map(({ echo }) => echo)) >= ENOUGH.named;
   const open = judged.filter(({ how, marks }) => !how || marks);
   const inSets = new Set(findSets(open, answers));
-  return judged.flatMap((item) => {
-    const how = item.echo > 0 && areEchoesProven ? 'named' : item.how || (inSets.has(item) && 'unnamed');
-    return how ? [[item.feature, how] as const] : [];
-  });
+  return judged.map((item) => ({
+    feature: item.feature,
+    how: item.echo > 0 && areEchoesProven ? 'named' : item.how || (inSets.has(item) && 'unnamed'),
+    isTrait:
+      item.ofClass && item.marks && item.marks.rows.length * answers.surprise[item.marks.label] >= ENOUGH.unnamed,
+  }));
 }
