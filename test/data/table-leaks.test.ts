@@ -81,7 +81,8 @@ describe('a table of defects without a profile', () => {
       findSizeColumn((await load({ x: some, [name]: loc, bug: bugsOf }, options)).columns);
     expect([await sizeOf('TLOC'), await sizeOf('ck_oo_numberOfLinesOfCode'), await sizeOf('la')]).toEqual([1, 1, -1]);
     expect(await sizeOf('loc', { effort: 'x' })).toBe(0);
-    await expect(sizeOf('loc', { effort: 'x', ignore: ['x'] })).rejects.toThrow(/the effort "x" must be a feature/);
+    const apart = await load({ x: some, loc, bug: bugsOf }, { effort: 'x', ignore: ['x'] });
+    expect([featuresOf(apart), [...apart.effort.slice(0, 2)]]).toEqual([['loc'], [1, 0]]);
   });
 });
 

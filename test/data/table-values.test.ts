@@ -65,6 +65,11 @@ test('True and 1 in one column are one category, and y and t are two', async () 
   expect(await categoriesOf(['y', 'n', 't', 'f'])).toHaveLength(4);
 });
 
+test('a minus after a fraction makes it negative, but a grade stays a category', async () => {
+  expect(firstColumn(await loadTable(csv(['1.50-', '2.25'])), 2)).toEqual([-1.5, 2.25]);
+  expect(firstColumn(await loadTable(csv(['2-', '2', '3-'])), 1)).toEqual(['2-']);
+});
+
 test('open-ended values among numbers keep their order, with a note', async () => {
   const numbers = Array.from({ length: 20 }, (_, at) => at + 1);
   const table = await loadTable(csv(['<1', '>20', '<0.05', '>=20', ...numbers]));

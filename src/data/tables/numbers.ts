@@ -35,7 +35,7 @@ export function parseNumber(cell: string, mark?: DecimalMark): number {
   return Number.isFinite(value) ? value + 0 : Number.NaN;
 }
 
-/** A number as people and spreadsheets write it: `1 234,5`, `−3`, `(12.50)`, `$1,200`, `45%`. A duration gives seconds. */
+/** A number as people and spreadsheets write it: `1 234,5`, `−3`, `(12.50)`, `12.50-`, `$1,200`, `45%`. A duration gives seconds. */
 function parseWritten(cell: string, mark: DecimalMark): number {
   if (!/[\d０-９]/.test(cell)) return Number.NaN;
   if (cell.includes(':')) {
@@ -47,7 +47,7 @@ function parseWritten(cell: string, mark: DecimalMark): number {
     .replace(/[−–]/g, '-')
     .replace(/’/g, "'")
     .replace(/ ?\p{Sc} ?/u, '')
-    .replace(/^\((.*)\)$/, '-$1');
+    .replace(/^\((.*)\)$|^(.*[.,]\d+)-$/, '-$1$2');
   const [, sign, body, percent] = /^([-+]?)(.*?)( ?%)?$/s.exec(text) ?? [];
   if (!WRITTEN[mark].test(body)) return Number.NaN;
   const digits = mark === '.' ? body.replace(/[ ',]/g, '') : body.replace(/[ '.]/g, '').replace(',', '.');
