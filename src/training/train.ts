@@ -102,7 +102,9 @@ async function chooseTraining(
   const tableKinds = kinds.filter((kind) => kind !== 'trace-detector');
   if (
     tableKinds.length < kinds.length &&
-    (tableKinds.length === 0 || (spec.call ?? spec.process) !== undefined || (await looksLikeTraces(source)))
+    (tableKinds.length === 0 ||
+      (spec.traceFormat ?? spec.call ?? spec.process) !== undefined ||
+      (await looksLikeTraces(source)))
   ) {
     if (isCataloguedTable(source)) throw new UserError(`${source} is a table, where traces are needed.`);
     return { kind: 'trace-detector', spec: { ...spec, self: [...sources] } };

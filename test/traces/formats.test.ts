@@ -264,6 +264,11 @@ test("a LID-DS folder is read without its recordings' other files, zipped or not
   expect(spelledOut(await readTraces(folder))).toEqual(['openat read', 'close', 'openat read', 'close']);
 });
 
+test('a zip holds traces only if it holds a recording', async () => {
+  const zipped = (name) => scratchFile('data.zip', zipSync({ [name]: Buffer.from('a,b\n1,2\n') }));
+  expect([await looksLikeTraces(zipped('run.sc')), await looksLikeTraces(zipped('rows.csv'))]).toEqual([true, false]);
+});
+
 test('events are traces unless their rows have labels, and --traces settles it', async () => {
   expect(await looksLikeTraces(file(SAMPLES.BETH))).toBe(true);
   const labelled = file(['pid,syscall,label', '7,open,0', '7,read,1']);

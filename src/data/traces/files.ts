@@ -39,7 +39,7 @@ async function filesBelow(folder: string): Promise<string[]> {
   return files.flat();
 }
 
-const isZip = (path: string): boolean => /\.zip$/i.test(path);
+export const isZip = (path: string): boolean => /\.zip$/i.test(path);
 const holdsCalls = ({ name }: { name: string }): boolean => name.endsWith('.sc') && !name.startsWith('__MACOSX');
 
 async function openArchive(path: string) {
@@ -49,7 +49,6 @@ async function openArchive(path: string) {
 
 /** LID-DS 2021 packs each recording as a zip file. */
 export async function isZippedRecording(path: string): Promise<boolean> {
-  if (!isZip(path)) return false;
   const { members, close } = await openArchive(path);
   close();
   return members.some(holdsCalls);

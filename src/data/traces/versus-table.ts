@@ -3,7 +3,7 @@ import { isParquetFolder } from '../tables/formats/parquet-folder.js';
 import { plainName, TARGET_NAMES } from '../tables/spellings.js';
 import { holdsSurelyCalls, slotOf } from './event-fields.js';
 import { fieldsOf } from './events.js';
-import { headOf, isFolder, isZippedRecording } from './files.js';
+import { headOf, isFolder, isZip, isZippedRecording } from './files.js';
 import { formatBySignature, linesWithContent } from './formats.js';
 import { splitNames } from './plain.js';
 import { plainReadings } from './plain-layout.js';
@@ -15,7 +15,8 @@ const PEEKED_BYTES = 16_384;
 /** Whether a path holds traces and not a table. Standard input is left as it was found. */
 export async function looksLikeTraces(path: string): Promise<boolean> {
   if (isCataloguedTable(path) || (await isParquetFolder(path))) return false;
-  if ((await isFolder(path)) || (await isZippedRecording(path))) return true;
+  if (await isFolder(path)) return true;
+  if (isZip(path)) return isZippedRecording(path);
   const head = path === '-' ? await headOfStandardInput() : await headOf(path);
   const format = formatBySignature(head);
   if (format === 'table' || format === 'json-lines') return namesEvents(fieldsOf(head, format));
