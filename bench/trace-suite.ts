@@ -32,7 +32,7 @@ const inThree = (...[self, normal, anomalous]: string[]) =>
 
 const syscalls = (path: string): string => referencePath(`data/syscalls/${path}`);
 
-const suite = (name: string) => () =>
+export const suite = (name: string) => () =>
   inThree(...['train', 'normal', 'anomalous'].map((part) => referencePath(`suites/traces/${name}/${part}.txt.gz`)));
 
 const sendmail = (part: number) => () => {

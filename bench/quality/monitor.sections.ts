@@ -37,7 +37,7 @@ async function daemons(): Promise<void> {
   const rows: string[][] = [];
   for (const program of PROGRAMS) {
     const { train, normal, staged } = await recordProgram(program, folder, REQUESTS, SEED);
-    for (const detector of ['repertoire']) {
+    for (const detector of ['repertoire', 'repertoire:arguments=none']) {
       const model = join(folder, `${program.name}.json`);
       aisbench('train', train, '-m', detector, '-o', model);
       const runs = normal.map((recording) => alertsIn(model, recording));

@@ -8,6 +8,7 @@ import {
   IS_REPORTED,
   type LabelledTraces,
   languages,
+  suite,
   TRACE_SETS,
   type Trace,
   UNM_PROGRAMS,
@@ -82,7 +83,7 @@ const TRAININGS: Record<string, (self: Trace[]) => Trace[]> = {
 
 async function falseAlarms(): Promise<void> {
   const rows: string[][] = [];
-  for (const [name, load] of Object.entries(TRACE_SETS)) {
+  for (const [name, load] of Object.entries({ ...TRACE_SETS, BGL: suite('bgl') })) {
     if (/snd-cert [12]/.test(name)) continue;
     const { self, normal, anomalous } = await load();
     const cell = (detector: TraceDetector, training: Trace[]): string => {

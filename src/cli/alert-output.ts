@@ -1,5 +1,7 @@
 /** Writes alerts as text or JSON Lines, and reads the latter back. */
+import { ACTIONS, type Access } from '../core/accesses.js';
 import { UserError } from '../core/errors.js';
+import { listed } from '../core/phrases.js';
 import { inputName, readLines } from '../data/input.js';
 import type { ProcessId } from '../data/traces/sink.js';
 import type { Alert, ForeignCall } from '../estimators/traces/incident.js';
@@ -7,7 +9,7 @@ import type { Alert, ForeignCall } from '../estimators/traces/incident.js';
 /** An alert with its place in the input. */
 export type LocatedAlert = Omit<Alert, 'process'> & { pid: ProcessId | null; file: string };
 
-/** Spells out what would steer a terminal or reorder its text, as JSON does. */
+/** Escapes the characters that would control a terminal or reorder its text, as JSON does. */
 const escaped = (text: string): string =>
   text.replace(/[\p{Cc}\p{Cf}\p{Zl}\p{Zp}]/gu, (sign) =>
     sign.replace(/./gs, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`),
@@ -15,10 +17,10 @@ const escaped = (text: string): string =>
 
 const LONGEST_LINE = 240;
 
-function foreignLine({ call, name, unseen, line, text }: ForeignCall): string {
+function quotedLines({ call, name, unseen, reason, line, text }: ForeignCall): string[] {
   const quote = text === undefined ? `call ${call}` : text.replaceAll('\t', ' ');
   const shown = quote.length > LONGEST_LINE ? `${quote.slice(0, LONGEST_LINE)}...` : quote;
-  return `  ${unseen ? '!' : ' '} ${name}, line ${line}: ${shown}`;
+  return [`  ${unseen || reason ? '!' : ' '} ${name}, line ${line}: ${shown}`, ...(reason ? [`      ${reason}`] : [])];
 }
 
 function asText(alert: LocatedAlert): string {
@@ -35,7 +37,7 @@ function asText(alert: LocatedAlert): string {
   const head = `${continued ? 'MORE' : 'ALERT'} ${place}: ${sequence.join(' ')}`;
   return [
     `${head}${causes.length > 0 ? ` [${causes.join('; ')}]` : ''} ${facts.join(', ')}`,
-    ...foreign.map(foreignLine),
+    ...foreign.flatMap(quotedLines),
   ]
     .map(escaped)
     .join('\n');
@@ -46,10 +48,10 @@ const asJson = ({ incident, continued, pid, parent, time, ...rest }: LocatedAler
 
 export const ALERT_WRITERS = { text: asText, table: asText, jsonl: asJson, json: asJson };
 
-export type AcceptedAlert = Pick<Alert, 'incident' | 'stretch'>;
+export type LoggedAlert = Pick<Alert, 'incident' | 'continued' | 'stretch' | 'accesses'>;
 
-export async function readAlerts(path: string): Promise<AcceptedAlert[]> {
-  const alerts: AcceptedAlert[] = [];
+export async function readAlerts(path: string): Promise<LoggedAlert[]> {
+  const alerts: LoggedAlert[] = [];
   let number = 0;
   for await (const lines of readLines(path)) {
     for (const line of lines) {
@@ -61,13 +63,33 @@ export async function readAlerts(path: string): Promise<AcceptedAlert[]> {
   return alerts;
 }
 
-function parseAlert(line: string, place: string): AcceptedAlert {
+const isText = (value: unknown): boolean => typeof value === 'string';
+
+function parseAlert(line: string, place: string): LoggedAlert {
   const refusal = new UserError(`${place} is not an alert as aisbench monitor --format jsonl writes it.`);
   try {
-    const { incident, stretch } = JSON.parse(line);
-    if (stretch.length > 0 && stretch.every((call: unknown) => typeof call === 'string')) return { incident, stretch };
+    const { incident, continued, stretch, accesses = [] } = JSON.parse(line);
+    const isWhole = stretch.length > 0 && stretch.every(isText) && accesses.every(isAccess);
+    if (isWhole) return { incident: String(incident), continued, stretch, accesses };
   } catch {
     throw refusal;
   }
   throw refusal;
+}
+
+const isAccess = ({ action, target, error = '' }: Access): boolean =>
+  ACTIONS.includes(action) && isText(target) && isText(error);
+
+/** The alerts of one incident. Its number alone will do, unless several monitors wrote to the log. */
+export function alertsOfIncident(alerts: readonly LoggedAlert[], wanted: string): LoggedAlert[] {
+  const own = alerts.filter(({ incident }) => incident === wanted || incident.endsWith(`-${wanted}`));
+  if (own.length === 0) throw new UserError(`There is no incident ${wanted} in the file of --alerts.`);
+  const ids = [...new Set(own.map(({ incident }) => incident))];
+  const ambiguous = `Several runs of monitor in the file of --alerts have an incident ${wanted}`;
+  if (ids.length > 1) throw new UserError(`${ambiguous}: ${listed(ids)}. Give the whole ID.`);
+  // Earlier versions wrote only the number.
+  if (/^\d+$/.test(ids[0]) && own.filter(({ continued }) => !continued).length > 1) {
+    throw new UserError(`${ambiguous}. Give the alerts of one run.`);
+  }
+  return own;
 }

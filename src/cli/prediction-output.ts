@@ -57,9 +57,10 @@ function describeCell({ cell, response, class: label }: FiredCell): string {
   return `cell ${cell}${label === undefined ? '' : ` (${label})`}: ${response}`;
 }
 
-function describeTrace({ passages, unseen, missing, signals = {} }: TraceExplanation): string {
+function describeTrace({ reasons, passages, unseen, missing, signals = {} }: TraceExplanation): string {
   const terms = Object.entries(signals).filter(([, value]) => value > 0);
   return [
+    ...reasons.map((reason) => reason.replace(/\.$/, '')),
     ...passages.map(({ from, to, after, calls }) => {
       const place = from === to ? `call ${from}` : `calls ${from}-${to}`;
       return `${place}: ${[...after, `[${calls.join(' ')}]`].join(' ')}`;

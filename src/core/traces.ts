@@ -1,5 +1,6 @@
-import type { AccessLog } from './accesses.js';
-import type { Grouping } from './grouping.js';
+import type { Access } from './accesses.js';
+import { sum } from './arrays.js';
+import { type Grouping, membersOfGroups } from './grouping.js';
 
 /** A file that traces were read from. */
 export interface TraceFile {
@@ -20,6 +21,17 @@ export interface TraceLayout {
   call?: string;
   process?: string;
 }
+
+/** What the calls of a set of traces acted on. */
+export interface AccessLog {
+  /** Each different access once. */
+  distinct: readonly Access[];
+  /** For each trace, `ACCESS_FIELDS` numbers for each of its accesses. */
+  ofTrace: readonly Float64Array[];
+}
+
+/** The place in `distinct`, the call's place in its trace, the calls of the run so far, and the time in seconds or NaN. */
+export const ACCESS_FIELDS = 4;
 
 /** Call sequences, one for each process. */
 export interface TraceSet extends Pick<Grouping, 'groups'> {
@@ -57,6 +69,31 @@ export function runsOf({ traces, files }: TraceSet): Int32Array {
     const file = files?.[at];
     return file?.isOneRun && file.path === files?.[at - 1]?.path ? run : ++run;
   });
+}
+
+export interface LoggedAccess {
+  access: Access;
+  trace: number;
+  /** How many calls all processes of the run had made. */
+  clock: number;
+  seconds: number;
+}
+
+/** The accesses of each run that has any, in the order in which they were recorded, without those of `ignored` calls. */
+export function* accessesByRun(set: TraceSet, ignored: readonly string[]) {
+  if (set.accesses === undefined) return;
+  const { distinct, ofTrace } = set.accesses;
+  for (const traces of membersOfGroups(runsOf(set))) {
+    const accesses: LoggedAccess[] = [];
+    for (const trace of traces) {
+      for (let at = 0, fields = ofTrace[trace]; at < fields.length; at += ACCESS_FIELDS) {
+        if (ignored.includes(set.symbols[set.traces[trace][fields[at + 1]]])) continue;
+        accesses.push({ access: distinct[fields[at]], trace, clock: fields[at + 2], seconds: fields[at + 3] });
+      }
+    }
+    const calls = sum(traces.map((trace) => set.traces[trace].length));
+    if (accesses.length > 0) yield { calls, accesses: accesses.sort((a, b) => a.clock - b.clock) };
+  }
 }
 
 /** What a trace detector is evaluated on. */

@@ -7,7 +7,8 @@ import type { Factory, GivenParams } from './factory.js';
 import { type FitOptions, randomOfFit } from './fit-options.js';
 import { resolveUnsearched } from './search.js';
 import { alertBudgetParam } from './traces/alert-threshold.js';
-import type { TraceAlgorithm } from './traces/algorithm.js';
+import { spanOf, type TraceAlgorithm } from './traces/algorithm.js';
+import { argumentsParam } from './traces/arguments/argument-model.js';
 import type { CommonTraceParams } from './traces/calibration.js';
 import { checkAlphabet, FittedTraceDetector } from './traces/fitted.js';
 import { type Fitting, fitSnapshot, type TraceDetectorSnapshot } from './traces/fitting.js';
@@ -51,8 +52,9 @@ export class TraceDetector<State = unknown> {
   fitTraces(normal: TraceSet, random: Random, { ignore = [], ...settings }: TraceSettings = {}): FittedTraceDetector {
     const { definition: algorithm, params } = this;
     if (settings.alphabet) checkAlphabet(normal, [...settings.alphabet, ...ignore]);
-    const snapshot = fitSnapshot({ algorithm, params, ...settings }, normalTracesOf(normal, ignore), random);
-    return this.restore(snapshot);
+    const readsArguments = params.arguments !== 'none' && spanOf(algorithm, params) > 0;
+    const traces = normalTracesOf(readsArguments ? normal : { ...normal, accesses: undefined }, ignore);
+    return this.restore(fitSnapshot({ algorithm, params, ...settings }, traces, random));
   }
 
   /** @internal */
@@ -67,7 +69,11 @@ export type TraceDetectorFactory<Given = GivenParams, State = unknown> = Factory
 export function defineTraceDetector<Schema extends ParamSchema, State>(
   algorithm: TraceAlgorithm<Schema, State>,
 ): TraceDetectorFactory<Partial<Params<Schema> & CommonTraceParams>, State> {
-  const params = withCommonParams(algorithm, { falseAlarmRate: falseAlarmRateParam, alertBudget: alertBudgetParam });
+  const params = withCommonParams(algorithm, {
+    falseAlarmRate: falseAlarmRateParam,
+    alertBudget: alertBudgetParam,
+    arguments: argumentsParam,
+  });
   const definition = { ...algorithm, params } as TraceAlgorithm;
   return Object.assign(
     (given: GivenParams = {}) =>

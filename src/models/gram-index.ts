@@ -2,7 +2,7 @@ import { tally } from '../core/equal-traces.js';
 import { UserError } from '../core/errors.js';
 import { LIMITS } from '../core/limits.js';
 import { integer } from '../core/params.js';
-import type { Follower } from '../estimators/traces/activation.js';
+import type { Follower } from '../estimators/traces/running-score.js';
 
 export const gramLengthParam = (summary: string, length: number) =>
   integer({ summary, default: length, min: 1, max: LIMITS.window });

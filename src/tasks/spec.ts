@@ -1,12 +1,12 @@
 import type { Table } from '../core/table.js';
 import { tableName } from '../data/tables/load.js';
 import type { TableOptions } from '../data/tables/options.js';
-import type { CallFields } from '../data/traces/event-fields.js';
+import type { TraceOptions } from '../data/traces/format-names.js';
 import type { TraceUnit } from '../data/traces/units.js';
 import type { Protocol, SplitPlan } from '../evaluation/protocols.js';
 
 /** A table, a catalog name, a stream file or a scenario; or, with `self`, trace files. */
-export interface DatasetSpec extends TableOptions, CallFields {
+export interface DatasetSpec extends TableOptions, TraceOptions {
   source?: string;
   /** In place of `source`, `test` and `foldsFile`: what a program already holds. */
   loaded?: { table: Table; test?: Table; folds?: Int32Array; listed?: SplitPlan };

@@ -6,7 +6,7 @@ import type { FittedTraceDetector, TraceDetector } from '../estimators/trace-det
 import { DETECTION_CLASSES } from '../evaluation/measures/evidence.js';
 import type { JobData } from '../tasks/task.js';
 import { countShort, grouped, ignoredCalls, TRACE_LINE_UP } from '../tasks/traces/detection.js';
-import { trainingNotes } from '../tasks/traces/notes.js';
+import { shortTracesNote, trainingNotes } from '../tasks/traces/notes.js';
 import type { Trainer } from './trainer.js';
 
 type NormalTraces = JobData & { self: TraceSet; options: Parameters<TraceDetector['fitTraces']>[2] };
@@ -34,7 +34,7 @@ export const traceTrainer: Trainer<NormalTraces, TraceDetector, FittedTraceDetec
     const shown = Array.from(
       top === undefined ? all : all.sort((a, b) => scores[b] - scores[a] || a - b).subarray(0, top),
     );
-    const explanations = explain ? model.explain({ ...traces, traces: shown.map((row) => traces.traces[row]) }) : [];
+    const explanations = explain ? model.explain(traces, shown) : [];
     yield {
       identifierNames: ['trace'],
       rows: shown.map((row, at) => ({
@@ -43,7 +43,7 @@ export const traceTrainer: Trainer<NormalTraces, TraceDetector, FittedTraceDetec
         scores: [scores[row]],
         explanation: explanations[at],
       })),
-      notes: short > 0 ? [`${short} traces are shorter than ${model.window} calls, and score 0.`] : [],
+      notes: short > 0 ? [shortTracesNote(model, String(short))] : [],
     };
   },
 };

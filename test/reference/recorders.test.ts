@@ -43,3 +43,14 @@ test.each([
   const { status, stdout } = aisbench(['monitor', model, referencePath(`cases/${watched}`)]);
   expect([status, stdout]).toEqual([0, expect.stringMatching(alerts)]);
 });
+
+test("a backup's new program raises an alert that names it, and a late signal raises none", async () => {
+  const backup = (name) => referencePath(`cases/recorders/backup/${name}`);
+  const model = await saved(traceRepertoire().fit(await readTraces(backup('train'))));
+  const { stdout } = aisbench(['monitor', model, backup('new-program.gz')]);
+  expect([stdout.match(/^ALERT/gm).length, stdout]).toEqual([
+    1,
+    expect.stringContaining('a call to run /usr/bin/base64'),
+  ]);
+  expect(aisbench(['monitor', model, backup('late-signal.gz')])).toMatchObject({ status: 0, stdout: '' });
+});

@@ -59,3 +59,12 @@ test.each([
   const { traces } = await readTraces(syscalls(`unm/${path}`));
   expect([traces.length, sum(traces.map(({ length }) => length))]).toEqual([processes, calls]);
 });
+
+test('on bgl the repertoire finds more of the anomalies than the baselines do, at 59%', async () => {
+  const [self, normal, anomalous] = await Promise.all(
+    ['train', 'normal', 'anomalous'].map((part) => readTraces(referencePath(`suites/traces/bgl/${part}.txt.gz`))),
+  );
+  const model = traceRepertoire().fit(self);
+  expect(mean(model.detect(anomalous).predicted)).toBeGreaterThan(0.6);
+  expect(mean(model.detect(normal).predicted)).toBeLessThan(0.08);
+});

@@ -1,5 +1,6 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
+import { text } from 'node:stream/consumers';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { Random } from '../../src/core/random.js';
 import { readTraces } from '../../src/data/traces/read.js';
@@ -62,11 +63,11 @@ describe.each(Object.entries(SHAPES))('trained on %s', (_, shaped) => {
   );
 });
 
-test('a long foreign stretch is one incident, and all of its calls are told', () => {
+test('a long foreign stretch is one incident, and all of its calls are reported', () => {
   const { alerts, counts } = replay(stide({ n: 2 }).fit(SELF), [`open${' kill'.repeat(120)} chmod`]);
   expect(alerts.map(({ incident, continued }) => [incident, continued])).toEqual([
-    [1, false],
-    [1, true],
+    [expect.stringMatching(/^[\da-f]{8}-1$/), false],
+    [alerts[0].incident, true],
   ]);
   expect(alerts.flatMap(({ foreign }) => foreign.map(({ name }) => name))).toEqual([
     ...Array(120).fill('kill'),
@@ -75,11 +76,11 @@ test('a long foreign stretch is one incident, and all of its calls are told', ()
   expect(counts.alerts).toBe(1);
 });
 
-test('a call never seen alerts whatever the threshold, and a calm process starts a new incident', () => {
+test('a call never seen alerts whatever the threshold, and a quiet process starts a new incident', () => {
   const { snapshot } = stide({ n: 2 }).fit(SELF, { alphabet: ['open', 'read', 'close', 'kill'] });
   const blind = stide.restore({ ...snapshot, alertThreshold: 1e9 });
   const { alerts } = replay(blind, [`open kill${' read'.repeat(60)} chmod`]);
-  expect(alerts.map(({ incident, foreign }) => [incident, foreign[0].name])).toEqual([
+  expect(alerts.map(({ incident, foreign }) => [Number(incident.split('-')[1]), foreign[0].name])).toEqual([
     [1, 'kill'],
     [2, 'chmod'],
   ]);
@@ -96,7 +97,7 @@ test('an ordinary call is quoted between foreign ones, and not after them', () =
   ]);
 });
 
-test('an alert has the time, the parent and the lines, and shows what a suspect starts', async () => {
+test('an alert has the time, the parent and the lines, and shows what a process in an incident starts', async () => {
   const model = await saved(traceRepertoire().fit(Array(3).fill('execve open read close')));
   const lines = ['7 10:00:01 open("a") = 3', '7 10:00:02 vfork() = 8', '8 10:00:03 execve("/bin/sh") = 0'];
   const { stdout } = aisbench(['monitor', model, '--format', 'jsonl'], { input: `${lines.join('\n')}\n` });
@@ -109,6 +110,53 @@ test('an alert has the time, the parent and the lines, and shows what a suspect 
     { pid: 7, time: '10:00:02', foreign: [{ name: 'vfork', unseen: true, line: 2, text: lines[1] }] },
     { pid: 8, parent: 7, foreign: [{ name: 'execve', unseen: false, text: lines[2] }] },
   ]);
+});
+
+test("the alerts of children and grandchildren join their parent's incident in order, and a stranger's do not", async () => {
+  const model = await saved(stide({ n: 1 }).fit(['clone read exit_group']));
+  const calls = [
+    '7 kill()',
+    '7 clone() = 8',
+    '8 clone() = 9',
+    '9 chmod()',
+    '5 mount()',
+    '7 ptrace()',
+    '9 exit_group()',
+    '8 bpf()',
+  ];
+  const input = calls.map((call) => `${call}${call.includes('=') ? '' : ' = 0'}\n`).join('');
+  const alerts = aisbench(['monitor', model, '--format', 'jsonl'], { input }).stdout.trim().split('\n').map(JSON.parse);
+  const family = alerts.filter(({ incident }) => incident === alerts[0].incident);
+  expect(family.map(({ pid, line, continued }) => [pid, line, continued])).toEqual([
+    [7, 1, false],
+    [9, 4, true],
+    [7, 6, true],
+    [8, 8, true],
+  ]);
+  expect(alerts).toHaveLength(5);
+});
+
+test('a long trace with one call never seen is anomalous, as the monitor has it', () => {
+  const traces = (seed) => Array.from({ length: 60 }, (_, at) => serving(30, `${seed} ${at}`).join(' '));
+  const model = traceRepertoire().fit(traces('self'));
+  const odd = traces('new').map((trace) => `${trace} execve`);
+  const { snapshot } = model;
+  expect(traceRepertoire.restore({ ...snapshot, flagsAlerts: false }).predict(odd)).toContain(false);
+  expect(model.predict(odd)).not.toContain(false);
+});
+
+test("a signal's return may come anywhere", () => {
+  const model = traceRepertoire().fit(Array(50).fill('open read close wait4 rt_sigreturn exit'));
+  expect(replay(model, ['open rt_sigreturn read close wait4 exit']).alerts).toEqual([]);
+});
+
+test('Ctrl-C prints the totals', async () => {
+  const child = spawn(process.execPath, [CLI, 'monitor', await saved(stide({ n: 2 }).fit(SELF))]);
+  onTestFinished(() => void child.kill());
+  child.stdin.write(straced(7, 'open kill'));
+  await once(child.stdout, 'data');
+  child.kill('SIGINT');
+  expect(await text(child.stderr)).toBe('Calls: 2. Processes: 1. Alerts: 1, in 1 of the processes.\n');
 });
 
 test.each(['text', 'jsonl'])('as %s, no line of a trace can steer the terminal', async (format) => {
@@ -137,7 +185,7 @@ test('text alerts go to standard output and the totals to standard error', async
   const input = straced(7, 'open read read close') + straced(8, 'open close');
   const { stdout, stderr } = aisbench(['monitor', await saved(traceRepertoire().fit(SELF)), '-'], { input });
   expect(stdout).toMatch(
-    /^ALERT pid 8, call 2 \(standard input, line 6\): open close \[[\d.]+ > [\d.]+\] incident 1\n +close, line 6: \[pid 8\] close\(3\) = 0\n$/,
+    /^ALERT pid 8, call 2 \(standard input, line 6\): open close \[[\d.]+ > [\d.]+\] incident \w+-1\n +close, line 6: \[pid 8\] close\(3\) = 0\n$/,
   );
   expect(stderr).toBe('Calls: 6. Processes: 2. Alerts: 1, in 1 of the processes.\n');
 });

@@ -34,3 +34,11 @@ test('an audit record gives its time and parent', async () => {
   const record = 'type=SYSCALL msg=audit(1700000000.123:456): arch=c000003e syscall=read ppid=1 pid=7 uid=0';
   expect(await originOf('read', [record])).toEqual({ line: 1, text: record, time: '1700000000.123', parent: 1 });
 });
+
+test("sysdig names a child's parent as the fork returns", async () => {
+  const lines = [
+    '1 10:00:00.1 0 sh (9) < clone res=0 exe=sh tid=9(sh) ptid=7(sh)',
+    '2 10:00:00.2 0 sh (9) > read fd=3',
+  ];
+  expect(await originOf('read', lines)).toMatchObject({ line: 2, parent: 7 });
+});

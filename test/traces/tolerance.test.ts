@@ -3,6 +3,7 @@ import { readTraces } from '../../src/data/traces/read.js';
 import { stide } from '../../src/models/baseline/stide.js';
 import { traceRepertoire } from '../../src/models/repertoire/trace-detector/repertoire.js';
 import { load } from '../../src/training/model-file.js';
+import { updateModel } from '../../src/training/update-model.js';
 import { aisbench, scratchFile } from '../support/cli.js';
 import { replay, saved, spelledOut, tarTraces } from '../support/traces.js';
 
@@ -50,4 +51,29 @@ test('an accepted incident is not raised again, and the others are', async () =>
       stderr: expect.stringMatching(message),
     });
   }
+});
+
+test('in a log of several runs of monitor, an incident is named by its whole ID', async () => {
+  const model = await saved(traceRepertoire().fit(Array(3).fill('open read close')));
+  const log = ['open kill', 'open chmod'].map(
+    (input) => aisbench(['monitor', model, '--format', 'jsonl'], { input }).stdout,
+  );
+  const [first, second] = log.map((line) => JSON.parse(line).incident);
+  const tolerate = (input, id) =>
+    aisbench(['tolerate', model, '--alerts', '-', '--incident', id, '-o', model], { input });
+  expect(tolerate(log.join(''), '1')).toMatchObject({
+    status: 2,
+    stderr: expect.stringContaining(`${first} and ${second}`),
+  });
+  const numbered = log.join('').replace(/"incident":"[^"]*"/g, '"incident":1');
+  expect(tolerate(numbered, '1')).toMatchObject({ status: 2, stderr: expect.stringContaining('Several runs') });
+  expect(tolerate(log.join(''), second).status).toBe(0);
+  expect((await load(model)).symbols).toEqual(['chmod', 'close', 'open', 'read']);
+});
+
+test('updates of one model file that overlap are all kept', async () => {
+  const path = await saved(stide({ n: 2 }).fit(['open close']));
+  const add = (call) => updateModel(path, path, async () => (await load(path)).tolerate({ traces: [`open ${call}`] }));
+  await Promise.all(['bind', 'kill', 'read'].map(add));
+  expect((await load(path)).symbols).toEqual(['bind', 'close', 'kill', 'open', 'read']);
 });

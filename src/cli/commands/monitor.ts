@@ -6,6 +6,7 @@ import { filesAt } from '../../data/traces/files.js';
 import { openCallStream } from '../../data/traces/follow.js';
 import { unitOf } from '../../data/traces/formats.js';
 import { Monitor } from '../../estimators/traces/monitor.js';
+import { driftOfAlerts } from '../../tasks/traces/notes.js';
 import { ALERT_WRITERS } from '../alert-output.js';
 import { allowModelOption, loadSaved } from '../saved-model.js';
 import { inputOrPipe, note, print } from '../terminal.js';
@@ -19,7 +20,7 @@ interface Flags extends TraceOptions {
 export function register(program: Command): void {
   const command = program
     .command('monitor')
-    .description('raise alerts on foreign call sequences as they arrive')
+    .description('raise alerts on anomalous calls as they arrive')
     .argument('<model>', 'a trace detector from aisbench train')
     .argument('[trace]', 'a trace file or folder; standard input if left out or -')
     .addOption(
@@ -43,7 +44,8 @@ async function monitorInput(path: string, source: string, flags: Flags): Promise
   if (model.kind !== 'trace-detector') {
     throw new UserError(`${path} was trained on a table, and monitor follows traces. Use aisbench predict.`);
   }
-  let [file, hasPids, unprinted] = ['', false, ''];
+  const driftNote = driftOfAlerts(model, path);
+  let [file, hasPids, unprinted, isDriftNoted] = ['', false, '', false];
   const monitor = new Monitor(model, ({ process, ...alert }) => {
     unprinted += `${write({ pid: hasPids ? process : null, file, ...alert })}\n`;
   });
@@ -52,10 +54,16 @@ async function monitorInput(path: string, source: string, flags: Flags): Promise
     const text = unprinted;
     unprinted = '';
     if (text !== '') await print(text);
+    if (monitor.hasDrifted && !isDriftNoted) note(driftNote);
+    isDriftNoted = monitor.hasDrifted;
   }
   const finish = () => printAfter(() => monitor.finish());
   for (const signal of ['SIGINT', 'SIGTERM']) {
-    process.once(signal, () => finish().then(() => process.kill(process.pid, signal)));
+    process.once(signal, async () => {
+      await finish();
+      noteTotals(monitor);
+      process.kill(process.pid, signal);
+    });
   }
   for (const input of await filesAt(source)) {
     const stream = await openCallStream(input, model, traceOptionsOf(flags));
@@ -71,8 +79,11 @@ async function monitorInput(path: string, source: string, flags: Flags): Promise
       await finish();
     }
   }
-  const { calls, processes, alerts, alertedProcesses } = monitor.counts;
-  if (calls === 0)
+  if (monitor.counts.calls === 0)
     throw new UserError(`${inputName(source)}: no calls found. strace writes them to standard error: add 2>&1.`);
+  noteTotals(monitor);
+}
+
+function noteTotals({ counts: { calls, processes, alerts, alertedProcesses } }: Monitor): void {
   note(`Calls: ${calls}. Processes: ${processes}. Alerts: ${alerts}, in ${alertedProcesses} of the processes.`);
 }

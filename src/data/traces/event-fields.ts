@@ -2,8 +2,6 @@
 import { plainName } from '../tables/spellings.js';
 import type { TraceOptions } from './format-names.js';
 
-export type { TraceOptions as CallFields };
-
 export type Role = 'call' | 'process' | 'name' | 'host' | 'parent' | 'time' | 'direction';
 
 const SURE_CALLS = 'eventname evttype syscalltype syscall syscallname systemcall call callname';

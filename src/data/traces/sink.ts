@@ -47,6 +47,8 @@ const COLOUR = /\p{Cc}\[[\d;]*[mK]/gu;
 
 export const withoutColour = (text: string): string => (text.includes('\u001b') ? text.replace(COLOUR, '') : text);
 
+export const FORKS = new Set(['clone', 'clone3', 'fork', 'vfork']);
+
 /** Stands for a process whose ID the input does not give. */
 export const UNNAMED = -1;
 

@@ -2,6 +2,7 @@ import { rolesOf, secondsOf } from './arguments.js';
 import {
   type CallOrigin,
   type CallSink,
+  FORKS,
   forgetOldest,
   LIVE_PROCESSES,
   type LineParser,
@@ -24,7 +25,6 @@ const TIME = new RegExp(String.raw`^${PROCESS}\s*(\d\d:\d\d:\d\d[\d.]*|\d{9,}[\d
 const RESULT = /\)\s+=\s(?:[-\d?"']|<void>|nil)|<(?:unfinished|detached|no return|pid changed to \d+) \.\.\.>/;
 const ATTACHED = /Process (\d{1,9}) attached/;
 const CHILD = /\)\s+=\s(\d{1,9})/;
-const FORKS = new Set(['clone', 'clone3', 'fork', 'vfork']);
 const ENDINGS = new Set(['exit_group', 'exit', 'SYS_exit_group', 'SYS_exit']);
 
 const spelled = (name: string): string =>

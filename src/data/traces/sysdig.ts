@@ -3,9 +3,11 @@ import { accessesOf, errorIn, hostAndPort, rolesOf, secondsOf } from './argument
 import { eventSink } from './kernel-events.js';
 import {
   type CallSink,
+  FORKS,
   forgetOldest,
   LIVE_PROCESSES,
   type LineParser,
+  type ProcessId,
   type StartedCall,
   withoutColour,
 } from './sink.js';
@@ -26,6 +28,8 @@ const matchEvent = (line: string) => SYSDIG.exec(line) ?? LID_DS_2021.exec(line)
 
 export const isSysdigLine = (line: string): boolean => matchEvent(line) !== null;
 
+/** In the event with which a fork returns in the child. */
+const FORKED_BY = / res=0 .* ptid=(\d{1,9})/;
 const PATH_KEYS = /^(?:name|path|filename|pathname|oldpath|newpath|target|linkpath|dir)$/;
 const ROLE_KEYS = { dir: /^(?:old|new|link)?dir(?:fd)?$/, flags: /^flags$/, family: /^domain$/, type: /^type$/ };
 
@@ -68,6 +72,7 @@ export function sysdigParser(sink: CallSink): LineParser {
   const report = eventSink(sink, true);
   const entered = new Map<number, StartedCall & { parameters: string }>();
   let time: string | undefined;
+  const parents = new Map<ProcessId, number>();
   let withPath: StartedCall | undefined;
   return {
     read(text, line) {
@@ -77,6 +82,8 @@ export function sysdigParser(sink: CallSink): LineParser {
       const { name, id, direction } = event.groups;
       time = event.groups.time;
       const thread = Number(id);
+      const parent = FORKS.has(name) ? FORKED_BY.exec(plain)?.[1] : undefined;
+      if (parent && parents.set(thread, Number(parent)).size > LIVE_PROCESSES) forgetOldest(parents);
       report(thread, name, direction);
       if (rolesOf(name) === undefined) return;
       const parameters = plain.slice(event[0].length);
@@ -93,6 +100,10 @@ export function sysdigParser(sink: CallSink): LineParser {
       }
       withPath = undefined;
     },
-    describe: () => ({ time, ...(withPath && { line: withPath.line, text: withPath.text }) }),
+    describe: (thread) => ({
+      time,
+      parent: parents.get(thread),
+      ...(withPath && { line: withPath.line, text: withPath.text }),
+    }),
   };
 }

@@ -1,8 +1,7 @@
-import { ACCESS_FIELDS } from '../../core/accesses.js';
 import { codesIn, recode } from '../../core/equal-traces.js';
 import { UserError } from '../../core/errors.js';
 import { checkLimit } from '../../core/limits.js';
-import type { TraceSet } from '../../core/traces.js';
+import { ACCESS_FIELDS, type TraceSet } from '../../core/traces.js';
 import { splitNames } from './plain.js';
 import { areCharacters, plainReadings } from './plain-layout.js';
 

@@ -2,9 +2,9 @@
 import type { TraceDetectorDefinition } from '../../core/definitions.js';
 import type { ParamSchema, Params, ParamValues } from '../../core/params.js';
 import type { SelfTraces } from '../../core/traces.js';
-import { type Follower, type Scorer, windowFollower } from './activation.js';
+import { type Follower, type Scorer, windowFollower } from './running-score.js';
 
-/** A fitted algorithm at work, on whole traces and on running processes. */
+/** A fitted algorithm's scores, for whole traces and for running processes. */
 export interface Judge {
   score: Scorer;
   /** Starts on a new process. */
@@ -13,7 +13,7 @@ export interface Judge {
 
 /** Why a trace has its score. */
 export interface Findings {
-  /** How foreign each call is where it stands. */
+  /** How anomalous each call is where it stands. */
   weights: Float64Array;
   /** The terms that add up to the score. */
   signals?: Record<string, number>;
@@ -27,14 +27,16 @@ export interface TraceAlgorithm<Schema extends ParamSchema = ParamSchema, State 
   span?(params: Params<Schema>): number;
   /** Follows running processes. By default `scorer` gets the last `span` calls after each one, and must not keep them. */
   follower?(state: State): Judge['follow'];
-  /** Judges each of the traces that it was fitted on as if that one had been left out. This spares cross-fitting. */
+  /** Scores each of the traces that it was fitted on as if that one had been left out. This spares cross-fitting. */
   leaveOut?(state: State, self: SelfTraces): Judge;
   /** By default, the weights are those of following the trace. */
   explainer?(state: State): (trace: Int32Array) => Findings;
   /** Calls to leave out wherever training makes them. */
   skipped?(params: Params<Schema>): readonly string[];
-  /** The scale of activation that chance can add to a model of so many calls, although no held-out call showed it. */
+  /** Added to the scale of the running score's tail, for a model of so many calls: held-out calls may show no tail at all. */
   slack?(calls: number): number;
+  /** Whether a trace that would raise an alert is an alarm also on names alone. A published algorithm is left as it is. */
+  flagsAlerts?: boolean;
 }
 
 export const spanOf = (algorithm: TraceAlgorithm, params: ParamValues): number =>

@@ -1,4 +1,4 @@
-/** Sets a trace detector's two thresholds on normal calls that the judging model has not seen. */
+/** Sets a trace detector's two thresholds on normal calls that the scoring model has not seen. */
 import { argMax, range, sum } from '../../core/arrays.js';
 import { onceEach, tally } from '../../core/equal-traces.js';
 import { membersOfGroups } from '../../core/grouping.js';
@@ -7,12 +7,19 @@ import type { Random } from '../../core/random.js';
 import type { SelfTraces } from '../../core/traces.js';
 import { countUnits, foldSplits } from '../../evaluation/splits.js';
 import { falseAlarmThreshold, scoreNormalOutOfFold } from '../../evaluation/thresholds.js';
-import { type Activity, type AlertCalibration, activityOf, alertThreshold, STRETCH } from './alert-threshold.js';
+import {
+  type AlertCalibration,
+  alertThreshold,
+  BLOCK_CALLS,
+  type BlockMaxima,
+  blockMaxima,
+} from './alert-threshold.js';
 import { type Judge, judgeOf, spanOf, type TraceAlgorithm } from './algorithm.js';
 
 export interface CommonTraceParams {
   falseAlarmRate: number;
   alertBudget: number;
+  arguments: 'auto' | 'none';
 }
 
 export interface HeldOutSummary {
@@ -27,7 +34,7 @@ export interface HeldOutSummary {
 export interface Thresholds {
   /** A trace that scores above this is an alarm. */
   threshold: number;
-  /** The activation above which a running process raises an alert. */
+  /** The running score above which a running process raises an alert. */
   alertThreshold: number;
   calibration: HeldOutSummary;
 }
@@ -45,7 +52,7 @@ export interface Calibrating {
 }
 
 /** A model, and the calls that it has seen. */
-interface TriedModel {
+interface HeldOutModel {
   judge: Judge;
   isKnown(call: number): boolean;
 }
@@ -56,46 +63,53 @@ export function chooseThresholds(calibrating: Calibrating, random: Random): Thre
   const longest = argMax(sizes);
   const monitors = spanOf(algorithm, params) > 0;
   const isOneRecording = sizes[longest] > sum(sizes) / 2;
-  const activities: Activity[][] = [];
-  const scores = scoreHeldOut(calibrating, random, (traces, trial) => {
-    if (monitors && !isOneRecording) activities.push(follow(traces, trial));
-    return Float64Array.from(traces, onceEach(trial.judge.score));
+  const maxima: BlockMaxima[][] = [];
+  const scores = scoreHeldOut(calibrating, random, (traces, model) => {
+    if (monitors && !isOneRecording) maxima.push(follow(traces, model));
+    return Float64Array.from(traces, onceEach(model.judge.score));
   });
   const { threshold, ...calibration } = traceThreshold(calibrating, scores);
   if (!monitors) return { threshold, alertThreshold: 0, calibration };
   const alert = alertThreshold(
-    isOneRecording ? followLaterStretches(calibrating, longest, random.fork('stretches')) : activities.flat(),
+    isOneRecording ? followLaterPieces(calibrating, longest, random.fork('stretches')) : maxima.flat(),
     params.alertBudget,
     algorithm.slack?.(sum(self.traces.map(({ length }) => length))) ?? 0,
   );
   return { threshold, alertThreshold: alert.threshold, calibration: { ...calibration, alerts: alert.calibration } };
 }
 
-function follow(traces: readonly Int32Array[], { judge, isKnown }: TriedModel): Activity[] {
-  return traces.map(onceEach((trace) => activityOf(trace, judge.follow(), isKnown)));
+function follow(traces: readonly Int32Array[], { judge, isKnown }: HeldOutModel): BlockMaxima[] {
+  return traces.map(onceEach((trace) => blockMaxima(trace, judge.follow(), isKnown)));
 }
 
 /** For each call, how many of the traces make it. */
-function countMakers({ traces, alphabetSize }: SelfTraces): Int32Array {
-  const makers = new Int32Array(alphabetSize);
-  const lastMaker = new Int32Array(alphabetSize);
+function countTracesWith({ traces, alphabetSize }: SelfTraces): Int32Array {
+  const tracesWith = new Int32Array(alphabetSize);
+  const lastTrace = new Int32Array(alphabetSize);
   let number = 0;
   for (const [trace, times] of tally(traces)) {
     number++;
     for (let at = 0; at < trace.length; at++) {
-      if (lastMaker[trace[at]] !== number) makers[trace[at]] += times;
-      lastMaker[trace[at]] = number;
+      if (lastTrace[trace[at]] !== number) tracesWith[trace[at]] += times;
+      lastTrace[trace[at]] = number;
     }
   }
-  return makers;
+  return tracesWith;
 }
 
-function trialOn({ algorithm, params, self }: Calibrating, traces: Int32Array[], random: Random): TriedModel {
+/** The Good-Turing estimate of the share of new normal traces that will make a call never seen. */
+export function shareWithUnseenCall(self: SelfTraces): number {
+  const tracesWith = countTracesWith(self);
+  const hasOwnCall = onceEach((trace) => trace.some((call) => tracesWith[call] === 1));
+  return self.traces.filter(hasOwnCall).length / self.traces.length;
+}
+
+function fitOn({ algorithm, params, self }: Calibrating, traces: Int32Array[], random: Random): HeldOutModel {
   const training = { traces, alphabetSize: self.alphabetSize };
-  const makers = countMakers(training);
+  const tracesWith = countTracesWith(training);
   return {
     judge: judgeOf(algorithm, params, algorithm.fit(training, params, random)),
-    isKnown: (call) => makers[call] > 0,
+    isKnown: (call) => tracesWith[call] > 0,
   };
 }
 
@@ -106,18 +120,18 @@ const LEFT_OUT_TRACES = 5_000;
 function scoreHeldOut(
   calibrating: Calibrating,
   random: Random,
-  tryOn: (traces: Int32Array[], trial: TriedModel) => Float64Array,
+  scoreWith: (traces: Int32Array[], model: HeldOutModel) => Float64Array,
 ): Float64Array {
   const { algorithm, self, state } = calibrating;
   const { traces, groups } = self;
   if (algorithm.leaveOut && !groups && traces.length > 1) {
-    const makers = countMakers(self);
-    const trial = { judge: algorithm.leaveOut(state, self), isKnown: (call: number) => makers[call] > 1 };
-    return tryOn(traces.slice(0, LEFT_OUT_TRACES), trial);
+    const tracesWith = countTracesWith(self);
+    const model = { judge: algorithm.leaveOut(state, self), isKnown: (call: number) => tracesWith[call] > 1 };
+    return scoreWith(traces.slice(0, LEFT_OUT_TRACES), model);
   }
   const pick = (places: Int32Array): Int32Array[] => Array.from(places, (place) => traces[place]);
   return scoreNormalOutOfFold({ rows: traces.length, groups }, random, ({ train, test }, foldRandom) =>
-    tryOn(pick(test), trialOn(calibrating, pick(train), foldRandom)),
+    scoreWith(pick(test), fitOn(calibrating, pick(train), foldRandom)),
   );
 }
 
@@ -140,14 +154,14 @@ const FOLDS = 5;
 const ENOUGH_CALLS = 1_000_000;
 
 /**
- * One recording starts up once and shuts down once. Held out, either would look foreign, although the next recording
- * will repeat it. So later pieces are judged by earlier ones, and the opening third and the last piece are only learnt.
+ * One recording starts up once and shuts down once. Held out, either would look anomalous, although the next recording
+ * will repeat it. So later pieces are scored by a model of earlier ones, and the opening third and the last piece are only learnt.
  */
-function followLaterStretches(calibrating: Calibrating, longest: number, random: Random): Activity[] {
+function followLaterPieces(calibrating: Calibrating, longest: number, random: Random): BlockMaxima[] {
   const recording = calibrating.runs[longest];
   const others = calibrating.runs.toSpliced(longest, 1).flat();
   const total = sum(recording.map(({ length }) => length));
-  const size = Math.ceil(Math.max(total / PIECES, Math.min(STRETCH, total / FEWEST_PIECES)));
+  const size = Math.ceil(Math.max(total / PIECES, Math.min(BLOCK_CALLS, total / FEWEST_PIECES)));
   const pieces: { calls: Int32Array; time: number; isLast: boolean }[] = [];
   let briefCalls = 0;
   for (const trace of recording) {
@@ -164,14 +178,14 @@ function followLaterStretches(calibrating: Calibrating, longest: number, random:
     }
   }
   const times = Float64Array.from(pieces, ({ time }) => time);
-  const activities: Activity[][] = [];
+  const maxima: BlockMaxima[][] = [];
   let followed = 0;
   for (const [fold, { train, test }] of foldSplits({ rows: pieces.length, times }, FOLDS, random).reverse().entries()) {
     if (followed >= ENOUGH_CALLS || fold === FOLDS - 1) break;
-    const trial = trialOn(calibrating, [...others, ...Array.from(train, (at) => pieces[at].calls)], random.fork(fold));
+    const model = fitOn(calibrating, [...others, ...Array.from(train, (at) => pieces[at].calls)], random.fork(fold));
     const tested = Array.from(test, (at) => pieces[at]).flatMap(({ calls, isLast }) => (isLast ? [] : [calls]));
-    activities.push(follow(tested, trial));
+    maxima.push(follow(tested, model));
     followed += sum(tested.map(({ length }) => length));
   }
-  return activities.flat();
+  return maxima.flat();
 }

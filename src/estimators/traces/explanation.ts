@@ -1,26 +1,28 @@
 /** Shows where in a trace its anomaly lies. */
 import { sum } from '../../core/arrays.js';
 
-/** Neighbouring foreign calls. */
+/** Neighbouring anomalous calls. */
 export interface Passage {
-  /** The places of its first and last foreign call in the trace, from 1. */
+  /** The places of its first and last anomalous call in the trace, from 1. */
   from: number;
   to: number;
   /** The calls between them, up to 30. */
   calls: string[];
   /** The two calls that led up to it. */
   after: string[];
-  /** Its share of the weight of all foreign calls in the trace. */
+  /** Its share of the weight of all anomalous calls in the trace. */
   share: number;
 }
 
 export interface TraceExplanation {
-  /** Up to three, the weightiest first. */
+  /** Up to three, the highest weight first. */
   passages: Passage[];
   /** Calls that training never saw. */
   unseen: string[];
   /** Calls that nearly always come with those of the trace, and are absent. */
   missing: string[];
+  /** Why the monitor would raise an alert, beside `unseen`: up to five new paths, addresses or errors, or bursts. */
+  reasons: string[];
   /** The terms that add up to the score, where a model has several. */
   signals?: Record<string, number>;
 }
@@ -28,7 +30,7 @@ export interface TraceExplanation {
 const MOST_PASSAGES = 3;
 const LONGEST_QUOTE = 30;
 const LEAD_IN = 2;
-/** Foreign calls with more ordinary ones than this between them make two passages. */
+/** Anomalous calls with more ordinary ones than this between them make two passages. */
 const WIDEST_GAP = 5;
 /** A call with less than this share of the highest weight is ordinary. */
 const FAINT = 0.25;

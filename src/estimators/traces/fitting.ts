@@ -11,7 +11,14 @@ import type { SelfTraces } from '../../core/traces.js';
 import { countUnits } from '../../evaluation/splits.js';
 import { withoutCopies } from '../../evaluation/trace-copies.js';
 import type { TraceAlgorithm } from './algorithm.js';
-import { type CommonTraceParams, chooseThresholds, type HeldOutSummary, type Thresholds } from './calibration.js';
+import { type ArgumentModel, fitArguments } from './arguments/argument-model.js';
+import {
+  type CommonTraceParams,
+  chooseThresholds,
+  type HeldOutSummary,
+  shareWithUnseenCall,
+  type Thresholds,
+} from './calibration.js';
 import { type NormalTraces, type PackedTraces, packTraces } from './normal-traces.js';
 
 /** All that a fitted model knows, as plain data. Format 1 stored neither `calibration` nor `normal`. */
@@ -28,6 +35,10 @@ export interface TraceDetectorSnapshot extends Omit<Thresholds, 'calibration'> {
   state: unknown;
   calibration?: HeldOutSummary & { /** Training traces that were taken for copies. */ copies: number };
   normal?: PackedTraces;
+  /** What normal calls act on, if the model checks that. */
+  arguments?: ArgumentModel;
+  /** Whether a trace that would raise an alert is an alarm, whatever its score. Never so in formats 1 and 2. */
+  flagsAlerts?: boolean;
 }
 
 export interface Fitting {
@@ -64,11 +75,13 @@ export function fitSnapshot(fitting: Fitting, normal: NormalTraces, random: Rand
     random.fork('calibrate'),
   );
 
-  const vouched = [
+  const tolerated = [
     ...normal.accepted.map(encode),
-    ...makeCommon(algorithm, state, thresholds, traces.slice(traces.length - normal.added), kept.length),
+    ...oversampleRare(algorithm, state, thresholds, traces.slice(traces.length - normal.added), kept.length),
   ].filter((trace) => trace.length > 0);
-  const all = { traces: [...self.traces, ...vouched], alphabetSize };
+  // Among single traces, such as the words of messages, new names may be so common that they alone exceed the rate asked.
+  const hasRoutineNewNames = runs.length === kept.length && shareWithUnseenCall(self) > params.falseAlarmRate;
+  const all = { traces: [...self.traces, ...tolerated], alphabetSize };
   return {
     kind: 'trace-detector',
     name: algorithm.name,
@@ -76,7 +89,7 @@ export function fitSnapshot(fitting: Fitting, normal: NormalTraces, random: Rand
     symbols,
     alphabetDeclared: alphabet !== undefined,
     ignored,
-    state: vouched.length > 0 ? algorithm.fit(all, params, random.fork('fit')) : state,
+    state: tolerated.length > 0 ? algorithm.fit(all, params, random.fork('fit')) : state,
     ...thresholds,
     calibration: {
       ...thresholds.calibration,
@@ -85,6 +98,8 @@ export function fitSnapshot(fitting: Fitting, normal: NormalTraces, random: Rand
       copies: traces.length - originals.length,
     },
     normal: packTraces(normal),
+    arguments: normal.accesses?.runs.length ? fitArguments(normal.accesses) : undefined,
+    flagsAlerts: normal.accesses !== undefined || (algorithm.flagsAlerts && !hasRoutineNewNames),
   };
 }
 
@@ -120,7 +135,7 @@ function arrange(
 const COMMON_SHARE = 0.04;
 
 /** Repeats of the added traces that would still be alarms for being rare. The user has said that they are normal. */
-function makeCommon(
+function oversampleRare(
   algorithm: TraceAlgorithm,
   state: unknown,
   { threshold }: Thresholds,

@@ -1,79 +1,96 @@
-/** What a monitor tells of a process that has turned foreign. */
+/** What a monitor reports. */
 import type { CallOrigin, ProcessId } from '../../data/traces/sink.js';
+import type { AlertedAccess } from './arguments/normal-accesses.js';
 
 export interface ForeignCall extends Partial<CallOrigin> {
   /** How many calls the process has made, this one included. */
   call: number;
   name: string;
-  /** What it added to the activation. */
+  /** What it added to the running score. */
   score: number;
   /** Whether training never saw it. */
   unseen: boolean;
+  /** What is new about what it acts on, and what was usual. */
+  reason?: string;
 }
 
-/** An incident, or one more part of it. */
+/** The start of an incident, or one more part of it. */
 export interface Alert extends Partial<Omit<CallOrigin, 'text'>> {
-  /** Counted from 1. */
-  incident: number;
+  /** Such as `3f9a1c07-2`: a random ID of the monitor, and a number counted from 1. */
+  incident: string;
   /** Whether an earlier alert opened the incident. */
   continued: boolean;
   /** Null while the input has not named it. */
   process: ProcessId | null;
-  /** The call that raised the alert, or the first foreign call of a later part. `line` and `time` are its too. */
+  /** The call that raised the alert, or the first anomalous call of a later part. `line` and `time` are its too. */
   call: number;
   /** The latest calls, that one last. */
   sequence: string[];
-  /** The activation at that call. */
+  /** The running score at that call. */
   score: number;
   threshold: number;
-  /** With the ordinary calls that lie close between them, which score 0. */
+  /** The anomalous calls, with the ordinary calls that lie close between them. */
   foreign: ForeignCall[];
-  /** The calls of all windows that hold a foreign call, and those between. Tolerating the alert learns these. */
+  /** The calls of all windows that hold an anomalous call, and those between. Tolerating the alert learns these. */
   stretch: string[];
+  /** The accesses that have a `reason`. Tolerating the alert learns these too. */
+  accesses: AlertedAccess[];
 }
 
 export type Trigger = Pick<Alert, 'call' | 'sequence' | 'score' | 'line' | 'time' | 'parent'>;
 
-/** How many foreign calls an alert holds. More make another part. */
-const MOST_FOREIGN = 100;
-/** How many are kept while the activation is still below the threshold. Earlier ones have faded from it. */
-const MOST_SUSPECTS = 32;
+/** How many calls an alert quotes. More make another part. */
+export const MOST_QUOTED = 100;
+/** How many are kept while the running score is still below the threshold. Earlier ones have decayed. */
+const MOST_BEFORE_ALERT = 32;
 
-/** The foreign calls of one process that have not been told yet. */
-export class ForeignCalls {
-  /** Set once they are to be told. */
+/** The anomalous calls of one process that have not been reported yet. */
+export class Evidence {
+  /** Set once they are to be reported. */
   trigger: Trigger | undefined;
-  private readonly foreign: ForeignCall[] = [];
-  private toldCount = 0;
-  /** For each foreign call, how long the stretch was with it. */
+  readonly accesses: AlertedAccess[] = [];
+  private readonly calls: ForeignCall[] = [];
+  /** How many of `calls` lead up to the last anomalous one. */
+  private quoted = 0;
+  /** For each of `calls`, how long the stretch was with it. */
   private ends: number[] = [];
 
-  /** `stretch` starts as the window that the first foreign call ends, and gets every later call. */
+  /** `stretch` starts as the window that the first anomalous call ends, and gets every later call. */
   constructor(
     readonly stretch: string[],
     private readonly span: number,
   ) {}
 
   get isFull(): boolean {
-    return this.foreign.length >= MOST_FOREIGN;
+    return this.calls.length >= MOST_QUOTED;
   }
 
-  /** A call that is not foreign is told only if one follows it. */
-  add(call: ForeignCall, isForeign: boolean): void {
-    this.foreign.push(call);
-    this.ends.push(this.stretch.length);
-    if (isForeign) this.toldCount = this.foreign.length;
-    if (this.trigger || this.foreign.length < 2 * MOST_SUSPECTS) return;
-    this.foreign.splice(0, MOST_SUSPECTS);
-    this.toldCount -= MOST_SUSPECTS;
-    const dropped = this.stretch.splice(0, this.ends[MOST_SUSPECTS] - this.span).length;
-    this.ends = this.ends.slice(MOST_SUSPECTS).map((end) => end - dropped);
+  /** An ordinary call is quoted only if an anomalous one follows it. A call that is added again gains its reason. */
+  add(call: ForeignCall, isAnomalous: boolean): void {
+    const last = this.calls.at(-1);
+    if (last?.call === call.call) {
+      Object.assign(last, {
+        line: call.line,
+        text: call.text,
+        reason: [last.reason ?? [], call.reason].flat().join(' '),
+      });
+    } else {
+      this.calls.push(call);
+      this.ends.push(this.stretch.length);
+    }
+    if (isAnomalous) this.quoted = this.calls.length;
+    if (this.trigger || this.calls.length < 2 * MOST_BEFORE_ALERT) return;
+    this.calls.splice(0, MOST_BEFORE_ALERT);
+    this.quoted -= MOST_BEFORE_ALERT;
+    const dropped = this.stretch.splice(0, this.ends[MOST_BEFORE_ALERT] - this.span).length;
+    this.ends = this.ends.slice(MOST_BEFORE_ALERT).map((end) => end - dropped);
   }
 
-  told(): Pick<Alert, 'foreign' | 'stretch'> {
+  report(): Pick<Alert, 'foreign' | 'stretch' | 'accesses'> {
     return {
-      foreign: this.foreign.slice(0, this.toldCount),
-      stretch: this.stretch.slice(0, this.ends[this.toldCount - 1] + this.span - 1),
+      foreign: this.calls.slice(0, this.quoted),
+      stretch: this.stretch.slice(0, this.ends[this.quoted - 1] + this.span - 1),
+      accesses: this.accesses,
     };
   }
 }

@@ -1,3 +1,4 @@
+import { type Access, keyOfAccess } from '../../core/accesses.js';
 import { LEFT_OUT } from '../../core/equal-traces.js';
 import {
   type CallOrigin,
@@ -7,38 +8,55 @@ import {
   type ProcessId,
   UNNAMED,
 } from '../../data/traces/sink.js';
-import { activate, type Follower, MEMORY } from './activation.js';
+import type { AccessCheck } from './arguments/argument-model.js';
+import { DriftChart } from './drift.js';
 import type { FittedTraceDetector, Watch } from './fitted.js';
-import { type Alert, ForeignCalls } from './incident.js';
+import { type Alert, Evidence, type ForeignCall, MOST_QUOTED } from './incident.js';
+import { addScore, DECAY_CALLS, type Follower } from './running-score.js';
+
+/** The alerts of a process and its descendants, and of other processes that soon repeat one of its new accesses. */
+interface Incident {
+  id: string;
+  causes: number;
+  /** The process whose calls were quoted last. */
+  latest?: Watched;
+  isReported: boolean;
+}
 
 interface Watched {
   process: ProcessId;
   follower: Follower;
-  activation: number;
+  runningScore: number;
   /** The ignored ones included. */
   calls: number;
   /** A ring of the latest calls that were read. Codes would not do: all unknown calls share one. */
   names: string[];
   read: number;
-  /** The value of `read` at its latest strong stimulus. */
-  strongAt: number;
-  /** The value of `read` at which its incident ends, or its evidence is dropped. */
-  calmAt: number;
-  evidence: ForeignCalls | undefined;
-  /** The number of its open incident, or 0. */
-  incident: number;
-  isTold: boolean;
+  isLatestIgnored: boolean;
+  /** The value of `read` at its latest call with a high score. */
+  highAt: number;
+  /** The value of `read` at which it leaves its incident, or its evidence is dropped. */
+  quietAt: number;
+  evidence: Evidence | undefined;
+  incident: Incident | undefined;
+  /** The incident that an ancestor was in when this process began. */
+  inherited: Incident | undefined;
   hasAlerted: boolean;
 }
 
-/** An incident ends when so many calls of its process have given no new cause for an alert. */
-const CALM_CALLS = 50;
-/** How many calls are quoted from a strong stimulus on. An ordinary one among them may name the file. */
-const NEAR_CALLS = 10;
+/** A process leaves its incident after so many calls without a new cause for an alert. */
+const QUIET_CALLS = 50;
+/** For how many calls a child can join the incident that it began in. A worker may go on for days. */
+const INHERITING_CALLS = 1_000;
+/** For how many calls of all processes a new access joins the incident that last had it. */
+const REPEAT_CALLS = 100_000;
+const REMEMBERED_ACCESSES = 4_096;
+/** How many calls are quoted from one with a high score on. An ordinary one among them may name the file. */
+const CONTEXT_CALLS = 10;
 /** How many calls of all processes pass between two ticks. */
 const TICK_CALLS = 1_024;
 const LONGEST_TEXT = 2_000;
-/** Which program a suspect starts matters, however ordinary the call. */
+/** Which program a process starts during an incident is quoted, however ordinary the call. */
 const STARTS_PROGRAM = new Set(['execve', 'execveat']);
 
 /**
@@ -46,20 +64,27 @@ const STARTS_PROGRAM = new Set(['execve', 'execveat']);
  * @example
  * const monitor = new Monitor(model, (alert) => console.log(alert.foreign));
  * monitor.call(7, 'execve');
+ * monitor.access(7, { action: 'run', target: '/bin/sh' });
  * monitor.finish();
  */
 export class Monitor implements CallSink {
   readonly counts = { calls: 0, processes: 0, alerts: 0, alertedProcesses: 0 };
   /** Says where the call that is being reported comes from. */
   originOf: (process: ProcessId) => Partial<CallOrigin> = () => ({});
+  /** Keeps the incidents of different monitors apart in one log. */
+  private readonly id = crypto.randomUUID().slice(0, 8);
   private readonly running = new Map<ProcessId, Watched>();
-  /** The processes with an alert to tell, and the tick since which they have had it. */
+  /** The processes with an alert to report, and the tick since which they have had it. */
   private readonly waiting = new Map<Watched, number>();
   private ticks = 0;
+  /** The latest new accesses. One new file that every request opens is one incident. */
+  private readonly recent = new Map<string, { incident?: Incident; at: number }>();
   private readonly codes: Map<string, number>;
   private readonly isSeen: Uint8Array;
   private readonly startsProgram: Uint8Array;
   private readonly watch: Watch;
+  private readonly drift: DriftChart;
+  private checkAccess: AccessCheck | undefined;
 
   constructor(
     private readonly model: FittedTraceDetector,
@@ -68,10 +93,17 @@ export class Monitor implements CallSink {
     const { symbols, ignored } = model.snapshot;
     const seen = new Set(model.seen);
     this.watch = model.watch();
+    this.drift = new DriftChart(model.expectedAlertRate);
+    this.checkAccess = this.watch.checkRun?.();
     this.codes = new Map(symbols.map((name, code) => [name, code]));
     for (const name of ignored) this.codes.set(name, LEFT_OUT);
     this.isSeen = Uint8Array.from(symbols, (name) => Number(seen.has(name)));
     this.startsProgram = Uint8Array.from(symbols, (name) => Number(STARTS_PROGRAM.has(name)));
+  }
+
+  /** Whether alerts have run far above the rate that training promised. */
+  get hasDrifted(): boolean {
+    return this.drift.hasDrifted;
   }
 
   call(process: ProcessId, name: string): void {
@@ -80,33 +112,57 @@ export class Monitor implements CallSink {
     const code = this.codes.get(name);
     watched.calls++;
     if (++this.counts.calls % TICK_CALLS === 0) this.tick();
+    watched.isLatestIgnored = code === LEFT_OUT;
     if (code === LEFT_OUT) return;
+    if (watched.evidence?.isFull) this.report(watched);
     // A name is a slice that keeps its whole batch of input alive, so a copy is stored.
     const kept = code === undefined ? structuredClone(name) : symbols[code];
     watched.names[watched.read++ % this.watch.span] = kept;
     watched.evidence?.stretch.push(kept);
-    let stimulus = 0;
+    let score = 0;
     // No detector can hold a call outside a declared alphabet, so no window spans it.
     if (code === undefined && alphabetDeclared) watched.follower = this.watch.follow();
-    else stimulus = watched.follower(code ?? symbols.length);
-    watched.activation = activate(watched.activation, stimulus);
+    else score = watched.follower(code ?? symbols.length);
+    watched.runningScore = addScore(watched.runningScore, score);
     const unseen = code === undefined || this.isSeen[code] === 0;
-    const raises =
-      unseen || watched.activation > alertThreshold || (this.startsProgram[code] === 1 && this.isSuspect(watched));
-    // A fainter stimulus could go on for ever and never reach the threshold. It is quoted only after a stronger one.
-    if (raises || stimulus * MEMORY > alertThreshold) {
-      watched.strongAt = watched.read;
-      if (raises || watched.incident === 0) watched.calmAt = watched.read + CALM_CALLS;
+    const isCause =
+      unseen ||
+      watched.runningScore > alertThreshold ||
+      (this.startsProgram[code] === 1 && (watched.incident ?? this.parentOf(process)?.incident) !== undefined);
+    // A lower score could go on for ever and never reach the threshold. It is quoted only after a higher one.
+    if (score * DECAY_CALLS > alertThreshold) {
+      watched.highAt = watched.read;
+      if (watched.incident === undefined) watched.quietAt = watched.read + QUIET_CALLS;
     }
-    if (raises || (watched.read - watched.strongAt < NEAR_CALLS && (stimulus > 0 || watched.evidence))) {
-      this.note(watched, kept, stimulus, unseen, raises);
+    if (isCause || (watched.read - watched.highAt < CONTEXT_CALLS && (score > 0 || watched.evidence))) {
+      this.quote(watched, { name: kept, score, unseen }, isCause);
+      if (isCause) watched.runningScore = 0;
     }
-    if (watched.read === watched.calmAt) this.calm(watched);
+    if (watched.read === watched.quietAt) this.leaveIncident(watched);
+  }
+
+  /** What the latest call of the process acted on. `seconds` is its time, from any start. */
+  access(process: ProcessId, access: Access, seconds = Number.NaN): void {
+    const watched = this.running.get(process);
+    if (watched === undefined || watched.isLatestIgnored) return;
+    const finding = this.checkAccess?.(access, this.counts.calls, seconds);
+    if (finding === undefined) return;
+    const name = watched.names[(watched.read - 1) % this.watch.span];
+    const key = keyOfAccess(access);
+    const earlier = finding.burst ? undefined : this.recent.get(key);
+    if (earlier && watched.incident === undefined && this.counts.calls - earlier.at <= REPEAT_CALLS) {
+      watched.incident = earlier.incident;
+      this.drift.add(this.counts.calls);
+    }
+    const evidence = this.quote(watched, { name, score: 0, unseen: false, reason: finding.reason }, true);
+    this.recent.set(key, { incident: watched.incident, at: this.counts.calls });
+    if (this.recent.size > REMEMBERED_ACCESSES) forgetOldest(this.recent);
+    evidence.accesses.push(finding.burst ? { ...access, burst: true } : access);
   }
 
   end(process: ProcessId): void {
     const watched = this.running.get(process);
-    if (watched !== undefined) this.tell(watched);
+    if (watched !== undefined) this.report(watched);
     this.running.delete(process);
   }
 
@@ -117,16 +173,18 @@ export class Monitor implements CallSink {
     this.running.set(process, watched).delete(UNNAMED);
   }
 
-  /** Tells the alerts that were already waiting at the last tick. On a slow input, call it a few times a second. */
+  /** Reports the alerts that were already waiting at the last tick. On a slow input, call it a few times a second. */
   tick(): void {
-    for (const [watched, since] of this.waiting) if (since < this.ticks) this.tell(watched);
+    for (const [watched, since] of this.waiting) if (since < this.ticks) this.report(watched);
     this.ticks++;
   }
 
-  /** Tells all that is waiting. No process carries on into the next input. */
+  /** Reports all that is waiting. No process carries on into the next input. */
   finish(): void {
-    for (const watched of this.waiting.keys()) this.tell(watched);
+    for (const watched of this.waiting.keys()) this.report(watched);
     this.running.clear();
+    this.recent.clear();
+    this.checkAccess = this.watch.checkRun?.();
   }
 
   private start(process: ProcessId): Watched {
@@ -134,15 +192,16 @@ export class Monitor implements CallSink {
     const watched = {
       process,
       follower: this.watch.follow(),
-      activation: 0,
+      runningScore: 0,
       calls: 0,
       names: [],
       read: 0,
-      strongAt: -NEAR_CALLS,
-      calmAt: 0,
+      isLatestIgnored: false,
+      highAt: -CONTEXT_CALLS,
+      quietAt: 0,
       evidence: undefined,
-      incident: 0,
-      isTold: false,
+      incident: undefined,
+      inherited: incidentOf(this.parentOf(process)),
       hasAlerted: false,
     };
     this.running.set(process, watched);
@@ -150,55 +209,69 @@ export class Monitor implements CallSink {
     return watched;
   }
 
-  /** Whether the process or its parent has an open incident. */
-  private isSuspect({ process, incident }: Watched): boolean {
-    const { parent } = this.originOf(process);
-    return incident > 0 || (parent !== undefined && Boolean(this.running.get(parent)?.incident));
+  private parentOf(process: ProcessId): Watched | undefined {
+    const parent = this.counts.alerts > 0 ? this.originOf(process).parent : undefined;
+    return parent === undefined ? undefined : this.running.get(parent);
   }
 
-  private note(watched: Watched, name: string, score: number, unseen: boolean, raises: boolean): void {
+  /** Adds the latest call of a process to its evidence. A cause puts the process in an incident. */
+  private quote(watched: Watched, found: Omit<ForeignCall, 'call'>, isCause: boolean): Evidence {
     const { calls: call, names, read } = watched;
     const latest = () => [...names.slice(read % names.length), ...names.slice(0, read % names.length)];
     const { line, time, parent, text } = this.originOf(watched.process);
-    const origin = structuredClone({ line, time, text: text?.slice(0, LONGEST_TEXT) });
-    watched.evidence ??= new ForeignCalls(latest(), this.watch.span);
+    const origin = { line, time, text: text?.slice(0, LONGEST_TEXT) };
+    const { incident } = isCause ? this.addCause(watched) : watched;
+    // The parts of an incident are reported in the order of their calls.
+    if (incident?.latest && incident.latest !== watched) this.report(incident.latest);
+    watched.evidence ??= new Evidence(latest(), this.watch.span);
     const { evidence } = watched;
-    if (raises && watched.incident === 0) this.open(watched);
-    if (watched.incident > 0 && evidence.trigger === undefined) {
-      evidence.trigger = { call, sequence: latest(), score: watched.activation, line, time: origin.time, parent };
+    if (incident) incident.latest = watched;
+    if (incident && evidence.trigger === undefined) {
+      evidence.trigger = { call, sequence: latest(), score: watched.runningScore, line, time, parent };
       this.waiting.set(watched, this.ticks);
     }
-    evidence.add({ call, name, score, unseen, ...origin }, raises || score > 0);
-    if (raises) watched.activation = 0;
-    if (evidence.isFull) this.tell(watched);
+    // Evidence without an incident may be kept for long, and its slices would keep whole batches of input alive.
+    evidence.add({ call, ...found, ...(incident ? origin : structuredClone(origin)) }, isCause || found.score > 0);
+    return evidence;
   }
 
-  private open(watched: Watched): void {
-    watched.incident = ++this.counts.alerts;
-    watched.isTold = false;
+  private addCause(watched: Watched): Watched {
+    watched.incident ??= incidentOf(this.parentOf(watched.process)) ??
+      incidentOf(watched) ?? { id: `${this.id}-${++this.counts.alerts}`, causes: 0, isReported: false };
+    watched.highAt = watched.read;
+    watched.quietAt = watched.read + QUIET_CALLS;
+    // An incident that never ends counts again for each full alert.
+    if (watched.incident.causes++ % MOST_QUOTED === 0) this.drift.add(this.counts.calls);
     if (!watched.hasAlerted) this.counts.alertedProcesses++;
     watched.hasAlerted = true;
+    return watched;
   }
 
-  private calm(watched: Watched): void {
-    this.tell(watched);
+  private leaveIncident(watched: Watched): void {
+    this.report(watched);
     watched.evidence = undefined;
-    watched.incident = 0;
+    watched.incident = undefined;
   }
 
-  private tell(watched: Watched): void {
-    const { process, incident, isTold, evidence } = watched;
-    if (evidence?.trigger === undefined) return;
+  private report(watched: Watched): void {
+    const { process, incident, evidence } = watched;
+    if (incident === undefined || evidence?.trigger === undefined) return;
+    const continued = incident.isReported;
     this.waiting.delete(watched);
     watched.evidence = undefined;
-    watched.isTold = true;
+    incident.isReported = true;
     this.raise({
-      incident,
-      continued: isTold,
+      incident: incident.id,
+      continued,
       process: process === UNNAMED ? null : process,
       ...evidence.trigger,
       threshold: this.model.snapshot.alertThreshold,
-      ...evidence.told(),
+      ...evidence.report(),
     });
   }
+}
+
+/** The incident that a process is in, or began in not long ago. */
+function incidentOf(watched: Watched | undefined): Incident | undefined {
+  return watched?.incident ?? (watched && watched.calls <= INHERITING_CALLS ? watched.inherited : undefined);
 }

@@ -5,6 +5,7 @@ import { numberByAppearance } from '../../core/grouping.js';
 import { checkLimit } from '../../core/limits.js';
 import { runsOf, type TraceLayout, type TraceSet } from '../../core/traces.js';
 import { callsMade } from '../../data/traces/trace-set.js';
+import { type AlertedAccess, addAccesses, NO_ACCESSES, type NormalAccesses } from './arguments/normal-accesses.js';
 
 export interface NormalTraces {
   /** The calls that are made, sorted. */
@@ -22,6 +23,8 @@ export interface NormalTraces {
   /** The calls that the user wants left out. */
   ignore: readonly string[];
   layout?: TraceLayout;
+  /** Unless the model knows only the names of calls. */
+  accesses?: NormalAccesses;
 }
 
 export function normalTracesOf(set: TraceSet, ignore: readonly string[]): NormalTraces {
@@ -37,11 +40,17 @@ export function normalTracesOf(set: TraceSet, ignore: readonly string[]): Normal
     accepted: [],
     ignore,
     layout: set.layout,
+    accesses: set.accesses && addAccesses(NO_ACCESSES, set, ignore),
   };
 }
 
-/** With more normal traces, and the calls of more accepted alerts. */
-export function extend(normal: NormalTraces, more: TraceSet, alerts: TraceSet): NormalTraces {
+/** With more normal traces, and the calls and accesses of more accepted alerts. */
+export function extend(
+  normal: NormalTraces,
+  more: TraceSet,
+  alerts: TraceSet,
+  accesses: readonly AlertedAccess[],
+): NormalTraces {
   const symbols = [...new Set([...normal.symbols, ...callsMade(more), ...callsMade(alerts)])].sort();
   checkLimit('alphabet', symbols.length, 'different calls');
   const recoded = (traces: readonly Int32Array[], names: readonly string[]) => {
@@ -60,6 +69,7 @@ export function extend(normal: NormalTraces, more: TraceSet, alerts: TraceSet): 
     accepted: [...recoded(normal.accepted, normal.symbols), ...recoded(alerts.traces, alerts.symbols)],
     ignore: normal.ignore,
     layout: normal.layout,
+    accesses: normal.accesses && addAccesses(normal.accesses, more, normal.ignore, accesses),
   };
 }
 

@@ -2,6 +2,7 @@ import { type Migration, migrateBuiltIn, rename, type Stored } from './migration
 
 export const model: Migration = (snapshot) => {
   migrateBuiltIn(BUILT_IN, snapshot);
+  if (snapshot.kind === 'trace-detector') snapshot.params.arguments = 'none';
 };
 
 export const job: Migration = () => {};

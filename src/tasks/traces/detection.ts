@@ -8,10 +8,13 @@ import type { FittedTraceDetector, TraceDetector } from '../../estimators/trace-
 import { DETECTION_SHOWN, scorePredictions } from '../scoring.js';
 import type { DatasetSpec } from '../spec.js';
 import { fitThenPredict, type JobData, repeatedSplits, type Task } from '../task.js';
-import { leftOutNotes, tooFewForAlarms } from './notes.js';
+import { driftOfAlarms, leftOutNotes, shortTracesNote, tooFewForAlarms } from './notes.js';
 import { attackTypeReporter, highestOf, truthOf } from './truth.js';
 
 export const TRACE_LINE_UP = ['repertoire', 'r-contiguous', 'r-chunk', 'random-detectors', 'stide', 'ngram', 'length'];
+
+const ARGUMENTS_NOTE =
+  'A trace is also an alarm if it would raise an alert in the monitor, as for a new path. For the published algorithms alone, give them arguments=none.';
 
 interface TraceData extends JobData, Omit<TraceTask, 'name' | 'notes'> {
   ignore?: readonly string[];
@@ -77,7 +80,7 @@ export const traceDetection: Task<TraceData, TraceDetector> = {
     };
   },
 
-  run({ data: { self, test, alphabet, ignore, units }, seed, split }, model) {
+  run({ data: { self, test, labels, alphabet, ignore, units }, seed, split }, model) {
     const [fitted, result] = fitThenPredict(
       () => model.fitTraces(self, randomOfSplit(seed, split), { alphabet, ignore, alarmsByGroup: units !== undefined }),
       (detector) => {
@@ -89,13 +92,20 @@ export const traceDetection: Task<TraceData, TraceDetector> = {
     );
     const { calibration } = fitted.snapshot;
     const [inSelf, inTest] = [countShort(self, fitted), countShort(test, fitted)];
-    const shortNote = `${inSelf} training and ${inTest} test traces are shorter than a window of ${fitted.window} calls: they teach nothing, and score 0.`;
+    const unitLabels = units ? highestOf(labels, units) : labels;
+    const falseAlarms = result.answers.predicted.filter((_, at) => unitLabels[at] === 0);
     return {
       ...result,
       cells: fitted.cellCount,
       threshold: fitted.threshold,
       expectedFalseAlarmRate: calibration?.units ? calibration.falseAlarmRate : undefined,
-      notes: [...(inSelf + inTest > 0 ? [shortNote] : []), ...leftOutNotes(fitted), ...tooFewForAlarms(fitted)],
+      notes: [
+        ...(inSelf + inTest > 0 ? [shortTracesNote(fitted, `${inSelf} training and ${inTest} test`)] : []),
+        ...(fitted.snapshot.arguments ? [ARGUMENTS_NOTE] : []),
+        ...leftOutNotes(fitted),
+        ...tooFewForAlarms(fitted),
+        ...driftOfAlarms(fitted, falseAlarms),
+      ],
     };
   },
 };

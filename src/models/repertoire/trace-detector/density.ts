@@ -14,7 +14,7 @@ function unitVector(repeats: Int32Array): Float64Array {
   return vector.map((value) => value / length);
 }
 
-/** A cosine above this is 1 but for rounding. */
+/** A cosine above this differs from 1 only by rounding. */
 const SAME = 1 - 1e-12;
 
 export class ProfileIndex {

@@ -1,14 +1,13 @@
 /**
- * A weighted sum of five scores, each answering a question that the others cannot:
+ * A weighted sum of five one-class scores:
  *
- * - foreign sequences, as T cells find them: how often and how sharply a trace takes a turn that is new or rare;
- * - distance from self: how unlike the nearest normal trace its set of calls is;
- * - missing self, as natural killer cells sense it: how surely its calls come with another call that it lacks;
- * - sparseness: how far its counts of calls lie from those of the nearest few normal traces;
- * - surprise: how unlikely its calls are, each after those before it.
+ * - foreign: new or rare sequences of every length, as in t-STIDE (Warrender, Forrest and Pearlmutter, 1999);
+ * - distance: from the trace's set of calls to the nearest normal set;
+ * - missing: violated association rules, that is, calls that usually come with the trace's own and are absent;
+ * - sparseness: the k-nearest-neighbour distance of its counts of calls;
+ * - surprise: its mean negative log-likelihood under an interpolated n-gram model.
  *
- * In standard terms: a multi-length t-STIDE, a nearest-neighbour distance, violated association rules, a
- * k-nearest-neighbour density and an interpolated n-gram model.
+ * The first is negative selection, as T cells undergo it, and the third the "missing self" of natural killer cells.
  */
 import { concatenate, sum } from '../../../core/arrays.js';
 import { onceEach } from '../../../core/equal-traces.js';
@@ -27,8 +26,17 @@ interface SelfModel extends SelfMemory {
   weights: Weights;
 }
 
-/** The scheduler and the allocator put these anywhere, and between them no order of the other calls shows. */
-const TIMING_CALLS = ['futex', 'futex_time64', 'futex_waitv', 'sched_yield', 'restart_syscall', 'brk'];
+/** The scheduler, the allocator and signals put these anywhere, which hides the order of the other calls. */
+const TIMING_CALLS = [
+  'futex',
+  'futex_time64',
+  'futex_waitv',
+  'sched_yield',
+  'restart_syscall',
+  'brk',
+  'rt_sigreturn',
+  'sigreturn',
+];
 
 function fitSelfModel({ traces, alphabetSize }: SelfTraces, n: number, cells: number, random: Random): SelfModel {
   const describe = onceEach(callCounter(alphabetSize));
@@ -48,7 +56,7 @@ function fitSelfModel({ traces, alphabetSize }: SelfTraces, n: number, cells: nu
   return { ...memory, weights: weigh(memory, traces, random) };
 }
 
-function weigher({ weights, ...memory }: SelfModel, leftOut: boolean) {
+function weightedTerms({ weights, ...memory }: SelfModel, leftOut: boolean) {
   const { signalsOf, locate } = examiner(memory, leftOut);
   const surprise = weights.surprise > 0 ? meanSurprise(memory.sequences, leftOut) : () => 0;
   const termsOf = (trace: Int32Array) => {
@@ -65,7 +73,7 @@ function weigher({ weights, ...memory }: SelfModel, leftOut: boolean) {
 }
 
 function scorer(repertoire: SelfModel, leftOut = false): Judge['score'] {
-  const { termsOf } = weigher(repertoire, leftOut);
+  const { termsOf } = weightedTerms(repertoire, leftOut);
   return (trace) => sum(Object.values(termsOf(trace)));
 }
 
@@ -96,10 +104,11 @@ export const traceRepertoire = defineTraceDetector({
   // Until a process ends, the calls that it lacks may yet come, so only its sequences are followed.
   follower: ({ sequences }) => followSequences(sequences, false),
   leaveOut: (repertoire) => ({ score: scorer(repertoire, true), follow: followSequences(repertoire.sequences, true) }),
-  // A stimulus grows with the logarithm of how often the broken habit was seen.
+  flagsAlerts: true,
+  // A new call scores the logarithm of how often its context occurred, so scores grow with the training data.
   slack: (calls) => Math.log1p(calls / 100) / 5,
   explainer(repertoire) {
-    const { termsOf, locate } = weigher(repertoire, false);
+    const { termsOf, locate } = weightedTerms(repertoire, false);
     return (trace) => ({ ...locate(trace), signals: termsOf(trace) });
   },
   size: ({ sequences, callSets, profiles }) =>

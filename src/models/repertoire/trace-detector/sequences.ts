@@ -11,7 +11,7 @@ export interface Sequences {
   rareShare: number;
   /** How often each sequence occurs. */
   occurrences: Int32Array;
-  /** In a running process, what a detector weighs against one that is a call shorter. */
+  /** In a running process, the weight of a sequence relative to one that is a call shorter. */
   decay: number;
 }
 
@@ -24,20 +24,18 @@ const stepOf = (index: GramIndex, holders: Int32Array, leftOut: boolean): Transi
   leftOut ? index.stepLeavingOut(holders) : index.step;
 
 /**
- * In a running process only what is new counts, by how often the sequence before it went on otherwise. Long detectors
- * count less, as interleaving breaks long habits all the time.
+ * Scores a call of a running process by the sequences before it that it never followed in training, each by the logarithm
+ * of how often it occurred. Long sequences weigh less, since concurrent requests reorder calls all the time.
  */
 export function followSequences({ grams, holders, occurrences, decay }: Sequences, leftOut: boolean): Judge['follow'] {
   const index = GramIndex.from(grams);
   const step = stepOf(index, holders, leftOut);
   const byLength = Array.from({ length: grams.longest + 1 }, (_, length) => decay ** Math.max(0, length - 1));
-  const stimulus = index.backOffCosts(
-    (context) => Math.log(occurrences[context] + 1) * byLength[index.lengths[context]],
-  );
-  return () => stepFollower(step, stimulus);
+  const cost = index.backOffCosts((context) => Math.log(occurrences[context] + 1) * byLength[index.lengths[context]]);
+  return () => stepFollower(step, cost);
 }
 
-/** How many calls a shorter sequence's estimate counts as. */
+/** The concentration of the Dirichlet prior: the weight, in observations, of the shorter sequence's estimate. */
 const PRIOR = 4;
 
 /**
@@ -72,12 +70,12 @@ const HASH_BASE = 0x9e3779b1 | 0;
 
 /**
  * A detector is a self sequence followed by a call that rarely or never follows it in self. If c traces hold the
- * sequence, and h of them go on with the call, its affinity is ln((1 + c) / (1 + h / rareShare)), or else 0. So
- * breaking a habit of every run weighs more than straying from a path taken once, and one bad trace among hundreds does
- * not make its path normal. The score is the affinity of the detectors that fire, of every length, per call. A window of
+ * sequence, and h of them go on with the call, its affinity is ln((1 + c) / (1 + h / rareShare)), or else 0. So a
+ * new call weighs more after a sequence that every run has than after one seen once, and one bad trace among hundreds
+ * does not make its calls normal. The score is the affinity of the detectors that fire, of every length, per call. A window of
  * calls counts only the first time it occurs: a loop that runs a thousand times is one novelty.
  *
- * With `leftOut`, it judges the indexed traces, each as if it had been left out.
+ * With `leftOut`, it scores the indexed traces, each as if it had been left out.
  */
 export function foreignSequences({ grams, holders, rareShare }: Sequences, leftOut: boolean): Judge {
   const index = GramIndex.from(grams);
@@ -112,7 +110,7 @@ export function foreignSequences({ grams, holders, rareShare }: Sequences, leftO
   return { score, follow: () => stepFollower(step, affinityFired) };
 }
 
-/** Windows are told apart by a 32-bit hash. One pair in four billion passes for the same, which no score would show. */
+/** Windows are told apart by a 32-bit hash. One pair in four billion collides, which no score would show. */
 class HashSet {
   private slots = new Int32Array(0);
   private shift = 0;

@@ -31,7 +31,7 @@ export function examiner({ sequences, callSets, profiles }: SelfMemory, leftOut:
       // The square root keeps a short foreign burst in a long trace from being averaged away.
       const foreign = Math.sqrt(order.score(trace));
       const { distance, missingSelf } = sets.compare(counts.calls, leftOut);
-      // Self in both order and set of calls: what it lacks, a normal trace lacks too.
+      // Its order and its set of calls are both normal, so a normal trace lacks the same calls.
       const missing = foreign === 0 && distance === 0 ? 0 : missingSelf;
       return { foreign, distance, missing, sparseness: density.sparseness(counts, leftOut) };
     },

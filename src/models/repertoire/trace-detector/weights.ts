@@ -1,4 +1,4 @@
-/** Lets the normal traces alone decide how much each score of the repertoire counts. */
+/** Sets the weight of each of the repertoire's scores from the normal traces alone. */
 import { clamp, mean, sum, variance } from '../../../core/arrays.js';
 import { onceEach, tally } from '../../../core/equal-traces.js';
 import type { Random } from '../../../core/random.js';
@@ -15,9 +15,9 @@ export interface Weights {
 }
 
 const DISTANCE_WEIGHT = 2;
-/** Traces enough to tell a median and a spread. */
+/** Enough traces to estimate a median and a standard deviation. */
 const SAMPLE = 400;
-/** The median distance at which self is as varied as a whole host. */
+/** The median distance among the normal traces of a whole host. */
 const FULL_VARIETY = 0.04;
 /** Keeps a ratio of spreads finite. */
 const LEAST_SPREAD = 0.01;
@@ -32,9 +32,9 @@ export function weigh(memory: SelfMemory, traces: readonly Int32Array[], random:
 
   // One program keeps to a few sets of calls, and the order tells nearly all. On a whole host, new orders are routine.
   const variety = Math.min(1, each('distance').sort()[(sample.length - 1) >> 1] / FULL_VARIETY);
-  // Frequencies mean something only as far as self repeats: this is the Good-Turing coverage.
+  // Frequencies mean something only as far as normal traces repeat: this is the Good-Turing coverage.
   const coverage = sum([...tally(traces).values()].filter((times) => times > 1)) / traces.length;
-  // Where sets of calls vary as they would by chance, an absent call is noise, and the odds of each step tell most.
+  // Where sets of calls vary as they would by chance, an absent call is noise, and the n-gram model tells most.
   const chance = clamp((mean(each('distance')) / surrogateDistance(memory, sample, random) - 0.6) / 0.25, 0, 1);
   return {
     distance: DISTANCE_WEIGHT,
@@ -48,7 +48,7 @@ export function weigh(memory: SelfMemory, traces: readonly Int32Array[], random:
 const LONGEST_SURROGATE = 2_000;
 const LEAST_DISTANCE = 0.001;
 
-/** The mean distance from self of surrogate traces: walks along the first-order Markov chain of the sample. */
+/** The mean distance to the normal traces of surrogate traces: walks along the first-order Markov chain of the sample. */
 function surrogateDistance({ callSets }: SelfMemory, sample: readonly Int32Array[], random: Random): number {
   const openings = sample.map((trace) => trace.subarray(0, LONGEST_SURROGATE));
   const successors = Array.from({ length: callSets.alphabetSize }, (): number[] => []);
