@@ -207,10 +207,14 @@ export class Brood {
     return this.kernel.meanSurvivorDistance() * this.perDiameter;
   }
 
-  /** Straight after a competition: each survivor adds stimulation x `clonalRate` mutants, at its affinity as rate. */
-  breed(clonalRate: number): void {
+  /**
+   * Straight after a competition: each survivor adds stimulation x `clonalRate` mutants. Their rate is its affinity or,
+   * if `rescaled`, 1 less its stimulation in the competition.
+   */
+  breed(clonalRate: number, rescaled = false): void {
     for (let parent = 0, parents = this.count; parent < parents; parent++) {
-      this.addMutants(parent, this.kernel.offspringOf(parent, clonalRate), this.affinity(parent));
+      const rate = rescaled ? 1 - this.heap.floats[this.factsOf(parent) + 2] : this.affinity(parent);
+      this.addMutants(parent, this.kernel.offspringOf(parent, clonalRate), rate);
     }
   }
 
@@ -221,7 +225,7 @@ export class Brood {
     this.count = this.kernel.breedByPoint(this.count, clonalRate, chance, classCount);
   }
 
-  /** Where a member has its distance, and then its label. */
+  /** Where a member has its distance, then its label and its stimulation. */
   private factsOf(member: number): number {
     return this.first + (member + 1) * this.stride - 4;
   }

@@ -3,7 +3,7 @@ import { heap } from '../kernels/heap.js';
 /** Rows pass through the kernel in batches of about this many values, which stay in the cache. */
 const BATCH_VALUES = 1024;
 /** Fewer values than this are copied faster one by one than through a view. */
-const FEW_VALUES = 20;
+const FEW_VALUES = 40;
 
 /** How the kernel sees a space. */
 export interface Layout {

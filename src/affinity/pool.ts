@@ -164,10 +164,10 @@ export class CellPool {
   /** The mean distance over all pairs of cells, to about four digits; 0 if there is no pair. */
   meanDistance(): number {
     this.ask(this.centres, 0);
-    let total = 0;
-    for (let block = 0; block * LANES < this.count; block++) {
-      total += this.kernel.totalToEarlier(this.query, this.blocks, this.count, block, this.answer);
-    }
+    const { screen, blocks, count, space } = this;
+    const rounded = screen.bytes > 0 && space.numeric === space.width ? screen.totalOfPairs(blocks, count) : undefined;
+    const rest = rounded === undefined ? 0 : count - (count % LANES);
+    const total = (rounded ?? 0) + this.kernel.totalOfPairs(this.query, blocks, rest, count, this.answer);
     return this.space.widen(total / Math.max(1, (this.count * (this.count - 1)) / 2));
   }
 

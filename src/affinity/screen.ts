@@ -6,9 +6,12 @@ import { LANES } from './tree-policy.js';
 /** Queries are screened this many at a time. */
 export const SCREEN_BATCH = 32;
 /** In a smaller pool a search would still measure most blocks. */
-const SMALLEST_POOL = 512;
+const SMALLEST_POOL = 256;
 /** What screening a query costs, as a share of measuring every cell. */
 const SCREEN_COST = 0.3;
+
+/** A mean distance of this many steps of the rounding is right to about four digits. */
+const FEWEST_STEPS = 500;
 
 const inWholeLines = (words: number): number => Math.ceil(words / LANES) * LANES * 4;
 
@@ -54,14 +57,29 @@ export class Screen {
   /** Bounds the blocks for `count` queries. `putQuery` hands the kernel one of them, and returns its address. */
   boundBlocks(blocks: number, cells: number, count: number, putQuery: (place: number) => number): void {
     const { kernel, address, boundBytes } = this;
-    const queries = address + SCREEN_BATCH * boundBytes;
-    const rounded = queries + this.queryBytes;
-    if (this.scale === 0) {
-      heap().integers.fill(0, queries >> 2, (address + this.bytes) >> 2);
-      this.scale = kernel.roundCells(blocks, cells, rounded);
-    }
+    const { queries, rounded } = this.round(blocks, cells);
     for (let place = 0; place < count; place++) kernel.roundQuery(putQuery(place), this.scale, queries, place);
     kernel.boundBlocks(rounded, cells, this.scale, queries, count, address, boundBytes);
+  }
+
+  /**
+   * The sum of the distances between all pairs of the cells in whole blocks, from the rounded cells. Undefined where those
+   * are too coarse, as when an outlier sets their scale.
+   */
+  totalOfPairs(blocks: number, cells: number): number | undefined {
+    const { queries, rounded } = this.round(blocks, cells);
+    const total = this.kernel.totalOfRoundedPairs(rounded, Math.floor(cells / LANES), queries);
+    return total > (FEWEST_STEPS * cells ** 2) / 2 ? total / this.scale : undefined;
+  }
+
+  private round(blocks: number, cells: number): { queries: number; rounded: number } {
+    const queries = this.address + SCREEN_BATCH * this.boundBytes;
+    const rounded = queries + this.queryBytes;
+    if (this.scale === 0) {
+      heap().integers.fill(0, queries >> 2, (this.address + this.bytes) >> 2);
+      this.scale = this.kernel.roundCells(blocks, cells, rounded);
+    }
+    return { queries, rounded };
   }
 
   /** The address of the bounds for one query of the last batch. */

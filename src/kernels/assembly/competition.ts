@@ -31,6 +31,9 @@ function swap(first: usize, second: usize): void {
 
 /** A weighted quickselect: moves to the front the richest claims, down to the one that exhausts the budget. */
 function grant(start: usize, end: usize, budget: f32): usize {
+  let total: f32 = 0;
+  for (let at = start; at < end; at += 8) total += stimulationAt(at);
+  if (total < budget) return end;
   while (start < end && budget > 0) {
     const last = end - 8;
     swap(start + (((end - start) >> 4) << 3), last);
@@ -84,13 +87,26 @@ function fileClaims(size: i32, own: i32, classCount: i32, ends: usize, claims: u
   }
 }
 
+/** Moves the members whose numbers are listed to the front. Only the first must keep its place in the list. */
+function renumber(size: i32, list: usize, count: i32): void {
+  if (count === size) {
+    copy(0, size);
+    copy(load<i32>(list), 0);
+    copy(size, load<i32>(list));
+    return;
+  }
+  for (let place = 0; place < count; place++) copy(load<i32>(list + ((<usize>place) << 2)), size + place);
+  memory.copy(memberAt(0), memberAt(size), <usize>count * memberBytes);
+}
+
 /**
  * Returns how many survive. They are numbered from 0, the most stimulated of class `own` first. Works in the room of
  * 2 x `size` + `classCount` more members.
  */
 export function compete(size: i32, own: i32, classCount: i32, ownBudget: f32, otherBudget: f32): i32 {
   const claims = memberAt(2 * size);
-  const ends = claims + ((<usize>size) << 3);
+  const list = claims + ((<usize>size) << 3);
+  const ends = list + ((<usize>size) << 2);
   fileClaims(size, own, classCount, ends, claims);
   let survivors = 0;
   let totalDistance: f32 = 0;
@@ -109,11 +125,12 @@ export function compete(size: i32, own: i32, classCount: i32, ownBudget: f32, ot
       store<f32>(factsOf(member), stimulationAt(at), STIMULATION);
       total += stimulationAt(at);
       totalDistance += distanceOf(member);
-      copy(member, size + survivors++);
+      store<i32>(list + ((<usize>survivors) << 2), member);
+      survivors++;
     }
     lowestMean = min(lowestMean, total / <f32>((end - start) >> 3));
   }
-  memory.copy(memberAt(0), memberAt(size), <usize>survivors * memberBytes);
+  renumber(size, list, survivors);
   survivorDistance = totalDistance / <f32>survivors;
   return survivors;
 }

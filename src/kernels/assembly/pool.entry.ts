@@ -1,7 +1,7 @@
 export { putCells, putQuery, useSpace } from './blocks';
 export { addUp, widenExtremes } from './columns';
 export { addDoubledRanks } from './ranks';
-export { boundBlocks, roundCells, roundQuery } from './screen';
+export { boundBlocks, roundCells, roundQuery, totalOfRoundedPairs } from './screen';
 export { queryDensity, search, shareMeasured, treeCost } from './search';
-export { measureAll, measureTotal, totalToEarlier } from './totals';
+export { measureAll, measureTotal, totalOfPairs } from './totals';
 export { buildTree, followMove, treeBytes } from './tree';

@@ -3,7 +3,7 @@
 // works in any number of dimensions, where a tree does not. Points are rounded to 16 bits, of which one instruction
 // multiplies and adds eight. Columns that are only compared are left out, which keeps it a lower bound.
 import { COLUMN_BYTES, cellAt, LANES, lengthsOf } from './blocks';
-import { subtracted } from './norms';
+import { combineLanes, SUM, subtracted } from './norms';
 
 /** The longest point is scaled to this, so that no squared distance overflows 32 bits without a sign. */
 const LONGEST: f32 = 32000;
@@ -59,8 +59,23 @@ function largestOf(a: v128, b: v128, c: v128, d: v128): v128 {
   return i32x4.max_s(i32x4.max_s(a, b), i32x4.max_s(c, d));
 }
 
-/** Writes the largest q . c - |c|² / 2 of a block's cells c, for two neighbouring queries q that share each load. */
-function compareBlock(block: usize, end: usize, query: usize, queryBytes: usize, out: usize, outBytes: usize): void {
+/** Four sums of the distances from a query of this squared length to 16 cells, given q . c - |c|² / 2 for each. */
+function distancesFrom(query: usize, a: v128, b: v128, c: v128, d: v128): v128 {
+  const half = i32x4.shr_u(v128.load32_splat(query), 1);
+  const first = f32x4.add(inline.always(halfDistances(half, a)), inline.always(halfDistances(half, b)));
+  return f32x4.add(first, f32x4.add(inline.always(halfDistances(half, c)), inline.always(halfDistances(half, d))));
+}
+
+/** Each is too short by a factor of √2. */
+function halfDistances(half: v128, products: v128): v128 {
+  return f32x4.sqrt(f32x4.convert_i32x4_s(i32x4.sub(half, products)));
+}
+
+/**
+ * Finds q . c - |c|² / 2 for a block's cells c and two neighbouring queries q, which share each load. Returns the largest for
+ * each query, in lanes 0 and 2; or with `addsUp`, four sums of the distances. Inlined with a constant flag.
+ */
+function compareBlock(addsUp: bool, block: usize, end: usize, query: usize, queryBytes: usize): v128 {
   let a = v128.load(end);
   let b = v128.load(end, 16);
   let c = v128.load(end, 32);
@@ -87,12 +102,15 @@ function compareBlock(block: usize, end: usize, query: usize, queryBytes: usize,
     query += 4;
     block += COLUMN_BYTES;
   } while (block < end);
+  if (addsUp)
+    return f32x4.add(
+      inline.always(distancesFrom(query, a, b, c, d)),
+      inline.always(distancesFrom(query + queryBytes, e, f, g, h)),
+    );
   const first = inline.always(largestOf(a, b, c, d));
   const second = inline.always(largestOf(e, f, g, h));
   const pairs = i32x4.max_s(v128.shuffle<i32>(first, second, 0, 1, 4, 5), v128.shuffle<i32>(first, second, 2, 3, 6, 7));
-  const both = i32x4.max_s(pairs, v128.shuffle<i32>(pairs, pairs, 1, 0, 3, 2));
-  v128.store32_lane(out, both, 0);
-  v128.store32_lane(out + outBytes, both, 2);
+  return i32x4.max_s(pairs, v128.shuffle<i32>(pairs, pairs, 1, 0, 3, 2));
 }
 
 /** For each query, writes the squared bound of each block, with `outBytes` from query to query. */
@@ -111,9 +129,9 @@ export function boundBlocks(
   for (let first = 0, at = out; first < cells; first += LANES, rounded += bytes, at += 4) {
     for (let place: usize = 0; place < <usize>count; place += 2) {
       const query = queries + place * queryBytes;
-      inline.always(
-        compareBlock(rounded, rounded + bytes - COLUMN_BYTES, query, queryBytes, at + place * outBytes, outBytes),
-      );
+      const both = inline.always(compareBlock(false, rounded, rounded + bytes - COLUMN_BYTES, query, queryBytes));
+      v128.store32_lane(at + place * outBytes, both, 0);
+      v128.store32_lane(at + (place + 1) * outBytes, both, 2);
     }
   }
   // Rounding moves each of two points by at most half a step in each column, and halving a length loses under 1.
@@ -127,4 +145,28 @@ export function boundBlocks(
       v128.store(at, f32x4.mul(distance, distance));
     }
   }
+}
+
+/** The sum of the distances between all pairs of the rounded cells in `count` full blocks. `queries` is scratch for 16. */
+export function totalOfRoundedPairs(rounded: usize, count: i32, queries: usize): f64 {
+  const queryBytes = wordsOfPoint() << 2;
+  const bytes = wordsOfPoint() * COLUMN_BYTES;
+  let total: f64 = 0;
+  for (let own = rounded; own < rounded + <usize>count * bytes; own += bytes) {
+    for (let lane: usize = 0, to = queries; lane < COLUMN_BYTES; lane += 4, to += queryBytes) {
+      for (let at: usize = 0; at < queryBytes; at += 4) store<i32>(to + at, load<i32>(own + lane + (at << 4)));
+      store<i32>(to + queryBytes - 4, -2 * load<i32>(to + queryBytes - 4));
+    }
+    for (let block = rounded; block <= own; block += bytes) {
+      let sums = f32x4.splat(0);
+      for (let query = queries; query < queries + <usize>LANES * queryBytes; query += 2 * queryBytes)
+        sums = f32x4.add(
+          sums,
+          inline.always(compareBlock(true, block, block + bytes - COLUMN_BYTES, query, queryBytes)),
+        );
+      // Within a block, each pair is met from both sides.
+      total += inline.always(combineLanes(SUM, sums)) * (block === own ? 0.5 : 1);
+    }
+  }
+  return total * Math.SQRT2;
 }

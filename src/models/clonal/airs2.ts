@@ -9,6 +9,12 @@ import { airsParams } from './airs-params.js';
 
 const airs2Params = {
   ...airsParams,
+  stimulation: choice({
+    summary:
+      "what sets an ARB's mutation rate and stops refinement: its own stimulation, or that rescaled across the ARBs",
+    choices: ['raw', 'rescaled'],
+    default: 'raw',
+  }),
   onStall: choice({
     summary: 'after a round that brings no nearer ARB, a copy of the antigen is the candidate, or refinement goes on',
     choices: ['copy', 'continue'],
@@ -20,8 +26,10 @@ const airs2Params = {
 function secondVersion(params: Params<typeof airs2Params>, classCount: number, mutation: Mutation): AirsVersion {
   const { clonalRate, resources, stimulationThreshold, maxRounds, onStall } = params;
   const competeForResources = (arbs: Brood, label: number) => arbs.compete(label, classCount, resources / clonalRate);
+  const rescales = params.stimulation === 'rescaled';
   const isStimulatedEnough = (arbs: Brood) =>
-    1 - arbs.meanSurvivorAffinity >= stimulationThreshold || arbs.affinity(0) === 0;
+    (rescales ? arbs.lowestMeanStimulation : 1 - arbs.meanSurvivorAffinity) >= stimulationThreshold ||
+    arbs.affinity(0) === 0;
   return {
     keepsArbs: false,
     mutation,
@@ -33,7 +41,7 @@ function secondVersion(params: Params<typeof airs2Params>, classCount: number, m
         if (onStall === 'copy' && arbs.affinity(0) >= best) return 'antigen';
         if (round === maxRounds || isStimulatedEnough(arbs)) return 'first ARB';
         best = arbs.affinity(0);
-        arbs.breed(clonalRate);
+        arbs.breed(clonalRate, rescales);
       }
     },
   };
