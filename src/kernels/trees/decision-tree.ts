@@ -2,6 +2,7 @@ import { range } from '../../core/arrays.js';
 import type { LabelledMatrix } from '../../core/matrix.js';
 import type { Random } from '../../core/random.js';
 import { GiniSplitter } from './gini-splitter.js';
+import { rankColumn } from './ranked-column.js';
 
 /** A link is a split's number, or the complement (~) of a leaf's. Leaves below the class count are pure. */
 export interface DecisionTree {
@@ -41,8 +42,9 @@ export class TreeGrower {
   constructor(
     private readonly training: LabelledMatrix,
     private readonly limits: TreeLimits,
+    rank = rankColumn,
   ) {
-    this.splitter = new GiniSplitter(training, limits.minLeaf);
+    this.splitter = new GiniSplitter(training, limits.minLeaf, rank);
     this.importances = new Float64Array(training.width);
     this.splits = new Int32Array(3 * training.rows);
     this.thresholds = new Float64Array(training.rows);

@@ -18,7 +18,7 @@ export class GiniSplitter {
   private readonly classWeights: number;
   private readonly classCount: number;
 
-  constructor(training: LabelledMatrix, minLeaf: number) {
+  constructor(training: LabelledMatrix, minLeaf: number, rank = rankColumn) {
     const { rows, width, classCount, labels } = training;
     const keep = (integers: Int32Array) => {
       const address = heap().take(4 * rows);
@@ -29,7 +29,7 @@ export class GiniSplitter {
     this.classWeights = this.kernel.startTable(rows, classCount, minLeaf);
     this.labels = keep(labels);
     this.copies = heap().take(4 * rows);
-    this.columns = inPieces(training, width, (column) => rankColumn(training, column)).map(({ distinct, ranks }) => ({
+    this.columns = inPieces(training, width, (column) => rank(training, column)).map(({ distinct, ranks }) => ({
       distinct,
       ranks: keep(ranks),
     }));

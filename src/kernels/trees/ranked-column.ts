@@ -1,7 +1,7 @@
 import type { FeatureMatrix } from '../../core/matrix.js';
 
 export interface RankedColumn {
-  /** The column's distinct values, ascending. */
+  /** The column's distinct values, ascending. There are no more of them than rows. */
   distinct: Float64Array;
   /** Each row's index into `distinct`. */
   ranks: Int32Array;

@@ -26,7 +26,7 @@ type Folds = ReturnType<Supervision['split']>;
 /** Only this many training rows, which are in random order, shape the space. */
 const MOST_ROWS = 3000;
 const FOLDS = 3;
-/** Once this many rows have been held out, further folds seldom change the choice. */
+/** Once this many rows have been held out, more seldom change the choice. */
 const ENOUGH_HELD_OUT = 600;
 const VOTERS = 3;
 
@@ -42,11 +42,11 @@ export function chooseSpace(training: LabelledMatrix, split: Supervision['split'
 
   const hits = KINDS.map((kind) =>
     folds.reduce((total, { train, test }, fold) => {
-      const locate =
-        kind === 'plain'
-          ? (own: Int32Array) => selectMatrix(plain, own)
-          : locatorOf(sample, fitWeighting(kind, sample, train, importances[fold]));
-      const [cells, queries] = [train, test].map((own) => ({ ...locate(own), labels: gather(plain.labels, own) }));
+      const weighting = kind === 'plain' ? undefined : fitWeighting(kind, sample, train, importances[fold]);
+      const [cells, queries] = [train, test].map((own) => ({
+        ...(weighting ? locate(sample, own, weighting) : selectMatrix(plain, own)),
+        labels: gather(plain.labels, own),
+      }));
       return total + countHits(cells, queries, kind, training.classCount);
     }, 0),
   );
@@ -67,7 +67,7 @@ function foldsWithin(rows: number, all: Folds): Folds {
   for (const fold of all) {
     const [train, test] = [fold.train, fold.test].map((own) => own.filter((row) => row < rows));
     if (heldOut >= ENOUGH_HELD_OUT || train.length === 0) continue;
-    folds.push({ train, test });
+    folds.push({ train, test: test.subarray(0, ENOUGH_HELD_OUT) });
     heldOut += test.length;
   }
   return folds;
@@ -88,23 +88,21 @@ function fitWeighting(kind: SpaceKind, sample: LabelledMatrix, rows: Int32Array,
     places: places.subarray(0, MOST_WHITENED_FEATURES),
     weights: shares.map((share) => share ** 0.25),
   };
-  const points = locatorOf(sample, weighting)(rows);
+  const points = locate(sample, rows, weighting);
   return { ...weighting, map: fitDiscriminantMap(points, gather(sample.labels, rows), sample.classCount) };
 }
 
-/** Gives rows of the sample as points of a space. */
-function locatorOf(sample: Points, { places, weights, map }: Weighting): (rows: Int32Array) => Points {
+/** Some rows of the sample as points of a space. */
+function locate(sample: Points, rows: Int32Array, { places, weights, map }: Weighting): Points {
   const width = places.length;
-  return (rows) => {
-    const values = new Float64Array(rows.length * width);
-    for (let row = 0, to = 0; row < rows.length; row++) {
-      for (let at = 0; at < width; at++)
-        values[to++] = sample.values[rows[row] * sample.width + places[at]] * weights[at];
-    }
-    const points = { rows: rows.length, width, values, levels: new Int32Array(width) };
-    if (map) mapRows(points, map);
-    return points;
-  };
+  const values = new Float64Array(rows.length * width);
+  for (let row = 0, to = 0; row < rows.length; row++) {
+    const from = rows[row] * sample.width;
+    for (let at = 0; at < width; at++) values[to++] = sample.values[from + places[at]] * weights[at];
+  }
+  const points = { rows: rows.length, width, values, levels: new Int32Array(width) };
+  if (map) mapRows(points, map);
+  return points;
 }
 
 type LabelledPoints = Points & { labels: Int32Array };

@@ -1,8 +1,8 @@
 /**
  * A discriminant metric: W⁻¹ B W⁻¹ + ε W⁻¹, where W is the scatter within the classes and B that between their means. It
  * whitens the classes, then stretches the directions in which their means differ. This is the metric of Hastie and
- * Tibshirani, Discriminant Adaptive Nearest Neighbor Classification (1996), fitted once for all rows. Here ε is the
- * mean eigenvalue of W⁻¹ B, so that the two terms count equally.
+ * Tibshirani, Discriminant Adaptive Nearest Neighbor Classification (1996), fitted once for all rows. Here ε is
+ * twice the mean eigenvalue of W⁻¹ B, so that the stretch makes up a third of the distance at any width.
  */
 import { addScaled, countEach, sum } from '../../core/arrays.js';
 import { withScratch } from '../../kernels/heap.js';
@@ -30,7 +30,7 @@ export function fitDiscriminantMap(points: RowMajor, labels: Int32Array, classCo
     // The fewer rows there are for each feature, the more of the covariance is noise.
     const within = factoriseScatter(points, width / rows);
     const separation = sum(within.whiten(offsets.copy()).rowSquares());
-    const metric = within.solve(scaledIdentity(width, RIDGE + separation / width));
+    const metric = within.solve(scaledIdentity(width, RIDGE + (2 * separation) / width));
     const directions = within.solve(offsets).transposed();
     metric.addPairs(directions, directions.copy());
     const largest = Math.max(...Array.from({ length: width }, (_, at) => metric.row(at)[at]));

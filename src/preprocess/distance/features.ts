@@ -1,4 +1,4 @@
-/** The numeric features that a learned distance is built from: scaled numbers, and an indicator for each category. */
+/** The numeric features that a learned distance is built from: the ranks of numbers, and an indicator for each category. */
 import { argMax, countEach, range } from '../../core/arrays.js';
 import { groupBy } from '../../core/group.js';
 import { checkLimit } from '../../core/limits.js';
@@ -13,12 +13,15 @@ export type Feature = { column: number; weight: number } & ({ scale: Scale } | {
 /** Two rows of different categories differ in two indicators, which at this height puts them 1 apart. */
 const INDICATOR_HEIGHT = Math.SQRT1_2;
 
+/** This many rows place a rank to within about 0.02, and more would only cost a longer sort. */
+const RANKED_ROWS = 1000;
+
 /** `levels` has each column's number of codes, or 0 if it is numeric. Of very many categories, only the common ones count. */
 export function fitFeatures({ rows, width, values }: RowMajor, levels: Int32Array): Feature[] {
   const own = new Float64Array(rows);
   return Array.from(levels).flatMap((count, column): Feature[] => {
     for (let row = 0; row < rows; row++) own[row] = values[row * width + column];
-    if (count === 0) return [{ column, weight: 1, scale: fitScale(own, 'asinh') }];
+    if (count === 0) return [{ column, weight: 1, scale: fitScale(own.subarray(0, RANKED_ROWS), 'rank') }];
     if (count <= 2) return [{ column, weight: 1, code: count - 1 }];
     const fewest = count > MOST_INDICATORS ? rows / MOST_INDICATORS : 1;
     const sizes = countEach(own, count);

@@ -1,14 +1,26 @@
 /** How much each feature matters to the class: its Gini importance in a small random forest (Breiman, 2001). */
-import { range, sum } from '../../core/arrays.js';
-import type { LabelledMatrix } from '../../core/matrix.js';
+
+import { clamp, range, sum } from '../../core/arrays.js';
+import type { FeatureMatrix, LabelledMatrix } from '../../core/matrix.js';
 import type { Random } from '../../core/random.js';
 import { withScratch } from '../../kernels/heap.js';
 import { TreeGrower } from '../../kernels/trees/decision-tree.js';
+import type { RankedColumn } from '../../kernels/trees/ranked-column.js';
 
 const TREES = 10;
 const MOST_ROWS_IN_A_TREE = 1000;
 /** Splits of very few rows are mostly chance, and would credit irrelevant features. */
 const FEWEST_ROWS_IN_A_LEAF = 3;
+
+const MOST_STEPS = 32;
+
+/** The features are already ranks or indicators from 0 to 1, so equal steps can stand in for a sort. */
+function rankInSteps({ rows, width, values }: FeatureMatrix, column: number): RankedColumn {
+  const steps = Math.min(MOST_STEPS, rows - 1);
+  const ranks = new Int32Array(rows);
+  for (let row = 0; row < rows; row++) ranks[row] = steps * clamp(values[row * width + column], 0, 1);
+  return { distinct: Float64Array.from(range(steps + 1)), ranks };
+}
 
 /** The importances in one forest for each of the `samples`, which are rows of `training`. */
 export function giniImportances(
@@ -17,11 +29,15 @@ export function giniImportances(
   random: Random,
 ): Float64Array[] {
   return withScratch(() => {
-    const grower = new TreeGrower(training, {
-      featuresPerSplit: Math.ceil(Math.sqrt(training.width)),
-      minLeaf: FEWEST_ROWS_IN_A_LEAF,
-      maxDepth: training.rows,
-    });
+    const grower = new TreeGrower(
+      training,
+      {
+        featuresPerSplit: Math.ceil(Math.sqrt(training.width)),
+        minLeaf: FEWEST_ROWS_IN_A_LEAF,
+        maxDepth: training.rows,
+      },
+      rankInSteps,
+    );
     const copies = new Int32Array(training.rows);
     return samples.map((sample) => {
       grower.importances.fill(0);
