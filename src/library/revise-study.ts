@@ -112,8 +112,8 @@ function measuredBy(dataset: DatasetSummary, keys: readonly string[], metrics: o
 
 function unmeasurable(key: string, measures: readonly AnyMeasure[], folder: string): UserError {
   const needs = measures.find((measure) => measure.key === key)?.needs ?? [];
-  const lack = needs.length > 0 ? `predictions with ${needs.join(', ')}` : 'predictions';
+  const lack = needs.length > 0 ? ` that have what it needs (${needs.join(', ')})` : '';
   return new UserError(
-    `${key} cannot be computed from ${folder}: it needs ${lack}, and no data set there has them. If it applies to your data, run the study again with --metrics.`,
+    `${key} cannot be computed from ${folder}, which holds no predictions${lack}. If it applies to your data, run the study again with --metrics.`,
   );
 }

@@ -2,12 +2,13 @@ import type { DatasetSummary } from '../core/study.js';
 import { directionOf } from '../evaluation/measures/descriptions.js';
 import type { AcrossDatasets, ModelPair } from '../evaluation/statistics/across-datasets.js';
 import { withoutNoise } from '../evaluation/statistics/ranks.js';
-import { ALPHA } from '../evaluation/statistics/significance.js';
+import { ALPHA, pairsAmong } from '../evaluation/statistics/significance.js';
 import type { Standing, WithinDataset } from '../evaluation/statistics/within-dataset.js';
 import { counted, listed, metricName, pFigure } from './phrases.js';
 import { splitNoun } from './tables/results.js';
 
 const NOT_EQUAL = 'which does not show that they are equal';
+export const TOO_FEW = 'With so few data sets for these comparisons, not even winning on all of them is significant.';
 const MOST_NAMED = 6;
 
 interface Named {
@@ -47,7 +48,20 @@ export function verdictWithin(within: WithinDataset, dataset: DatasetSummary): s
   return [`${opening}.`, ...(tested.length > 0 ? [found] : []), ...(constant.length > 0 ? [untested] : [])].join(' ');
 }
 
-export function verdictAcross({ metric, models, distinct, friedman, pairs, reference }: AcrossDatasets): string {
+/** The smallest p-value that Wilcoxon's test can give. */
+export const leastP = (datasets: number): number => 2 / 2 ** datasets;
+
+/** How many tests Holm's correction counts. */
+export function familySize({ models, reference }: AcrossDatasets): number {
+  return reference === undefined ? pairsAmong(models.length) : models.length - 1;
+}
+
+export function canWilcoxonDecide(across: AcrossDatasets): boolean {
+  return familySize(across) * leastP(across.distinct) < ALPHA;
+}
+
+export function verdictAcross(across: AcrossDatasets): string {
+  const { metric, models, distinct, friedman, pairs, reference } = across;
   const [leader, ...others] = models;
   const opening = `${leader.label} ${others[0].meanRank === leader.meanRank ? 'shares' : 'has'} the best mean rank by ${metricName(metric)}`;
   const sets = counted(distinct, 'data set');
@@ -56,7 +70,8 @@ export function verdictAcross({ metric, models, distinct, friedman, pairs, refer
     const worse = rivals.filter(({ adjustedP, favoursModel }) => adjustedP < ALPHA && !favoursModel);
     const method = `Wilcoxon signed-rank test${pairs.length > 1 ? " with Holm's correction" : ''}, 5% level`;
     const overall = friedman ? ` (Friedman test, ${pText(friedman.p)})` : '';
-    return `${opening} over ${sets}${overall}. ${against(reference, rivals, rivals.filter(isWon), worse, method)}`;
+    const found = against(reference, rivals, rivals.filter(isWon), worse, method);
+    return `${opening} over ${sets}${overall}. ${found}${canWilcoxonDecide(across) ? '' : ` ${TOO_FEW}`}`;
   }
   if (!friedman) {
     const method = `Wilcoxon signed-rank test, ${pText(pairs[0].wilcoxonP)}`;

@@ -58,7 +58,7 @@ describe("a study's page", async () => {
 
   test('has each term of its table headings in its glossary', () => {
     const page = files['report.html'];
-    const terms = page.match(/(?<=<dt>)[^<]+/g).flatMap((term) => term.toLowerCase().split(', '));
+    const terms = page.match(/(?<=<dt>)[^<]+/g).flatMap((term) => term.toLowerCase().split(/, | \(/));
     const headings = page.match(/<th scope="col".*?<\/th>/g).map((heading) => wordsOf(heading).trim().toLowerCase());
     const plain =
       /^(model|data set|best|is it real\?|column|identifier|actual|predicted|score|wrong in|class|no|yes|first|second|chosen|parameters|difference|mean probability %|came true %|anomalies found %)$/;

@@ -40,7 +40,6 @@ export function firstCharts(charts: readonly Chart[], most: number): Chart[] {
 
 /** The results whose cells are drawn. A baseline's cells are only its training rows, so it comes last. */
 export function mappedResults(results: Subject['results']): Subject['results'] {
-  return mostTelling(results.filter(({ details }) => details.cellMap?.rows.length))
-    .sort((a, b) => Number(a.baseline) - Number(b.baseline))
-    .slice(0, MOST_VIEWS);
+  const mapped = results.filter(({ details }) => details.cellMap?.rows.length);
+  return mostTelling(mapped.sort((a, b) => Number(a.baseline) - Number(b.baseline))).slice(0, MOST_VIEWS);
 }

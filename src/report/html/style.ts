@@ -119,6 +119,7 @@ const SCREEN = `
 @media screen and (max-width: 820px) {
   main { padding: 1.5rem 1rem; }
   h1 { font-size: 1.6em; }
+  .figures { margin-inline: -.75rem; }
   figure { padding: .7rem .3rem; }
   figcaption { padding: 0 .3rem; }
   .figures, dl { grid-template-columns: minmax(0, 1fr); }

@@ -1,5 +1,5 @@
 import type { AcrossDatasets, ModelPair } from '../../evaluation/statistics/across-datasets.js';
-import { ALPHA, pairsAmong } from '../../evaluation/statistics/significance.js';
+import { ALPHA } from '../../evaluation/statistics/significance.js';
 import type { WithinDataset } from '../../evaluation/statistics/within-dataset.js';
 import type { Across } from '../comparisons.js';
 import type { Figure, PrintedTable } from '../document.js';
@@ -15,7 +15,7 @@ import {
   numberFigure,
   pFigure,
 } from '../phrases.js';
-import { testName } from '../verdicts.js';
+import { canWilcoxonDecide, familySize, leastP, TOO_FEW, testName } from '../verdicts.js';
 
 const SCOTT_KNOTT = 'Scott-Knott ESD ranks (version 2, with tested boundaries)';
 
@@ -119,7 +119,6 @@ function pairOf(model: string, other: string, pairs: readonly ModelPair[]): Mode
 }
 
 export function pairsTable(across: AcrossDatasets): PrintedTable {
-  const tooFew = 'With this few data sets for this many pairs, not even a clean sweep is significant after correction.';
   return {
     title: `Pairs of models by ${metricName(across.metric)}: Wilcoxon signed-rank tests`,
     columns: ['Model', 'Against', 'Win/tie/loss', "Cliff's delta", 'Holm p', 'Uncorrected p'],
@@ -132,23 +131,12 @@ export function pairsTable(across: AcrossDatasets): PrintedTable {
       pFigure(pair.wilcoxonP),
     ]),
     notes: [
-      ...(canWilcoxonDecide(across) ? [] : [tooFew]),
+      ...(canWilcoxonDecide(across) ? [] : [TOO_FEW]),
       ...(across.pairs.length < familySize(across)
         ? ["With this many models, only the leader's pairs are tested."]
         : []),
     ],
   };
-}
-
-/** The smallest p-value that Wilcoxon's test can give. */
-const leastP = (datasets: number): number => 2 / 2 ** datasets;
-
-function familySize({ models, reference }: AcrossDatasets): number {
-  return reference === undefined ? pairsAmong(models.length) : models.length - 1;
-}
-
-function canWilcoxonDecide(across: AcrossDatasets): boolean {
-  return familySize(across) * leastP(across.distinct) < ALPHA;
 }
 
 function deltaFigure({ cliffsDelta: delta, magnitude }: ModelPair): Figure {
