@@ -3,7 +3,7 @@ import type { OutputFile } from '../../storage/output-folder.js';
 import type { DrawnChart } from '../charts/chart.js';
 import { drawCharts } from '../charts/draw.js';
 import { chartFiles, latexFiles } from '../file-contents.js';
-import { Figures, type FileLink, Folded, Notes, renderPage } from '../html/parts.js';
+import { Figures, type FileLink, Folded, Notes, renderPage, type Term } from '../html/parts.js';
 import { TableView } from '../html/table-view.js';
 import { type FiledTable, tablePath } from '../table-files.js';
 import { riskMap } from './map.js';
@@ -44,6 +44,18 @@ function Table({ table, files = [] }: { table: FiledTable; files?: readonly File
   return <TableView table={table} files={[...files, { name: 'LaTeX', path: tablePath(table.name, 'tex') }]} />;
 }
 
+const TERMS: Term[] = [
+  ['AUC', 'The chance that a file which was fixed later outscores one which was not. Guessing gets 0.5.'],
+  [
+    'Backtest',
+    'The ranking is made again at past dates, from what was known then, and checked against the fixes that followed.',
+  ],
+  [
+    'Recall at 20% of lines',
+    'The share of the fixed files that are read whole within 20% of all lines, in order of score per line.',
+  ],
+];
+
 function rankingPage(ranking: MappedRanking, charts: readonly DrawnChart[]): string {
   const { backtest, cautions, notes, commit } = ranking;
   const title = rankingTitle(ranking);
@@ -65,5 +77,7 @@ function rankingPage(ranking: MappedRanking, charts: readonly DrawnChart[]): str
       <Notes notes={[...notes, `The last commit read is ${commit}.`]} />
     </>
   );
-  return renderPage(title, [{ id: 'risk', name: title, content }]);
+  return renderPage(title, [{ id: 'risk', name: title, content }], (text) =>
+    TERMS.filter(([term]) => text.includes(term)),
+  );
 }
