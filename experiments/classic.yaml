@@ -1,9 +1,36 @@
 # yaml-language-server: $schema=./schema.json
-# The whole immune family and the baselines, at their defaults, on classic tables.
+# The whole immune family and the baselines, at their defaults, on classic tables. Each cell classifier also runs with
+# a learned distance, and so does knn, which keeps every row: what an immune model adds is its accuracy and its fewer cells.
 # First: aisbench datasets fetch tabular
 title: Immune classifiers on the classic tables
 datasets: [iris, wine, ionosphere, sonar, diabetes, glass, breast-w, vehicle, segment, credit-g, vote, soybean]
 models:
-  [repertoire, airs1, airs2, clonalg, csca, immunos1, immunos2, immunos99, ainet, nsa, gradient-boosting, svm, random-forest, logistic, knn, naive-bayes, majority]
+  - repertoire
+  - airs1
+  - airs1:distance=learned
+  - airs2
+  - airs2:distance=learned
+  - clonalg
+  - clonalg:distance=learned
+  - csca
+  - csca:distance=learned
+  - immunos1
+  - immunos1:distance=learned
+  - immunos2
+  - immunos2:distance=learned
+  - immunos99
+  - immunos99:distance=learned
+  - ainet
+  - ainet:distance=learned
+  - nsa
+  - nsa:distance=learned
+  - knn
+  - knn:distance=learned
+  - gradient-boosting
+  - svm
+  - random-forest
+  - logistic
+  - naive-bayes
+  - majority
 protocol: { folds: 10, repeats: 3 }
 metrics: [accuracy, precision, recall, mcc]

@@ -1,4 +1,9 @@
-/** The cell classifiers at their defaults: on the tabular suite, and beside the Weka plug-in if it is installed. */
+/** The cell classifiers on the tabular suite, with and without a learned distance, and beside the Weka plug-in if it is installed. */
+import { mean } from '../../src/core/arrays.js';
+import { formatNamedParams } from '../../src/core/params.js';
+import { readFolds } from '../../src/data/tables/folds.js';
+import { loadTable } from '../../src/data/tables/load.js';
+import { crossValidate } from '../../src/library/cross-validate.js';
 import { findModel } from '../../src/models/registry.js';
 import { isReading } from '../case.js';
 import { runWeka } from '../peers/peers.js';
@@ -37,6 +42,22 @@ async function wekaAccuracy(twin: string | undefined, table: string): Promise<nu
 const atDefaults = (name: string) => findModel(['classifier'], name)();
 const percent = (share: number): string => (100 * share).toFixed(1);
 
+async function onSuite(name: string, params = {}) {
+  const figures = [];
+  for (const table of suiteTables())
+    figures.push(await onSuiteFolds(findModel(['classifier'], name)(params), table.name));
+  return meanFigures(figures);
+}
+
+const WEKA_THRESHOLDS = { affinityThresholdScalar: 0.2, stimulationThreshold: 0.9, initialCells: 1 };
+/** From our rules to the plug-in's, one at a time. */
+const AIRS_RULES = [
+  {},
+  { onStall: 'continue' },
+  { onStall: 'continue', vote: 'cells' },
+  { onStall: 'continue', vote: 'cells', stimulation: 'rescaled' },
+];
+
 export const sections: Section[] = [
   {
     name: 'cells/classic',
@@ -61,11 +82,43 @@ export const sections: Section[] = [
     async measure() {
       const rows = [];
       for (const name of NAMES) {
-        const figures = [];
-        for (const table of suiteTables()) figures.push(await onSuiteFolds(atDefaults(name), table.name));
-        rows.push([`\`${name}\``, percent(meanFigures(figures).accuracy)]);
+        const [plain, learned] = [await onSuite(name), await onSuite(name, { distance: 'learned' })];
+        const slowdown = `${(learned.seconds / plain.seconds).toFixed(1)}x`;
+        rows.push([`\`${name}\``, percent(plain.accuracy), percent(learned.accuracy), slowdown]);
       }
-      printTable(['Model', 'Mean accuracy %'], rows);
+      printTable(['Mean accuracy %', 'Default', '`distance=learned`', 'CPU time'], rows);
+    },
+  },
+  {
+    name: 'cells/tuned',
+    page: 'docs/classifiers.md',
+    async measure() {
+      const rows = [];
+      for (const name of ['clonalg', 'airs2', 'knn'])
+        rows.push([`\`${name}\``, percent((await onSuite(name, { distance: 'learned', tune: 'random' })).accuracy)]);
+      printTable(['Mean accuracy %', '`distance=learned,tune=random`'], rows);
+    },
+  },
+  {
+    name: 'cells/airs-rules',
+    page: 'docs/classifiers.md',
+    async measure() {
+      const table = await loadTable(referencePath('data/tabular/segment.arff'));
+      const folds = await readFolds(referencePath('reference/folds/tabular-segment.txt'));
+      const rows = [];
+      for (const rules of AIRS_RULES) {
+        const model = findModel(['classifier'], 'airs2')({ ...WEKA_THRESHOLDS, ...rules });
+        const runs = [];
+        for (const seed of [1, 2, 3]) runs.push(await crossValidate(model, table, { folds, seed }));
+        const accuracy = mean(runs.map(({ metrics }) => metrics.accuracy.mean ?? Number.NaN));
+        const cells = mean(runs.map((run) => run.cells ?? Number.NaN));
+        rows.push([formatNamedParams({ name: 'airs2', params: rules }), percent(accuracy), cells.toFixed(0)]);
+      }
+      const peer = await wekaAccuracy(WEKA_TWINS.airs2, 'segment');
+      printTable(
+        ['Model', 'Accuracy %', 'Cells'],
+        [...rows, ['Weka AIRS2', peer === undefined ? '' : percent(peer), '']],
+      );
     },
   },
 ];

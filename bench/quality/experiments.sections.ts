@@ -25,8 +25,16 @@ function experiment(name: string, groups: string[], print: (study: Study) => voi
 const meanOf = (results: Result<string>[], metric: string): number =>
   mean(results.map(({ metrics }) => metrics[metric].mean ?? Number.NaN));
 const percentOf = (results: Result[]): string => (100 * meanOf(results, 'accuracy')).toFixed(1);
-const nameOf = ({ model, baseline }: Result): string => `\`${model}\`${baseline ? ' *' : ''}`;
+const nameOf = ({ model, params, baseline }: Result): string =>
+  `\`${model}${params.distance === 'learned' ? ':distance=learned' : ''}\`${baseline ? ' *' : ''}`;
 const distinct = <Value>(values: Value[]): Value[] => [...new Set(values)];
+
+/** Each model's cells as a percentage of its training rows, which `knn` keeps all of. */
+function cellPercentOf(own: Result[], all: Result[]): string {
+  const rowsOf = (name: string) => all.find(({ dataset, model }) => dataset === name && model === 'knn')?.cells;
+  const share = mean(own.map(({ dataset, cells }) => (cells ?? Number.NaN) / (rowsOf(dataset) ?? Number.NaN)));
+  return 'distance' in own[0].params ? (100 * share).toFixed(0) : '';
+}
 
 function printClassic({ results, comparisons }: Study): void {
   const [{ models, friedman }] = comparisons.acrossDatasets;
@@ -34,9 +42,15 @@ function printClassic({ results, comparisons }: Study): void {
   const rows = models.map(({ label, meanRank, scores }) => {
     const own = results.filter((result) => result.label === label);
     const wins = scores.filter((score, at) => score > ours.scores[at]).length;
-    return [nameOf(own[0]), percentOf(own), meanRank, label === ours.label ? '' : String(wins)];
+    return [
+      nameOf(own[0]),
+      percentOf(own),
+      cellPercentOf(own, results),
+      meanRank,
+      label === ours.label ? '' : String(wins),
+    ];
   });
-  printTable(['Model', 'Mean accuracy %', 'Mean rank', 'Wins'], rows, 2);
+  printTable(['Model', 'Mean accuracy %', 'Cells, % of rows', 'Mean rank', 'Wins'], rows, 2);
   console.log(`Critical difference: ${friedman?.criticalDifference.toFixed(2)}\n`);
 }
 
@@ -63,16 +77,28 @@ function printAirsTable({ datasets, results }: Study): void {
   );
 }
 
+function printVariantStudy({ results }: Study): void {
+  const rows = distinct(results.map(({ label }) => label)).map((label) => {
+    const own = results.filter((result) => result.label === label);
+    return [`${label}${own[0].baseline ? ' *' : ''}`, meanOf(own, 'mcc'), percentOf(own), String(own[0].trials)];
+  });
+  printTable(
+    ['Model', 'Mean MCC', 'Mean accuracy %', 'Trials'],
+    rows.sort((a, b) => Number(b[1]) - Number(a[1])),
+  );
+}
+
 function printDefects({ datasets, results }: Study): void {
   const across = datasets.filter((dataset) => dataset.across).map(({ name }) => name);
   const rows = distinct(results.map(nameOf)).map((name) => {
     const sides = [false, true].map((side) =>
       results.filter((one) => nameOf(one) === name && across.includes(one.dataset) === side),
     );
-    return [name, ...sides.flatMap((own) => ['mcc', 'auc', 'popt'].map((metric) => meanOf(own, metric)))];
+    const figures = sides.flatMap((own) => ['mcc', 'auc', 'popt'].map((metric) => meanOf(own, metric)));
+    return [name, ...figures, cellPercentOf(sides[0], results)];
   });
   rows.sort((a, b) => Number(b[1]) - Number(a[1]));
-  printTable(['Model', 'Within: MCC', 'AUC', 'Popt', 'Across: MCC', 'AUC', 'Popt'], rows);
+  printTable(['Model', 'Within: MCC', 'AUC', 'Popt', 'Across: MCC', 'AUC', 'Popt', 'Cells, % of rows'], rows);
 }
 
 /** A row for each data set and matching rule, and then the models that have no `r`. */
@@ -103,6 +129,7 @@ function printMatchLengths({ datasets, results }: Study): void {
 
 export const sections: Section[] = [
   experiment('classic', ['tabular'], printClassic),
+  experiment('variant-study', [], printVariantStudy),
   experiment('clonalg-grid', [], printClonalgGrid),
   experiment('airs-table', ['diabetes'], printAirsTable),
   experiment('defects', ['nasa', 'ck'], printDefects),

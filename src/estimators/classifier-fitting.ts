@@ -57,7 +57,7 @@ export function fitClassifier(
   let heldOut: HeldOut | undefined;
   if (needsHeldOut && !hasShortcut) {
     const plain = classifierOfSplits(definition, { ...params, threshold: 'none', calibrate: 'none' }, data);
-    const foldCount = innerFoldCount(params, params.calibrate === 'none', rows.length);
+    const foldCount = innerFoldCount(params, params.calibrate === 'none' ? 'threshold' : 'calibration', rows.length);
     const folds = crossFit(data, rows, foldCount, plain, random.fork('threshold'));
     heldOut = folds && renumber(folds, trained, numbers);
   }

@@ -89,7 +89,8 @@ export class Classifier<Own extends Learned = Learned> {
 
   private search(candidates: ClassifierParams[], data: LabelledFeatures, rows: Int32Array, random: Random) {
     const { definition, params } = this;
-    const splits = candidates.length > 1 ? splitRows(data, rows, innerFoldCount(params), random) : [];
+    const splits =
+      candidates.length > 1 ? splitRows(data, rows, innerFoldCount(params, 'search', rows.length), random) : [];
     if (splits.length === 0) return { params: candidates[0], trials: 1 };
     const measure = findTuneMeasure(definition.name, searchMetric(params, data, rows));
     // A threshold is costly to tune on every inner fold, and a measure of the scores alone does not depend on it.

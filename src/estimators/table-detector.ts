@@ -145,7 +145,7 @@ export class TableDetector<Own extends Learned = Learned> {
     for (const row of normal) labels[row] = 0;
     const rows = neutralOrder(table, random.fork('order'), labels, train);
     const data = groupCopiedRows({ ...table, target: { name: '', classes: DETECTION_CLASSES, labels } }, rows);
-    const splits = splitRows(data, rows, innerFoldCount(params), random)
+    const splits = splitRows(data, rows, innerFoldCount(params, 'search', rows.length), random)
       .map((split) => ({ ...split, train: split.train.filter((row) => labels[row] === 0) }))
       .filter((split) => split.train.length > 0);
     if (splits.length === 0) return { params: candidates[0], trials: 1 };
@@ -227,7 +227,7 @@ export function defineTableDetector<Schema extends ParamSchema, State, OwnCells 
     ...stepParams(false),
     falseAlarmRate: falseAlarmRateParam,
     ...tuningParams,
-    tuneFolds: { ...tuningParams.tuneFolds, summary: 'inner folds of a search; auto is 5' },
+    tuneFolds: { ...tuningParams.tuneFolds, summary: 'inner folds of a search; auto is 5, or 3 on 2,000 rows or more' },
   });
   const definition = { ...algorithm, params } as TableDetectorDefinition;
   return Object.assign(

@@ -17,8 +17,7 @@ export const tuningParams = {
     default: 'none',
   }),
   tuneFolds: integer({
-    summary:
-      'inner folds, for a search, calibration or a tuned threshold; auto is 5, or 3 for a threshold on 200 rows or more',
+    summary: 'inner folds; auto is 5, or 3 for a threshold on 200 rows or more and a search on 2,000 or more',
     default: 'auto',
     words: ['auto'],
     min: 2,
@@ -40,10 +39,12 @@ export const tuningParams = {
 
 export type TuningParams = Params<typeof tuningParams>;
 
-/** A threshold is one number, which three folds fix as well as five at half the cost, unless rows are very few. */
-export function innerFoldCount({ tuneFolds }: TuningParams, forThreshold = false, rows = 0): number {
+/** From this many rows on, three folds decide as well as five, at half the cost. */
+const MANY_ROWS = { threshold: 200, search: 2000, calibration: Infinity };
+
+export function innerFoldCount({ tuneFolds }: TuningParams, purpose: keyof typeof MANY_ROWS, rows: number): number {
   if (tuneFolds !== 'auto') return tuneFolds;
-  return forThreshold && rows >= 200 ? 3 : 5;
+  return rows >= MANY_ROWS[purpose] ? 3 : 5;
 }
 
 /** The built-in or user's measure that a model's `tuneMetric` names. */

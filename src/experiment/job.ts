@@ -6,8 +6,9 @@ import type { Job, JobResult, Model, ModelEntry } from '../tasks/task.js';
 
 /** The model that a job names, for the task of that `kind`, with its parameters checked. */
 export async function buildModel(entry: ModelEntry, kind: ModelKind, moduleQuery?: string): Promise<Model> {
-  const { python } = entry;
+  const { python, measure } = entry;
   if (python) return (await (await import('./python/model.js')).buildPythonModel({ ...entry, python }, kind)).model;
+  if (measure) await (await import('./user-module.js')).loadMeasures(measure.path);
   const task = await taskOf(kind);
   if (entry.module ?? entry.live) return (await import('./user-model.js')).buildUserModel(entry, task, moduleQuery);
   return findModel(task.modelKinds, entry.name)(entry.given);

@@ -2,22 +2,24 @@
 import { UserError, unknownChoice } from '../core/errors.js';
 import { underKey } from '../core/key-path.js';
 import { MEASURES } from '../evaluation/measures/built-in.js';
-import { defineMeasure } from '../evaluation/measures/define.js';
 import type { AnyMeasure } from '../evaluation/measures/measure.js';
 import type { Dataset } from '../tasks/task.js';
 import type { Benchmark } from './benchmark.js';
 import type { Comparison } from './spec.js';
-import { importDefault, isModulePath } from './user-module.js';
+import { isModulePath, loadMeasures } from './user-module.js';
 
-interface AskedMetrics {
+export interface AskedMetrics {
   keys?: string[];
   /** The user's own measures among them. */
   own: AnyMeasure[];
+  /** The module of each of those, by key, unless a program gave the measure itself. */
+  paths: Map<string, string>;
 }
 
 /** `storedKeys` are those of the user's measures that a finished study already holds. */
 export async function readMetrics(metrics: Comparison['metrics'], storedKeys: string[] = []): Promise<AskedMetrics> {
-  if (metrics === undefined) return { own: [] };
+  const paths = new Map<string, string>();
+  if (metrics === undefined) return { own: [], paths };
   const [keys, own] = [new Set<string>(), new Map<string, AnyMeasure>()];
   for (const [index, metric] of metrics.entries()) {
     await underKey([index], async () => {
@@ -31,20 +33,12 @@ export async function readMetrics(metrics: Comparison['metrics'], storedKeys: st
         if ((own.get(measure.key) ?? measure) !== measure)
           throw new UserError(`Two measures have the key ${measure.key}.`);
         own.set(measure.key, measure);
+        if (typeof metric === 'string') paths.set(measure.key, metric);
         keys.add(measure.key);
       }
     });
   }
-  return { keys: [...keys], own: [...own.values()] };
-}
-
-/** The measures that a module exports by default, one or a list; or the one given. */
-async function loadMeasures(given: string | AnyMeasure): Promise<AnyMeasure[]> {
-  const exported = [typeof given === 'string' ? await importDefault(given) : given].flat() as AnyMeasure[];
-  if (!exported.every((one) => one?.compute))
-    throw new UserError(`${given} must export by default the result of defineMeasure, or a list of them.`);
-  // The module may have a copy of the library of its own.
-  return exported.map(defineMeasure);
+  return { keys: [...keys], own: [...own.values()], paths };
 }
 
 /**
@@ -53,7 +47,7 @@ async function loadMeasures(given: string | AnyMeasure): Promise<AnyMeasure[]> {
  */
 export function chooseMeasures(
   { summary, blankEvidence, rankings }: Dataset,
-  { keys, own }: AskedMetrics,
+  { keys, own }: Omit<AskedMetrics, 'paths'>,
   isMember: boolean,
 ): Pick<Dataset, 'summary' | 'rankings'> & { measures: AnyMeasure[] } {
   const all = [...MEASURES, ...own];

@@ -6,12 +6,15 @@ import { underKey } from '../core/key-path.js';
 import { checkLimit } from '../core/limits.js';
 import { type ParamValues, parseNamedParams } from '../core/params.js';
 import { isTunable } from '../estimators/search.js';
+import { MEASURES } from '../evaluation/measures/built-in.js';
 import { expandGrid } from '../evaluation/search-space.js';
+import { findModel } from '../models/registry.js';
 import { type Dataset, type ModelEntry, notesOnNamed, type PythonClass } from '../tasks/task.js';
 import type { ProcessPool } from './executors/pool/pool.js';
 import { buildModel } from './job.js';
 import { labelOf } from './labels.js';
 import { nameOfLive } from './live.js';
+import type { AskedMetrics } from './plan-measures.js';
 import { describeVersions, isPythonName, parsePythonName } from './python/name.js';
 import { asModelSpec, type Comparison, holdsPredictions, type ModelSpec } from './spec.js';
 import { hashModule, isModulePath } from './user-module.js';
@@ -21,6 +24,7 @@ export async function planModels(
   dataset: Dataset,
   { models: asked, params = {} }: Comparison,
   pool: ProcessPool,
+  metrics: AskedMetrics,
 ): Promise<ModelEntry[]> {
   const { lineUp, summary, splits } = dataset;
   const defaults = asked ? {} : (lineUp.params ?? {});
@@ -30,6 +34,7 @@ export async function planModels(
     if (holdsPredictions(spec)) continue;
     await underKey(['models', index], async () => {
       for (const entry of await entriesOf(spec, params)) {
+        Object.assign(entry, tuneMeasureOf(entry, dataset, metrics));
         if (entry.python) {
           entry.python = await pool.run<PythonClass>({
             work: 'checkPython',
@@ -77,7 +82,27 @@ export async function entriesOf(
 /** Where the code is, unless the model is built in. */
 function codeOf(name: string): Pick<ModelEntry, 'python' | 'module'> {
   if (isPythonName(name)) return { python: parsePythonName(name) };
-  return isModulePath(name) ? { module: { path: resolve(name), hash: hashModule(resolve(name)) } } : {};
+  return isModulePath(name) ? { module: moduleAt(name) } : {};
+}
+
+const moduleAt = (path: string) => ({ path: resolve(path), hash: hashModule(resolve(path)) });
+
+/** How a model's jobs get a user's own `tuneMetric`: by loading its module, or else by staying in this process. */
+function tuneMeasureOf(
+  entry: ModelEntry,
+  { data }: Dataset,
+  { own, paths }: AskedMetrics,
+): Pick<ModelEntry, 'measure' | 'live'> {
+  const { tuneMetric = 'auto' } = entry.given;
+  if (tuneMetric === 'auto' || entry.live || MEASURES.some(({ key }) => key === tuneMetric)) return {};
+  const path = paths.get(String(tuneMetric));
+  if (path !== undefined) return { measure: moduleAt(path) };
+  if (!entry.module && !entry.python && data.kind !== 'stream-learner')
+    return { live: findModel([data.kind], entry.name) };
+  if (!own.some(({ key }) => key === tuneMetric)) return {};
+  throw new UserError(
+    `${entry.name} runs in other processes. To tune it by ${tuneMetric}, give metrics the path of that measure's module.`,
+  );
 }
 
 /** Builds the model once, which checks it and fills in its parameters. */

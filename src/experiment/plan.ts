@@ -71,7 +71,7 @@ async function planComparison(comparison: Comparison, plan: Plan, note?: (text: 
     });
     if (!dataset) continue;
     const { summary, importance, measures, truth } = dataset;
-    const planned = await planModels(dataset, comparison, plan.pool);
+    const planned = await planModels(dataset, comparison, plan.pool, asked);
     if (comparison.importance && 'objection' in importance)
       await refuse(['importance'], `Importance cannot be measured on ${summary.name}: ${importance.objection}.`);
     if (comparison.importance) summary.importanceBy = summary.rankBy;

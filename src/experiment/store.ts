@@ -50,7 +50,7 @@ export class ResultStore {
     if (!job.model.live) writeWhole(this.pathOf(job), pack(JOB_FORMAT, result));
   }
 
-  private pathOf({ data, model: { name, module, python, params }, split, seed, importanceBy }: Job): string {
+  private pathOf({ data, model: { name, module, python, measure, params }, split, seed, importanceBy }: Job): string {
     const inputs = [
       checksumOfData(data),
       python ? [python.hash, python.versions] : (module?.hash ?? name),
@@ -59,6 +59,7 @@ export class ResultStore {
       seed,
       importanceBy,
       this.build,
+      ...(measure ? [measure.hash] : []),
     ];
     return join(this.folder, `${sha256(JSON.stringify(inputs))}.json`);
   }

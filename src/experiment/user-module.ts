@@ -3,6 +3,8 @@ import { dirname, resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { messageOf, UserError } from '../core/errors.js';
 import { isFile } from '../data/input.js';
+import { defineMeasure } from '../evaluation/measures/define.js';
+import type { AnyMeasure } from '../evaluation/measures/measure.js';
 import { sha256 } from '../storage/stored.js';
 
 export const isModulePath = (name: string): boolean => /[\\/]|\.[cm]?js$/.test(name);
@@ -16,6 +18,15 @@ export async function importDefault(path: string, query = ''): Promise<unknown> 
     throw new UserError(`${path} does not load: ${messageOf(error)}${hint}`);
   });
   return loaded.default?.default ?? loaded.default;
+}
+
+/** The measures that a module exports by default, one or a list; or the one given. This process then knows them by key. */
+export async function loadMeasures(given: string | AnyMeasure): Promise<AnyMeasure[]> {
+  const exported = [typeof given === 'string' ? await importDefault(given) : given].flat() as AnyMeasure[];
+  if (!exported.every((one) => one?.compute))
+    throw new UserError(`${given} must export by default the result of defineMeasure, or a list of them.`);
+  // The module may have a copy of the library of its own.
+  return exported.map(defineMeasure);
 }
 
 /** A hash of a user's module and of the files that it imports by relative path, so that an edit to any is noticed. */

@@ -115,6 +115,8 @@ export interface ModelEntry {
   given: Record<string, unknown>;
   /** A user's own module: its absolute path, and a hash of its code. */
   module?: { path: string; hash: string };
+  /** The same for the module of the user's own measure, if `tuneMetric` names one. */
+  measure?: { path: string; hash: string };
   python?: PythonClass;
   /** What a program passed in place of a name: a model, or what makes one. Its jobs cannot leave this process. */
   live?: object;

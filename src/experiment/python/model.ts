@@ -8,10 +8,11 @@ import { searchCandidates, undeclaredParams } from '../../estimators/search.js';
 import { defineTableDetector, type TableDetector } from '../../estimators/table-detector.js';
 import { taskOf } from '../../tasks/registry.js';
 import type { Job, JobResult, ModelEntry, PythonClass } from '../../tasks/task.js';
+import { loadMeasures } from '../user-module.js';
 import { Estimator, type LoadedClass, loadClass } from './estimator.js';
 import { describeVersions } from './name.js';
 
-export type PythonEntry = Pick<ModelEntry, 'name' | 'given'> & { python: PythonClass };
+export type PythonEntry = Pick<ModelEntry, 'name' | 'given' | 'measure'> & { python: PythonClass };
 
 const inputParam = choice({
   summary: 'imputed and encoded numbers, or a data frame with categories and gaps',
@@ -27,11 +28,12 @@ const hasDecimals = (given: unknown): boolean => /^[\d.,/|:+\-elog]*\d\.\d/.test
 
 /** Builds the model and checks aisbench's own parameters. It can be fitted only with `loaded`. */
 export async function buildPythonModel(
-  { name, given, python }: PythonEntry,
+  { name, given, python, measure }: PythonEntry,
   kind: ModelKind,
   loaded?: LoadedClass,
   seed = 0,
 ): Promise<{ model: Classifier | TableDetector; create(params: ParamValues): Estimator }> {
+  if (measure) await loadMeasures(measure.path);
   if (kind === 'trace-detector') throw new UserError(`${name}: a Python model reads tables, not traces.`);
   const isRaw = readParam(`${name} input`, inputParam, given.input ?? inputParam.default) === 'raw';
   const create = (params: ParamValues): Estimator => {

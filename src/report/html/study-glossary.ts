@@ -18,6 +18,7 @@ const TERMS: [term: string, pattern: RegExp, meaning: string][] = [
   ['Bootstrap', /bootstrap/i, 'Each round trains on rows drawn with replacement, and tests on the rows that were not drawn.'],
   ['Calibration error', /calibration|reliability/i, 'The mean gap between a probability and how often it came true, over ten bins that count by their rows (ECE). A reliability chart draws those bins. Lower is better.'],
   ['Cells', /\bcells\b/i, 'The memory cells, detectors or stored rows that a fitted model keeps. It measures the size of the model.'],
+  ['Trials', /\bTrials\b/, 'How many combinations of parameters a model tried inside each training set. An untuned model has 1.'],
   ["Cliff's delta", /Cliff's delta/, "From -1 to 1: how much more often one model's score is better than worse than another's, over all pairs of data sets. Its size is negligible below 0.147, small below 0.33, medium below 0.474, and else large."],
   ["Cohen's d", /Cohen's d/, 'The difference of two means, in standard deviations. Below 0.2 it is negligible.'],
   ['Confusion matrix', /confusion matri/i, 'For each actual class, how often each class was predicted.'],

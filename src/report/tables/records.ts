@@ -28,6 +28,7 @@ export function resultsCsv({ datasets, results }: Study): string {
       ...{ dataset, model, label, baseline },
       ...Object.fromEntries([...summaries, ...pooled.map((key) => [`pooled_${key}`, result.pooled[key]])]),
       cells,
+      ...(results.some(({ trials = 1 }) => trials > 1) && { trials: result.trials }),
       fit_seconds: isTimed ? seconds.fit : null,
       predict_seconds: isTimed ? seconds.predict : null,
       failed_jobs: errors.length,

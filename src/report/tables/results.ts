@@ -57,6 +57,7 @@ export function leaderboard(dataset: DatasetSummary, results: readonly Result[])
   const { shown, rankBy, cautions = [] } = dataset;
   const splits = Math.max(0, ...results.map(splitsOf));
   const hasCells = results.some(({ cells }) => cells !== null);
+  const hasSearch = results.some(({ trials = 1 }) => trials > 1);
   const summaries = shown.map((metric) => {
     const like = largest(results.map((result) => meanOf(result, metric)));
     return markBest(
@@ -69,6 +70,7 @@ export function leaderboard(dataset: DatasetSummary, results: readonly Result[])
     const figures = [
       ...summaries.map((column) => column[row]),
       ...(hasCells ? [numberFigure(result.cells === null ? null : Math.round(result.cells))] : []),
+      ...(hasSearch ? [numberFigure(result.trials === undefined ? null : Math.round(result.trials))] : []),
       times[row],
     ];
     return [markedLabel(result), ...(hasFigures(result) ? figures : figures.map(() => ''))];
@@ -76,7 +78,13 @@ export function leaderboard(dataset: DatasetSummary, results: readonly Result[])
   const ranking = results.length > 1 ? `Leaderboard by ${metricName(rankBy)}` : `Result by ${metricName(rankBy)}`;
   return {
     title: splits > 1 ? `${ranking}: mean ± sd over ${counted(splits, splitNoun(dataset))}` : ranking,
-    columns: ['Model', ...shown.map(metricHeading), ...(hasCells ? ['Cells'] : []), 'Time'],
+    columns: [
+      'Model',
+      ...shown.map(metricHeading),
+      ...(hasCells ? ['Cells'] : []),
+      ...(hasSearch ? ['Trials'] : []),
+      'Time',
+    ],
     rows,
     notes: [
       ...baselineNotes(results),

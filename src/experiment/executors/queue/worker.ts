@@ -113,18 +113,21 @@ const keyOfClass = ({ module, name }: PythonClass): string => `python:${module}.
 
 /** A path from the queue is never opened: a job picks among the models that this worker was started with. */
 function withOwnModule(job: Order['job'], modules: ReadonlyMap<string, string>): Order['job'] {
-  const { module, python, name } = job.model;
-  if (python) {
-    const folder = modules.get(keyOfClass(python));
-    if (folder !== undefined) return { ...job, model: { ...job.model, python: { ...python, folder } } };
-    throw new Error(`A worker refused ${name}. Start each worker with --allow-model ${name}.`);
-  }
-  if (!module) return job;
-  const path = modules.get(module.hash);
-  if (path === undefined || hashModule(path) !== module.hash) {
+  const { module, measure, python, name } = job.model;
+  const ownCopy = ({ hash }: { hash: string }, what: string) => {
+    const path = modules.get(hash);
+    if (path !== undefined && hashModule(path) === hash) return { path, hash };
     throw new Error(
-      `A worker refused ${name}. Start each worker with --allow-model and an identical copy of that file.`,
+      `A worker refused ${what}. Start each worker with --allow-model and an identical copy of that file.`,
     );
-  }
-  return { ...job, model: { ...job.model, module: { ...module, path } } };
+  };
+  const model = {
+    ...job.model,
+    ...(module && { module: ownCopy(module, name) }),
+    ...(measure && { measure: ownCopy(measure, `the measure that ${name} is tuned by`) }),
+  };
+  if (!python) return { ...job, model };
+  const folder = modules.get(keyOfClass(python));
+  if (folder !== undefined) return { ...job, model: { ...model, python: { ...python, folder } } };
+  throw new Error(`A worker refused ${name}. Start each worker with --allow-model ${name}.`);
 }
