@@ -18,7 +18,7 @@ export const TIE_TOLERANCE = 1e-5;
 const rankSteps = (cells: number): number => 4 * Math.ceil(cells / 2) + 64;
 
 /**
- * Cells in shape space, numbered from 0, each with an optional radius.
+ * Cells as points in a space, numbered from 0, each with an optional radius.
  *
  * A point is given as a row-major array and a row number, which is 0 if left out. Distances are measured in 32 bits;
  * answers list the nearest cell first, and the lower number first among equals. A pool that is searched often

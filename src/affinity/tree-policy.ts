@@ -8,12 +8,12 @@ const BUILD_COST = 100;
 const MOVE_COST = BUILD_COST / 2;
 /** A block reached through the tree, or the screen, costs about this many read in order. */
 export const TREE_COST = 2.5;
-/** What each plain search earns an idle tree, so that it is tried again now and then. */
+/** Added to `credit` for each search without the tree, so that it is tried again now and then. */
 const TREE_RETRIAL = 0.03;
 
 /**
  * When a pool builds its k-d tree, and whether it uses it. The tree holds the first cells, and those added since are
- * measured one by one. As in the ski rental problem, it is built once going without has cost as much as building.
+ * measured one by one. It is built once the searches without it have cost as much as building it would.
  */
 export class TreePolicy {
   /** How many cells the tree holds. */
@@ -22,7 +22,7 @@ export class TreePolicy {
   isDue = false;
   private waste = 0;
   private expectedSearches = 0;
-  /** Plain searches that the tree has saved, plus a grace. In many dimensions it prunes little, and this runs out. */
+  /** The tree's savings so far, in plain searches, plus a start. It is used while this is positive; in many dimensions it saves nothing. */
   private credit = 0;
 
   reset(): void {

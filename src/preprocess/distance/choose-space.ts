@@ -34,7 +34,7 @@ const VOTERS = 3;
 export function chooseSpace(training: LabelledMatrix, split: Supervision['split'], random: Random): LearnedSpace {
   const rows = Math.min(training.rows, MOST_ROWS);
   const plain = { ...training, rows, groups: undefined, times: undefined, labels: training.labels.subarray(0, rows) };
-  const features = fitFeatures(plain, plain.levels);
+  const features = fitFeatures(training, training.levels);
   const folds = foldsWithin(rows, split(FOLDS));
   if (folds.length === 0 || features.length === 0) return { kind: 'plain' };
   const sample = { ...plain, ...readFeatures(features, plain), levels: new Int32Array(features.length) };

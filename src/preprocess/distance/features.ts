@@ -1,8 +1,10 @@
 /** The numeric features that a learned distance is built from: the ranks of numbers, and an indicator for each category. */
-import { argMax, countEach, range } from '../../core/arrays.js';
+
+import { argMax, concatenate, countEach, range } from '../../core/arrays.js';
 import { groupBy } from '../../core/group.js';
 import { checkLimit } from '../../core/limits.js';
 import type { Column } from '../../core/table.js';
+import { summariseColumns } from '../../kernels/columns.js';
 import { applyScale, fitScale, type Scale, undoScale } from '../scale.js';
 import { MOST_INDICATORS } from '../steps/rare-categories.js';
 import type { RowMajor } from '../steps/step.js';
@@ -13,17 +15,24 @@ export type Feature = { column: number; weight: number } & ({ scale: Scale } | {
 /** Two rows of different categories differ in two indicators, which at this height puts them 1 apart. */
 const INDICATOR_HEIGHT = Math.SQRT1_2;
 
-/** This many rows place a rank to within about 0.02, and more would only cost a longer sort. */
-const RANKED_ROWS = 1000;
+/** This many rows, which are in random order, give a rank or a category's share to within about 0.02. */
+const SAMPLED_ROWS = 1000;
 
 /** `levels` has each column's number of codes, or 0 if it is numeric. Of very many categories, only the common ones count. */
-export function fitFeatures({ rows, width, values }: RowMajor, levels: Int32Array): Feature[] {
-  const own = new Float64Array(rows);
+export function fitFeatures(training: RowMajor, levels: Int32Array): Feature[] {
+  const { width, values } = training;
+  const [{ low, high }] = summariseColumns(training);
+  const rows = Math.min(training.rows, SAMPLED_ROWS);
   return Array.from(levels).flatMap((count, column): Feature[] => {
+    const own = new Float64Array(rows);
     for (let row = 0; row < rows; row++) own[row] = values[row * width + column];
-    if (count === 0) return [{ column, weight: 1, scale: fitScale(own.subarray(0, RANKED_ROWS), 'rank') }];
+    // With the extremes of all rows among the ranked values, a long tail cannot reach far past 0 or 1.
+    if (count === 0)
+      return [
+        { column, weight: 1, scale: fitScale(concatenate([own, Float64Array.of(low[column], high[column])]), 'rank') },
+      ];
     if (count <= 2) return [{ column, weight: 1, code: count - 1 }];
-    const fewest = count > MOST_INDICATORS ? rows / MOST_INDICATORS : 1;
+    const fewest = count > MOST_INDICATORS ? rows / MOST_INDICATORS : 0;
     const sizes = countEach(own, count);
     const common = range(count).filter((code) => sizes[code] >= fewest);
     return Array.from(common, (code) => ({ column, weight: INDICATOR_HEIGHT, code }));
