@@ -1,3 +1,4 @@
+import { mean } from '../../dist/core/arrays.js';
 import type { PrintedTable } from '../../dist/report/document.js';
 import { isReading, keyOf, type Outcome, type PeerCase, type Reading } from '../case.js';
 import { PEER_CASES } from '../cases/all.js';
@@ -58,21 +59,45 @@ export function peerTables(results: Results, titles: Record<string, string>): Pr
   });
 }
 
-function lossesOf({ ours, theirs }: Pair): string[] {
-  if (!theirs || !isReading(theirs)) return [];
-  if (!isReading(ours)) return ['time'];
-  const lost = {
-    time: ours.seconds > theirs.seconds,
-    memory: (ours.peakBytes ?? 0) > (theirs.peakBytes ?? Number.POSITIVE_INFINITY),
-    quality: qualityOf(ours) < qualityOf(theirs) && quality(ours) !== quality(theirs),
+/** How many times as fast we are. Undefined unless both sides were measured. */
+const speedOf = ({ ours, theirs }: Pair): number | undefined =>
+  theirs && isReading(theirs) && isReading(ours) ? theirs.seconds / ours.seconds : undefined;
+
+export const geometricMean = (ratios: readonly number[]): number => Math.exp(mean(ratios.map(Math.log)));
+
+/** One row for each peer. It counts the cases that were not measured, so a mean over a few cannot pass for the whole. */
+export function summaryTable(results: Results): PrintedTable {
+  const pairs = pairsIn(results);
+  const rows = Object.entries(PEERS).flatMap(([section, title]) => {
+    const speeds = pairs.filter((pair) => pair.section === section).flatMap((pair) => speedOf(pair) ?? []);
+    if (speeds.length === 0) return [];
+    const all = PEER_CASES.filter((one) => one.section === section).length;
+    const cases = speeds.length < all ? `${speeds.length} of ${all}` : String(all);
+    return [[title, cases, ...[geometricMean(speeds), Math.min(...speeds), Math.max(...speeds)].map(times)]];
+  });
+  return {
+    title: 'How many times as fast aisbench is',
+    columns: ['Beside', 'Cases', 'Geometric mean', 'Lowest', 'Highest'],
+    rows,
   };
-  return Object.entries(lost).flatMap(([what, isLost]) => (isLost ? what : []));
+}
+
+/** Each measure on which the peer did better, with our figure and theirs. */
+function lossesOf({ ours, theirs }: Pair): string[][] {
+  if (!theirs || !isReading(theirs)) return [];
+  if (!isReading(ours)) return [['time', shown(ours, String), time(theirs.seconds)]];
+  const losses: string[][] = [];
+  if (ours.seconds > theirs.seconds) losses.push(['time', time(ours.seconds), time(theirs.seconds)]);
+  if ((ours.peakBytes ?? 0) > (theirs.peakBytes ?? Number.POSITIVE_INFINITY))
+    losses.push(['memory', memory(ours.peakBytes), memory(theirs.peakBytes)]);
+  if (qualityOf(ours) < qualityOf(theirs) && quality(ours) !== quality(theirs))
+    losses.push([ours.accuracy === undefined ? 'AUC' : 'accuracy', quality(ours), quality(theirs)]);
+  return losses;
 }
 
 export function lossTable(results: Results): PrintedTable {
-  const rows = pairsIn(results).flatMap((pair) => {
-    const losses = lossesOf(pair).join(', ');
-    return losses && pair.section in PEERS ? [[...rowOf({ ...pair, peer: PEERS[pair.section] }), losses]] : [];
-  });
-  return { title: 'A peer does better', columns: [...COLUMNS, 'Lost on'], rows };
+  const rows = pairsIn(results)
+    .filter(({ section }) => section in PEERS)
+    .flatMap((pair) => lossesOf(pair).map((loss) => [pair.work, PEERS[pair.section], ...loss]));
+  return { title: 'A peer does better', columns: ['Work', 'Peer', 'On', 'Ours', 'Theirs'], rows };
 }

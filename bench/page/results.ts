@@ -17,9 +17,10 @@ export function describeRun(): string {
   const words = process.argv
     .slice(2)
     .join('\0')
-    // The page that shows this should name no folder of the machine.
-    .replace(/--older[\0=][^\0]*/, '--older\0FOLDER')
+    // No figure on the page depends on this option, and its value is a folder of the machine.
+    .replace(/--older[\0=][^\0]*/, '')
     .split('\0')
+    .filter(Boolean)
     .map((word) => (/^[\w-]*$/.test(word) ? word : `'${word}'`));
   const machine = `${cpus()[0].model.trim()}, ${availableParallelism()} cores, ${Math.round(totalmem() / 2 ** 30)} GiB`;
   const day = new Date().toISOString().slice(0, 10);

@@ -1,10 +1,10 @@
-import { mean } from '../../dist/core/arrays.js';
 import type { PrintedTable } from '../../dist/report/document.js';
 import { isReading, keyOf, type MeanTarget, type Reading, type Sides, type Target } from '../case.js';
 import { CASES } from '../cases/all.js';
 import { DEFAULT_MEANS } from '../cases/defaults.js';
 import { WEKA_CASES } from '../cases/table-peers.js';
 import { shown, times } from './figures.js';
+import { geometricMean } from './peers.js';
 import type { Results } from './results.js';
 
 export interface Verdict {
@@ -38,22 +38,19 @@ function judgeMean({ name, cases, least }: MeanTarget, results: Results): Verdic
   const target: Target = {
     goal: `at least ${times(least)} the peer's speed`,
     check(read) {
-      const logs = cases.map((one) => Math.log(read[`peer ${one.name}`].seconds / read[`ours ${one.name}`].seconds));
-      const ratio = Math.exp(mean(logs));
+      const ratio = geometricMean(cases.map(({ name }) => read[`peer ${name}`].seconds / read[`ours ${name}`].seconds));
       return { measured: times(ratio), met: ratio >= least };
     },
   };
   return [judge(`${name}, geometric mean of all rows`, target, Object.fromEntries(sides))];
 }
 
-export const judgeMeans = (results: Results): Verdict[] => MEANS.flatMap((one) => judgeMean(one, results));
-
 export function judgeTargets(results: Results): Verdict[] {
   const verdicts = CASES.flatMap((one) => {
     const sides = results[keyOf(one)]?.sides;
     return one.target && sides ? [judge(`${one.section}: ${one.name}`, one.target, sides)] : [];
   });
-  return [...judgeMeans(results), ...verdicts];
+  return [...MEANS.flatMap((one) => judgeMean(one, results)), ...verdicts];
 }
 
 export function targetTable(title: string, verdicts: readonly Verdict[]): PrintedTable {
