@@ -82,7 +82,8 @@ interface Weighting {
 
 function fitWeighting(kind: SpaceKind, sample: LabelledMatrix, rows: Int32Array, importances: Float64Array): Weighting {
   const { places, shares } = importantFeatures(importances);
-  if (kind === 'weighted') return { places, weights: shares };
+  // Irrelevant features get a little importance by chance, which adds up over many unless a power suppresses it.
+  if (kind === 'weighted') return { places, weights: shares.map((share) => share ** 1.5) };
   // Whitening undoes the weights, except that it shrinks the features of low weight more.
   const weighting = {
     places: places.subarray(0, MOST_WHITENED_FEATURES),

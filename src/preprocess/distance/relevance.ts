@@ -10,7 +10,7 @@ import type { RankedColumn } from '../../kernels/trees/ranked-column.js';
 const TREES = 10;
 const MOST_ROWS_IN_A_TREE = 1000;
 /** Splits of very few rows are mostly chance, and would credit irrelevant features. */
-const FEWEST_ROWS_IN_A_LEAF = 3;
+const FEWEST_ROWS_IN_A_LEAF = 5;
 
 const MOST_STEPS = 32;
 
@@ -32,7 +32,8 @@ export function giniImportances(
     const grower = new TreeGrower(
       training,
       {
-        featuresPerSplit: Math.ceil(Math.sqrt(training.width)),
+        // Twice a forest's usual number, so that fewer nodes are offered only irrelevant features.
+        featuresPerSplit: Math.ceil(2 * Math.sqrt(training.width)),
         minLeaf: FEWEST_ROWS_IN_A_LEAF,
         maxDepth: training.rows,
       },
