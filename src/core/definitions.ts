@@ -78,6 +78,8 @@ export interface ClassifierDefinition<Schema extends ParamSchema = ParamSchema, 
   fitsInPieces?: boolean;
   /** Gives each row's class, where that is not its highest score. A threshold or calibration overrides it. */
   decider?(state: State): ((rows: FeatureMatrix) => Int32Array) | undefined;
+  /** Whether its scores only mark the class that it predicts. A study then does not take them for probabilities. */
+  givesOnlyClasses?(state: State): boolean;
 }
 
 /** Fitted on one or more normal rows. One finite score a row; higher is more anomalous. */

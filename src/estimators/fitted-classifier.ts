@@ -85,6 +85,17 @@ export class FittedClassifier<L extends Label = Label, Own extends Learned = Lea
     return { scores, predicted };
   }
 
+  /**
+   * @internal As `classify`, to be measured. Scores that only mark the predicted class become 1 and -1: they rank the
+   * rows alike, but cannot pass for probabilities.
+   */
+  answer(features: Features): Classified {
+    const { state, trained, calibration } = this.snapshot;
+    const { scores, predicted } = this.classify(features);
+    const isHard = trained.length > 1 && !calibration && this.definition.givesOnlyClasses?.(state);
+    return { scores: isHard ? scores.map((score) => 2 * score - 1) : scores, predicted };
+  }
+
   /** @internal A prediction is explained by the log odds of its class against the class that came second. */
   protected contrast(features: Features): { contrasts: Contrast[]; rivals: string[] } {
     const { classes, trained, typicalRows } = this.snapshot;

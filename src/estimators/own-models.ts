@@ -66,6 +66,7 @@ export function adoptClassifier(given: unknown): ClassifierFactory {
       return (rows) =>
         (fitted.score && !isMljs ? classScores : answersAsScores)(fitted, rowsOf(rows, state), state.labels);
     },
+    givesOnlyClasses: (state) => isMljs || !fittedOf(exported, state).score,
     decider(state) {
       const fitted = fittedOf(exported, state);
       return fitted.score && !isMljs ? (rows) => answersOf(fitted, rowsOf(rows, state), state.labels) : undefined;

@@ -31,7 +31,7 @@ export const classification: Task<TableData, Classifier> = {
     const testing = selectFeatures(table, test);
     const [fitted, result] = fitThenPredict(
       () => model.fitRows(table, train, randomOfSplit(job.seed, job.split)),
-      (classifier) => classifier.classify(testing),
+      (classifier) => classifier.answer(testing),
     );
     return {
       ...result,
@@ -42,7 +42,7 @@ export const classification: Task<TableData, Classifier> = {
         job,
         testing,
         result.answers,
-        (rows) => fitted.classify(rows),
+        (rows) => fitted.answer(rows),
         (answers) => tableEvidence(table, { ...answers, rows: test }),
       ),
       idle: idleClassifierParams(job.model.given, model, table.target.classes.length, result.answers),

@@ -15,7 +15,7 @@ export function idleClassifierParams(
   { scores }: Classified,
 ): Idle {
   const { params, definition } = model;
-  const isUngraded = definition.decider !== undefined && scores.every((score) => score === 0 || score === 1);
+  const isUngraded = definition.decider !== undefined && scores.every((score) => [-1, 0, 1].includes(score));
   const threshold =
     classCount !== 2
       ? 'it needs exactly two classes'
