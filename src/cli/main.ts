@@ -13,6 +13,7 @@ const COMMANDS: Record<string, () => Promise<{ register(program: Command): void 
   simulate: () => import('./commands/simulate.js'),
   run: () => import('./commands/run.js'),
   report: () => import('./commands/report.js'),
+  verify: () => import('./commands/verify.js'),
   worker: () => import('./commands/worker.js'),
   train: () => import('./commands/train.js'),
   predict: () => import('./commands/predict.js'),

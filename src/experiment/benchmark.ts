@@ -2,9 +2,11 @@ import { UserError } from '../core/errors.js';
 import type { DatasetSummary, Study } from '../core/study.js';
 import type { AnyMeasure } from '../evaluation/measures/measure.js';
 import type { SplitRecipe } from '../evaluation/protocols.js';
+import type { DatasetSpec } from '../tasks/spec.js';
 import type { Dataset, Job, JobResult, ModelEntry } from '../tasks/task.js';
 import { labelsInEffect } from './labels.js';
 import { bestFirst, resultOf } from './result.js';
+import type { Comparison } from './spec.js';
 import { checksumOfData } from './store.js';
 import { tuningCautions } from './tuning-caution.js';
 
@@ -37,6 +39,8 @@ export class Benchmark {
     private readonly reread: () => Promise<Dataset>,
     readonly models: ModelEntry[],
     readonly measures: AnyMeasure[],
+    /** Where the experiment asks for it. */
+    readonly origin: { comparison: Comparison; spec: DatasetSpec },
   ) {
     const { summary, data, truth } = dataset;
     this.held = dataset;

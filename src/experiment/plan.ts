@@ -5,7 +5,7 @@ import { groupBy } from '../core/group.js';
 import { type KeyPath, underKey } from '../core/key-path.js';
 import { checkLimit } from '../core/limits.js';
 import type { MeasureDescription, Study } from '../core/study.js';
-import { expandGroup } from '../data/catalog/groups.js';
+import { expandGroup, type Group } from '../data/catalog/groups.js';
 import type { AnyMeasure } from '../evaluation/measures/measure.js';
 import { PROTOCOL_PARAMS } from '../evaluation/protocols.js';
 import { loadDataset, strayProtocolKey } from '../tasks/registry.js';
@@ -21,13 +21,29 @@ import { asModelSpec, type Comparison, type Experiment, holdsPredictions } from 
 export interface Plan extends Required<Pick<Study, 'measures' | 'passedOver'>> {
   experiment: Experiment;
   benchmarks: Benchmark[];
+  /** What each catalog group or OpenML suite stood for. */
+  groups: Record<string, Group>;
   /** Checks Python models and then runs the jobs, so that Python's slow imports are not repeated. */
   pool: ProcessPool;
 }
 
-/** Reads every data set and checks every model, so that nothing starts unless all of it can. `note` is told of downloads. */
-export async function planExperiment(experiment: Experiment, note?: (text: string) => void): Promise<Plan> {
-  const plan: Plan = { experiment, benchmarks: [], pool: new ProcessPool(), measures: [], passedOver: [] };
+/**
+ * Reads every data set and checks every model, so that nothing starts unless all of it can. `note` is told of
+ * downloads. `known` are groups whose members are settled, as in a study that is run again.
+ */
+export async function planExperiment(
+  experiment: Experiment,
+  note?: (text: string) => void,
+  known: Plan['groups'] = {},
+): Promise<Plan> {
+  const plan: Plan = {
+    experiment,
+    benchmarks: [],
+    groups: { ...known },
+    pool: new ProcessPool(),
+    measures: [],
+    passedOver: [],
+  };
   try {
     for (const [index, comparison] of experiment.comparisons.entries())
       await underKey(['comparisons', index], () => planComparison(comparison, plan, note));
@@ -48,7 +64,7 @@ async function planComparison(comparison: Comparison, plan: Plan, note?: (text: 
   const asked = await underKey(['metrics'], () => readMetrics(comparison.metrics));
   plan.measures.push(...asked.own.map(describe));
   const passOver: PassOver = (name, reason) => void plan.passedOver.push({ name, reason });
-  const entries = await listEntries(comparison, passOver, note);
+  const entries = await listEntries(comparison, plan, passOver, note);
   const stray = strayProtocolKey(task, protocol);
   if (stray) await refuse(['protocol', stray], `${stray} does not apply to a ${task} task.`);
   let specs = [...entries.keys()];
@@ -78,7 +94,7 @@ async function planComparison(comparison: Comparison, plan: Plan, note?: (text: 
     summary.askedProtocol = protocolKey(protocol);
     if (truth?.focus !== undefined) summary.positive = truth.classes[truth.focus];
     summary.name = nameApart(summary.name, plan.benchmarks);
-    const benchmark = new Benchmark(dataset, read, planned, measures);
+    const benchmark = new Benchmark(dataset, read, planned, measures, { comparison, spec });
     plan.benchmarks.push(benchmark);
     // Only the first batch stays in memory. The others are read again when their turn comes.
     if (batchesOf(plan.benchmarks).length > 1 && canReadAgain(spec)) benchmark.held = undefined;
@@ -106,6 +122,7 @@ interface Origin {
 
 async function listEntries(
   { datasets }: Comparison,
+  { groups }: Plan,
   passOver: PassOver,
   note?: (text: string) => void,
 ): Promise<Map<DatasetSpec, Origin>> {
@@ -113,7 +130,9 @@ async function listEntries(
   for (const [index, given] of datasets.entries()) {
     await underKey(['datasets', index], async () => {
       const spec = typeof given === 'string' ? { source: given } : given;
-      const group = spec.source === undefined ? undefined : await expandGroup(spec.source, note);
+      const { source = '' } = spec;
+      const group = Object.hasOwn(groups, source) ? groups[source] : await expandGroup(source, note);
+      if (group) groups[source] = group;
       const sources = group?.sources ?? [spec.source];
       if (sources.length > 1 && (spec.name ?? spec.test ?? spec.foldsFile))
         throw new UserError(

@@ -13,7 +13,7 @@ export interface RunOptions extends ScheduleOptions {
   store?: ResultStore;
   onProgress?(progress: Progress): void;
   /** Receives each data set's predictions, once all its jobs are done. */
-  onAnswers?(benchmark: Benchmark, dataset: Dataset, models: Answered[]): void;
+  onAnswers?(benchmark: Benchmark, dataset: Dataset, models: Answered[]): void | Promise<void>;
 }
 
 export interface Progress {
@@ -78,7 +78,7 @@ export async function runPlan(plan: Plan, options: RunOptions): Promise<Study> {
       const { summary, results, dataset, answered } = benchmark.finish();
       study.datasets.push(summary);
       study.results.push(...results);
-      onAnswers?.(benchmark, dataset, answered);
+      await onAnswers?.(benchmark, dataset, answered);
     }
   }
 

@@ -32,11 +32,14 @@ export async function loadMeasures(given: string | AnyMeasure): Promise<AnyMeasu
 /** A hash of a user's module and of the files that it imports by relative path, so that an edit to any is noticed. */
 export function hashModule(path: string): string {
   if (!isFile(path)) throw new UserError(`There is no model file ${path}.`);
+  return sha256(JSON.stringify(moduleFiles(path).map((file) => readFileSync(file, 'utf8'))));
+}
+
+/** A module, and the files that it imports by relative path. */
+export function moduleFiles(path: string): string[] {
   const files = new Set([path]);
-  const texts: string[] = [];
   for (const file of files) {
     const text = readFileSync(file, 'utf8');
-    texts.push(text);
     for (const [, imported] of text.matchAll(/\b(?:from|import|require)\s*\(?\s*['"](\.\.?\/[^'"]*)['"]/g)) {
       const found = ['', '.js', '.json', '/index.js']
         .map((ending) => resolve(dirname(file), imported + ending))
@@ -44,5 +47,5 @@ export function hashModule(path: string): string {
       if (found) files.add(found);
     }
   }
-  return sha256(JSON.stringify(texts));
+  return [...files];
 }

@@ -1,8 +1,9 @@
 /** An output folder: what a run found, in `study.json`, and the report that is drawn from it. */
 import { existsSync, readFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { basename, join } from 'node:path';
 import { UserError } from '../core/errors.js';
 import type { Study } from '../core/study.js';
+import { isFile } from '../data/input.js';
 import { introduceMeasure } from '../evaluation/measures/descriptions.js';
 import type { Clustering } from '../models/network/clustering.js';
 import { withoutUndrawn } from '../report/charts/undrawn.js';
@@ -18,21 +19,29 @@ import {
   checkOutput,
   isUnfinished,
   type OutputFile,
+  RECORD_FOLDER,
   removeLeftovers,
   writeOutput,
 } from '../storage/output-folder.js';
 import { pack, unpack } from '../storage/stored.js';
+import type { StudyRecord } from './record/record.js';
 import type { Revision } from './revise-study.js';
 
 /** What `study.json` holds. */
-type StoredStudy = { study: Study } | { simulation: Simulation } | { clustering: Clustering } | { risk: MappedRanking };
+type StoredStudy =
+  | { study: Study; record?: StudyRecord }
+  | { simulation: Simulation }
+  | { clustering: Clustering }
+  | { risk: MappedRanking };
 
 export interface Report {
   files(): Promise<OutputFile[]>;
   format(format: OutputFormat, view?: StudyView): Promise<string>;
 }
 
-const STUDY_PATH = 'study.json';
+export const STUDY_PATH = 'study.json';
+/** The options that `aisbench report` last drew the report with, if any. */
+export const REVISION_PATH = `${RECORD_FOLDER}/report.json`;
 
 /** Checks an output folder before any work starts. `paths` are the files that the run adds to those of any report. */
 export function openFolder(folder: string, paths: readonly string[] = []) {
@@ -43,10 +52,10 @@ export function openFolder(folder: string, paths: readonly string[] = []) {
     mistakes,
     add: (files: readonly OutputFile[]) => writeOutput(folder, files),
     async write(found: StoredStudy): Promise<void> {
-      const stored = 'study' in found ? { study: withoutUndrawn(found.study) } : found;
+      const stored = 'study' in found ? { ...found, study: withoutUndrawn(found.study) } : found;
       writeOutput(folder, [{ path: STUDY_PATH, content: pack(STUDY_FORMAT, stored) }]);
       endRun();
-      removeLeftovers(folder, ['predictions', 'splits'], paths);
+      removeLeftovers(folder, ['predictions', 'splits', RECORD_FOLDER], paths);
       await writeReport(folder, reportOf(stored, mistakes));
     },
   };
@@ -57,7 +66,7 @@ export async function writeReport(folder: string, report: Report): Promise<void>
   writeOutput(folder, files);
   removeLeftovers(
     folder,
-    VARYING_PATHS,
+    [...VARYING_PATHS, REVISION_PATH],
     files.map(({ path }) => path),
   );
 }
@@ -67,16 +76,21 @@ export async function readReport(folder: string, revision: Revision = {}): Promi
   if ('study' in stored) {
     stored.study.measures?.forEach(introduceMeasure);
     const { study, mistakes } = await (await import('./revise-study.js')).reviseStudy(stored.study, folder, revision);
-    return reportOf({ study }, mistakes);
+    const report = reportOf({ study }, mistakes);
+    const { metrics, reference } = revision;
+    if (!stored.record || (metrics ?? reference) === undefined) return report;
+    const named = metrics?.map((key) => (basename(key) === key ? key : `./${basename(key)}`));
+    const options = { path: REVISION_PATH, content: `${JSON.stringify({ metrics: named, reference })}\n` };
+    return { ...report, files: async () => [...(await report.files()), options] };
   }
   if (revision.metrics ?? revision.reference)
     throw new UserError(`${folder} holds no comparison of models, so --metrics and --reference do not apply.`);
   return reportOf(stored);
 }
 
-function readStored(folder: string): StoredStudy {
+export function readStored(folder: string): StoredStudy {
   const path = join(folder, STUDY_PATH);
-  if (existsSync(path)) return unpack(STUDY_FORMAT, readFileSync(path, 'utf8'), path) as StoredStudy;
+  if (isFile(path)) return unpack(STUDY_FORMAT, readFileSync(path, 'utf8'), path) as StoredStudy;
   throw new UserError(
     isUnfinished(folder) || existsSync(join(folder, 'store', 'jobs'))
       ? `The run in ${folder} did not finish. Run it again: finished jobs are reused.`

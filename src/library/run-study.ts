@@ -4,6 +4,7 @@ import type { Plan } from '../experiment/plan.js';
 import { type RunOptions, runPlan } from '../experiment/run.js';
 import { ResultStore } from '../experiment/store.js';
 import { listMistakes } from '../tasks/scoring.js';
+import { listPaths, namePaths, PathNames } from './record/paths.js';
 
 export interface StudyOptions extends Pick<RunOptions, 'jobs' | 'onProgress'> {
   /** A folder for the report, the predictions and the splits. Jobs that it already holds are not run again. */
@@ -30,22 +31,41 @@ export async function prepareStudy(
     queue === undefined
       ? undefined
       : async () => (await import('../experiment/executors/queue/coordinator.js')).startCoordinator(queue, onNote);
-  if (out === undefined) return { run: () => runPlan(plan, { ...options, startExecutor }), write: async () => {} };
+  const names = new PathNames(namePaths(listPaths(plan.experiment)));
+  for (const { summary } of plan.benchmarks) Object.assign(summary, names.all(summary));
+  const run = async (kept?: RunOptions) => names.study(await runPlan(plan, { ...options, startExecutor, ...kept }));
+  if (out === undefined) return { run, write: async () => {} };
 
   const [{ openFolder }, { exportedFiles }] = [await import('./folder.js'), await import('./exported-rows.js')];
+  const { record, files: recorded } = await (await import('./record/record.js')).recordStudy(plan, names, out);
   for (const { summary, files } of plan.benchmarks) summary.files = files;
-  const folder = openFolder(
-    out,
-    plan.benchmarks.flatMap(({ files }) => Object.values(files)),
-  );
-  const onAnswers: RunOptions['onAnswers'] = (benchmark, dataset, models) => {
+  const folder = openFolder(out, [
+    ...plan.benchmarks.flatMap(({ files }) => Object.values(files)),
+    ...recorded.map(({ path }) => path),
+  ]);
+  const onAnswers = namingAnswers(names, (benchmark, dataset, models) => {
     folder.add(exportedFiles(benchmark, dataset, models));
     if (!dataset.truth) return;
     for (const { label, answers } of models)
       folder.mistakes.add(benchmark.summary, label, listMistakes(dataset.truth, benchmark.splits, answers));
-  };
+  });
   return {
-    run: () => runPlan(plan, { ...options, startExecutor, onAnswers, store: new ResultStore(out) }),
-    write: (study) => folder.write({ study }),
+    run: () => run({ onAnswers, store: new ResultStore(out) }),
+    write(study) {
+      folder.add(recorded);
+      return folder.write({ study, record });
+    },
   };
+}
+
+type AnswerHandler = NonNullable<RunOptions['onAnswers']>;
+
+/** Hands on a data set's answers with no absolute path in its ids or in the models' labels. */
+export function namingAnswers(names: PathNames, handle: AnswerHandler): AnswerHandler {
+  return (benchmark, { truth, ...dataset }, models) =>
+    handle(
+      benchmark,
+      { ...dataset, truth: truth && { ...truth, ids: truth.ids?.map((id) => names.id(id)) } },
+      models.map((model) => ({ ...model, label: names.text(model.label) })),
+    );
 }

@@ -14,12 +14,18 @@ import { dirname, join } from 'node:path';
 import { messageOf, UserError } from '../core/errors.js';
 import { writeWhole } from './write-whole.js';
 
+/** Holds what `verify` needs. */
+export const RECORD_FOLDER = 'record';
+
 export interface OutputFile {
   /** Relative to the output folder. */
   path: string;
   /** In pieces, where it may be too large for one string. */
-  content: string | Iterable<string>;
+  content: string | Uint8Array | Iterable<string>;
 }
+
+export const piecesOf = ({ content }: OutputFile): Iterable<string | Uint8Array> =>
+  typeof content === 'string' || content instanceof Uint8Array ? [content] : content;
 
 /**
  * An empty file, made before the one it vouches for, shows that aisbench wrote this content at this path. So a run
@@ -33,9 +39,9 @@ function startReceipt(folder: string, path: string) {
   };
 }
 
-function* withReceipt(folder: string, { path, content }: OutputFile): Generator<string> {
-  const receipt = startReceipt(folder, path);
-  for (const piece of typeof content === 'string' ? [content] : content) {
+function* withReceipt(folder: string, file: OutputFile): Generator<string | Uint8Array> {
+  const receipt = startReceipt(folder, file.path);
+  for (const piece of piecesOf(file)) {
     receipt.add(piece);
     yield piece;
   }
@@ -67,6 +73,8 @@ function ownerOf(folder: string, path: string): 'aisbench' | 'user' | 'nobody' {
   }
 }
 
+export const wroteFile = (folder: string, path: string): boolean => ownerOf(folder, path) === 'aisbench';
+
 /** Makes the folder, and refuses it if writing any of `paths` would replace something of the user's. */
 export function checkOutput(folder: string, paths: readonly string[]): void {
   try {
@@ -96,13 +104,14 @@ export function writeOutput(folder: string, files: readonly OutputFile[]): void 
 /** Removes what an earlier run wrote at or in `places` and this one did not, since it would pass for a new result. */
 export function removeLeftovers(folder: string, places: readonly string[], current: readonly string[]): void {
   const kept = new Set(current);
-  const paths = places.flatMap((place) =>
+  const filesAt = (place: string): string[] =>
     statSync(join(folder, place), { throwIfNoEntry: false })?.isDirectory()
-      ? readdirSync(join(folder, place)).map((name) => `${place}/${name}`)
-      : place,
-  );
-  for (const path of paths) {
-    if (!kept.has(path) && ownerOf(folder, path) === 'aisbench') rmSync(join(folder, path), { force: true });
+      ? readdirSync(join(folder, place), { withFileTypes: true }).flatMap((entry) =>
+          entry.isDirectory() ? filesAt(`${place}/${entry.name}`) : `${place}/${entry.name}`,
+        )
+      : [place];
+  for (const path of places.flatMap(filesAt)) {
+    if (!kept.has(path) && wroteFile(folder, path)) rmSync(join(folder, path), { force: true });
   }
 }
 

@@ -9,7 +9,11 @@ import { UserError } from '../core/errors.js';
  *
  * A file that is replaced keeps its mode, and a link to it stays a link.
  */
-export function writeWhole(path: string, content: string | Uint8Array | Generator<string>, flush = false): void {
+export function writeWhole(
+  path: string,
+  content: string | Uint8Array | Generator<string | Uint8Array>,
+  flush = false,
+): void {
   checkReplaceable(path);
   const old = statSync(path, { throwIfNoEntry: false });
   const target = old ? realpathSync(path) : path;

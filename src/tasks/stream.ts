@@ -1,5 +1,3 @@
-import { createHash } from 'node:crypto';
-import { createReadStream } from 'node:fs';
 import { resolve } from 'node:path';
 import { UserError } from '../core/errors.js';
 import { formatNamedParams, parseNamedParams } from '../core/params.js';
@@ -21,6 +19,7 @@ import {
 } from '../evaluation/stream.js';
 import { findModel } from '../models/registry.js';
 import { openScenarioStream, openStream, streamFileOf } from '../simulation/streams.js';
+import { hashFile } from '../storage/stored.js';
 import { summariseSplits } from './scoring.js';
 import type { DatasetSpec, ProtocolSpec } from './spec.js';
 import { tableSourceOf } from './tables/sources.js';
@@ -67,12 +66,6 @@ export const stream: Task<StreamData, Learner> = {
 async function openEvents({ path, scenario, settings, table }: StreamData, seed: number): Promise<EventStream> {
   const [source, random] = [formatNamedParams({ name: path ?? scenario, params: settings }), new Random(seed)];
   return path === undefined ? openScenarioStream(source, random) : openStream(source, random, table);
-}
-
-async function hashFile(path: string): Promise<string> {
-  const hash = createHash('sha256');
-  for await (const chunk of createReadStream(path)) hash.update(chunk);
-  return hash.digest('hex');
 }
 
 async function loadStream(

@@ -141,6 +141,8 @@ export interface PythonClass {
   versions?: Record<string, string>;
   /** Of the class, those versions and its local files. */
   hash?: string;
+  /** Those local files. */
+  files?: string[];
 }
 
 /** One model on one split, as plain data. */

@@ -82,10 +82,8 @@ async function openmlSuite(source: string): Promise<string[]> {
 /** The data set `openml:ID`. `onDownload` hears of it before the wait. */
 export async function openmlTable(source: string, onDownload?: (name: string) => void) {
   if (isSuiteName(source)) throw new UserError(`${source} is a group of data sets, where one is needed.`);
-  const id = /^openml:0*(\d{1,9})$/i.exec(source)?.[1] ?? refuseName(source);
-  const path = join(openmlFolder(), `data/${id}.arff`);
-  let answer = await recall(`data/${id}`, DATA);
-  if (!answer || !(await hasChecksum(path, answer.data_set_description.md5_checksum))) {
+  let { id, path, answer } = await lookInCache(source);
+  if (!answer) {
     // Either of the two cached files may be the damaged one.
     answer = await ask(source, `data/${id}`, DATA);
     const { name, url, md5_checksum, format } = answer.data_set_description;
@@ -109,6 +107,21 @@ export async function openmlTable(source: string, onDownload?: (name: string) =>
     notes: [`${source} is ${name}, version ${version}. Licence: ${licence}.`],
     cautions: status === 'active' ? [] : [doubt],
   };
+}
+
+/** `answer` is undefined unless the cache has a sound copy. */
+async function lookInCache(source: string) {
+  const id = /^openml:0*(\d{1,9})$/i.exec(source)?.[1] ?? refuseName(source);
+  const [path, answer] = [join(openmlFolder(), `data/${id}.arff`), await recall(`data/${id}`, DATA)];
+  const isSound = answer && (await hasChecksum(path, answer.data_set_description.md5_checksum));
+  return { id, path, answer: isSound ? answer : undefined };
+}
+
+/** The file of `openml:ID`, for what must not download it. */
+export async function cachedOpenml(source: string): Promise<string> {
+  const { path, answer } = await lookInCache(source);
+  if (answer) return path;
+  throw new UserError(`${source} has not been fetched yet. Run: aisbench datasets fetch ${source}`);
 }
 
 function refuseName(source: string): never {

@@ -19,7 +19,15 @@ export interface LoadedClass extends Required<PythonClass> {
 export function loadClass({ folder, module, name }: PythonClass): LoadedClass {
   const { files, ...loaded } = askPython<LoadedClass & { files: string[] }>('load', { folder, module, name });
   const code = files.map((file) => readFileSync(file, 'utf8'));
-  return { ...loaded, folder, module, name, hash: sha256(JSON.stringify([module, name, loaded.versions, code])) };
+  // The first is the adapter.
+  return {
+    ...loaded,
+    files: files.slice(1),
+    folder,
+    module,
+    name,
+    hash: sha256(JSON.stringify([module, name, loaded.versions, code])),
+  };
 }
 
 /** Each list holds the names that libraries have for one setting. */

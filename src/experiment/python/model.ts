@@ -163,10 +163,10 @@ export async function checkPythonModel(entry: PythonEntry, { kind }: { kind: Mod
   const answering = wanted === 'classifier' ? ['predict'] : ['decision_function', 'score_samples'];
   const lacking = [['fit'], answering].find((names) => !names.some((name) => methods[name]));
   if (lacking) throw new UserError(`${entry.name} has no method ${lacking.join(' or ')}, which a ${wanted} needs.`);
-  const { hash, versions } = loaded;
-  if (params.input !== 'raw') return { ...entry.python, hash, versions };
+  const { hash, versions, files } = loaded;
+  if (params.input !== 'raw') return { ...entry.python, hash, files, versions };
   const { pandas } = refusing(() => loadClass({ ...entry.python, module: 'pandas', name: 'DataFrame' })).versions;
-  return { ...entry.python, hash, versions: { ...versions, pandas } };
+  return { ...entry.python, hash, files, versions: { ...versions, pandas } };
 }
 
 /** Checks the model, and builds it to be fitted in this process. */
