@@ -41,7 +41,8 @@ test('npm start prints a screen or two, and each of its tables compiles and fits
   const { start } = JSON.parse(readFileSync('package.json', 'utf8')).scripts;
   const args = start.split('main.js ')[1].split(' ');
   const { status, stdout, stderr } = aisbench(args.with(args.indexOf('--out') + 1, out));
-  expect([status, stderr]).toEqual([0, `Report: ${join(out, 'report.html')}\n`]);
+  // A slow machine also prints its progress.
+  expect([status, stderr.replace(/^\S+ jobs in .*\n/gm, '')]).toEqual([0, `Report: ${join(out, 'report.html')}\n`]);
   expect(stdout.split('\n').length).toBeLessThan(50);
   const tables = tablesIn(out);
   expect(tables.length).toBeGreaterThan(100);
