@@ -107,8 +107,12 @@ function markUnlikelyRepeats({ columns, values }: Features, order: Int32Array, c
   const sample = distinct.filter((_, place) => place % step === 0);
   const chances = new Float64Array(repeated.length).fill(distinct.length ** 2 / 2);
   const hasFraction = new Uint8Array(repeated.length);
+  const isUnlikely = (row: number, place: number): boolean =>
+    chances[place] < CHANCE && (hasFraction[place] === 1 || counts[row] <= COMMON_REPEATS);
   for (const [column, { type }] of columns.entries()) {
     if (type !== 'numeric') continue;
+    // Further columns can only make a repeat less likely.
+    if (repeated.every(isUnlikely)) break;
     const frequencies = new Map<number, number>();
     let equalPairs = 0;
     for (const row of sample) {
@@ -127,9 +131,7 @@ function markUnlikelyRepeats({ columns, values }: Features, order: Int32Array, c
     }
   }
   const isCopied = new Uint8Array(counts.length);
-  for (const [place, row] of repeated.entries()) {
-    isCopied[row] = Number(chances[place] < CHANCE && (hasFraction[place] === 1 || counts[row] <= COMMON_REPEATS));
-  }
+  for (const row of repeated.filter(isUnlikely)) isCopied[row] = 1;
   return isCopied;
 }
 

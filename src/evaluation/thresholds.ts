@@ -1,5 +1,5 @@
 import { gather, range } from '../core/arrays.js';
-import { membersOfGroups } from '../core/grouping.js';
+import { numberByAppearance } from '../core/grouping.js';
 import { real } from '../core/params.js';
 import type { Random } from '../core/random.js';
 import { binaryMcc } from './confusion.js';
@@ -30,14 +30,17 @@ const isScored = (score: number): boolean => !Number.isNaN(score);
 
 /** How many more alarms than chance would give an alarm has in its own group. */
 function companions(scores: ArrayLike<number>, groups: Int32Array, threshold: number): number {
+  const { numbers, count } = numberByAppearance(groups.subarray(0, scores.length));
+  const scoredIn = new Int32Array(count);
+  const alarmsIn = new Int32Array(count);
   let [scored, alarms, scoredPairs, alarmPairs] = [0, 0, 0, 0];
-  for (const rows of membersOfGroups(groups.subarray(0, scores.length))) {
-    const own = Array.from(rows, (row) => scores[row]).filter(isScored);
-    const flagged = own.filter((score) => score >= threshold).length;
-    scored += own.length;
-    alarms += flagged;
-    scoredPairs += own.length * (own.length - 1);
-    alarmPairs += flagged * (flagged - 1);
+  for (let row = 0; row < numbers.length; row++) {
+    if (!isScored(scores[row])) continue;
+    scored++;
+    scoredPairs += 2 * scoredIn[numbers[row]]++;
+    if (scores[row] < threshold) continue;
+    alarms++;
+    alarmPairs += 2 * alarmsIn[numbers[row]]++;
   }
   return Math.max(0, alarmPairs / alarms - (alarms / scored) * (scoredPairs / scored));
 }

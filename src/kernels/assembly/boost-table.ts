@@ -9,32 +9,44 @@ export const MISSING_BIN: u32 = 255;
 @unmanaged
 class Table {
   rows: u32;
-  /** Bytes in a class's scores: a whole number of vectors. */
+  /** Bytes in a list of one word for each row: a whole number of vectors. */
   stride: usize;
   width: u32;
   /** How many classes have scores. Of two classes, the second needs none. */
   outputs: u32;
+  /** Bytes in a row's scores: one word, or a whole number of vectors, whose spare lanes are never read. */
+  rowBytes: usize;
   /** Addresses. Features x rows, a byte each. */
   bins: usize;
   /** An i32 for each feature: its number of bins, negated if it is nominal. */
   binCounts: usize;
-  /** Outputs x rows, in log odds. */
+  /** Rows x outputs, in log odds. */
   scores: usize;
 }
 
 export const table = changetype<Table>(memory.data(offsetof<Table>(), 16));
 
-/** Returns the address of the scores. */
-export function startTable(rows: u32, width: u32, outputs: u32, bins: usize, binCounts: usize): usize {
+/** Sets each row's scores to the `priors`, and returns their address. */
+export function startTable(rows: u32, width: u32, outputs: u32, bins: usize, binCounts: usize, priors: usize): usize {
   table.rows = rows;
   table.stride = 4 * ((rows + 3) & ~3);
   table.width = width;
   table.outputs = outputs;
+  table.rowBytes = outputs === 1 ? 4 : 4 * ((outputs + 3) & ~3);
   table.bins = bins;
   table.binCounts = binCounts;
-  table.scores = take(outputs * table.stride);
+  table.scores = takeScores();
+  for (let row: u32 = 0; row < rows; row++) {
+    for (let at: usize = 0; at < 4 * outputs; at += 4)
+      store<f32>(table.scores + row * table.rowBytes + at, load<f32>(priors + at));
+  }
   fillMoves();
   return table.scores;
+}
+
+/** Room for rows x outputs numbers, and for reading a vector at the last. */
+export function takeScores(): usize {
+  return take((table.rowBytes >> 2) * table.stride + 16);
 }
 
 export function binCountOf(feature: u32): i32 {
@@ -112,11 +124,17 @@ export function partition(split: usize, start: usize, end: usize, shift: usize):
   return left;
 }
 
-export function addToScores(output: u32, step: f32, start: usize, end: usize): void {
-  const scores = table.scores + output * table.stride;
+/** Adds a leaf's steps, one for each output, to the scores of the listed rows. */
+export function addToScores(steps: usize, start: usize, end: usize): void {
+  const rowBytes = table.rowBytes;
+  const scores = table.scores;
+  const lone = load<f32>(steps);
   for (let at = start; at < end; at += 4) {
-    const score = scores + 4 * load<u32>(at);
-    store<f32>(score, load<f32>(score) + step);
+    const own = scores + rowBytes * load<u32>(at);
+    if (rowBytes === 4) store<f32>(own, load<f32>(own) + lone);
+    else
+      for (let to: usize = 0; to < rowBytes; to += 16)
+        v128.store(own + to, f32x4.add(v128.load(own + to), v128.load(steps + to)));
   }
 }
 
@@ -137,9 +155,7 @@ export function applyTrees(words: usize, wordsEnd: usize, leaves: usize): void {
 function applyNode(start: usize, end: usize, shift: usize): void {
   const node = nextWord;
   if (load<i32>(node) === LEAF) {
-    for (let output: u32 = 0; start < end && output < table.outputs; output++) {
-      addToScores(output, load<f32>(nextLeaf + 4 * output), start, end);
-    }
+    addToScores(nextLeaf, start, end);
     nextWord += 4;
     nextLeaf += 4 * table.outputs;
     return;

@@ -1,7 +1,8 @@
 // Gradient-boosted trees with a step for every class in each leaf, for one table at a time.
 import { measureErrors, withholdErrors } from './boost-errors';
 import { draw, findSplit, search, startSearches } from './boost-splits';
-import { addToScores, LEAF, partition, splitBytes, table, takeRowList } from './boost-table';
+import { CLASS_BYTES, readStrip, takeStrip } from './boost-strip';
+import { addToScores, LEAF, partition, splitBytes, table, takeRowList, takeScores } from './boost-table';
 import { take } from './heap';
 import { laneSum } from './linear-tile';
 
@@ -12,6 +13,8 @@ const LONGEST_STEP: f32 = 4;
 
 let labels: usize = 0;
 let errors: usize = 0;
+let misses: usize = 0;
+let strip: usize = 0;
 let sketches: usize = 0;
 let importances: usize = 0;
 /** Four signs for each output, of which three project its errors. */
@@ -28,7 +31,9 @@ export function startGrowing(labelsAt: usize, seed: u32, rate: f32, featureCount
   learningRate = rate;
   search.features = featureCount;
   search.penalty = penalty;
-  errors = take(max<u32>(2, table.outputs) * table.stride);
+  errors = takeScores();
+  misses = take(table.stride);
+  strip = takeStrip();
   sketches = take(4 * table.stride);
   projections = take(16 * table.outputs);
   importances = take(table.stride);
@@ -39,8 +44,8 @@ export function startGrowing(labelsAt: usize, seed: u32, rate: f32, featureCount
 
 /** Readies the next tree. Returns the log loss of the listed rows, which it will not learn from. */
 export function measure(withheld: usize, withheldEnd: usize): f64 {
-  measureErrors(labels, errors);
-  return withholdErrors(labels, errors, withheld, withheldEnd);
+  measureErrors(labels, errors, misses, strip);
+  return withholdErrors(errors, misses, withheld, withheldEnd);
 }
 
 /** Grows a tree and adds its steps to the scores. Returns the bytes written to `words`. */
@@ -74,12 +79,17 @@ function sketchErrors(): f32 {
   const half = f32x4.splat(outputs === 1 ? 1 : 0.5);
   let total = f32x4.splat(0);
   for (let row: usize = 0, sketch = sketches; row < stride; row += 16, sketch += 64) {
+    if (row % CLASS_BYTES === 0) readStrip(strip, errors, <u32>row >> 2);
     let first = f32x4.splat(0);
     let second = first;
     let third = first;
     let curvature = first;
     let size = first;
-    for (let at = errors + row, sign = projections, end = sign + 16 * outputs; sign < end; at += stride, sign += 16) {
+    for (
+      let at = strip + (row % CLASS_BYTES), sign = projections, end = sign + 16 * outputs;
+      sign < end;
+      at += CLASS_BYTES, sign += 16
+    ) {
       const error = v128.load(at);
       const gap = f32x4.abs(error);
       first = f32x4.add(first, f32x4.mul(error, v128.load32_splat(sign)));
@@ -153,29 +163,40 @@ function growNode(start: usize, end: usize, othersStart: usize, othersEnd: usize
   growNode(middle, end + shift, othersMiddle, othersEnd + shift, 0 - shift, depth - 1);
 }
 
-/** Newton's step for each class, from all the leaf's rows, sampled or not. */
+/** Newton's step for each class, from all the leaf's rows, sampled or not. It may write three words past the last step. */
 function growLeaf(start: usize, end: usize, othersStart: usize, othersEnd: usize): void {
   store<i32>(nextWord, LEAF);
   nextWord += 4;
-  for (let output: u32 = 0; output < table.outputs; output++, nextLeaf += 4) {
-    const own = errors + output * table.stride;
-    const totals = f32x4.add(addUpErrors(own, start, end), addUpErrors(own, othersStart, othersEnd));
-    const newton = -f32x4.extract_lane(totals, 0) / (f32x4.extract_lane(totals, 1) + search.penalty);
-    const step = learningRate * max(-LONGEST_STEP, min(LONGEST_STEP, newton));
-    store<f32>(nextLeaf, step);
-    addToScores(output, step, start, end);
-    addToScores(output, step, othersStart, othersEnd);
+  const longest = f32x4.splat(LONGEST_STEP);
+  for (let four: usize = 0; four < table.rowBytes; four += 16) {
+    v128.store(TOTALS, f32x4.splat(0));
+    v128.store(TOTALS, f32x4.splat(0), 16);
+    addUpErrors(errors + four, start, end);
+    addUpErrors(errors + four, othersStart, othersEnd);
+    const newton = f32x4.div(
+      f32x4.neg(v128.load(TOTALS)),
+      f32x4.add(v128.load(TOTALS, 16), f32x4.splat(search.penalty)),
+    );
+    const step = f32x4.pmax(f32x4.neg(longest), f32x4.pmin(longest, newton));
+    v128.store(nextLeaf + four, f32x4.mul(f32x4.splat(learningRate), step));
   }
+  addToScores(nextLeaf, start, end);
+  addToScores(nextLeaf, othersStart, othersEnd);
+  nextLeaf += 4 * table.outputs;
 }
 
-/** The total error and the total curvature, in the first two lanes. */
-function addUpErrors(own: usize, start: usize, end: usize): v128 {
-  let slope: f32 = 0;
-  let curvature: f32 = 0;
+/** The total errors of four classes, and their total curvatures. */
+const TOTALS = memory.data(32, 16);
+
+function addUpErrors(own: usize, start: usize, end: usize): void {
+  const rowBytes = table.rowBytes;
+  let slope = f32x4.splat(0);
+  let curvature = slope;
   for (let at = start; at < end; at += 4) {
-    const error = load<f32>(own + 4 * load<u32>(at));
-    slope += error;
-    curvature += abs(error) - error * error;
+    const error = v128.load(own + rowBytes * load<u32>(at));
+    slope = f32x4.add(slope, error);
+    curvature = f32x4.add(curvature, f32x4.sub(f32x4.abs(error), f32x4.mul(error, error)));
   }
-  return f32x4.replace_lane(f32x4.splat(slope), 1, curvature);
+  v128.store(TOTALS, f32x4.add(v128.load(TOTALS), slope));
+  v128.store(TOTALS, f32x4.add(v128.load(TOTALS, 16), curvature), 16);
 }

@@ -1,6 +1,6 @@
 import { CellPool, type Neighbour } from '../../affinity/pool.js';
 import { type Points, searchedDistanceParam } from '../../affinity/space.js';
-import { mean } from '../../core/arrays.js';
+import { range } from '../../core/arrays.js';
 import type { FeatureMatrix } from '../../core/matrix.js';
 import { choice, integer, type Params } from '../../core/params.js';
 import { defineTableDetector } from '../../estimators/table-detector.js';
@@ -37,11 +37,7 @@ export const knnDetector = defineTableDetector({
   fit: remember,
   fitHoldingOut(self, settings) {
     const state = remember(self, settings);
-    const rows = rowsWithin(settings.calibrationRows, self.rows);
-    const pool = CellPool.of(state, state.distance);
-    pool.expectSearches(rows);
-    const search = outsideGroup(self, (count, row) => pool.kNearest(count, self.values, row));
-    return { state, scores: new Float64Array(rows).map((_, row) => scoreOf(search(state.k, row), state)) };
+    return { state, scores: heldOutScores(state, self, rowsWithin(settings.calibrationRows, self.rows)) };
   },
   scorer(state) {
     const pool = CellPool.of(state, state.distance);
@@ -68,9 +64,29 @@ function remember(
   return { rows, width, values, levels, method, distance, k: Math.max(1, Math.min(k, rows - 1)) };
 }
 
+/** Scores the first `rows` training rows, each by its neighbours outside its own group. */
+function heldOutScores(state: NormalRows, self: FeatureMatrix, rows: number): Float64Array {
+  const { values, groups = range(self.rows) } = self;
+  const pool = CellPool.of(state, state.distance);
+  const scores = new Float64Array(rows);
+  // Searching for many rows at once is faster. Those that find their own group are then searched for again, further.
+  const crowded: number[] = [];
+  pool.kNearestToEach(state.k + 1, { rows, values }, (nearest, row) => {
+    const others = nearest.filter(({ cell }) => groups[cell] !== groups[row]);
+    if (others.length < state.k) crowded.push(row);
+    else scores[row] = scoreOf(others, state);
+  });
+  const search = outsideGroup(self, (count, row) => pool.kNearest(count, values, row));
+  for (const row of crowded) scores[row] = scoreOf(search(state.k, row), state);
+  return scores;
+}
+
 function scoreOf(nearest: Neighbour[], { k, method }: NormalRows): number {
-  const distances = nearest.slice(0, k).map(({ distance }) => distance);
+  const count = Math.min(k, nearest.length);
   // A lone training row has no neighbour.
-  if (distances.length === 0) return 0;
-  return method === 'mean' ? mean(distances) : distances[distances.length - 1];
+  if (count === 0) return 0;
+  if (method === 'largest') return nearest[count - 1].distance;
+  let total = 0;
+  for (let rank = 0; rank < count; rank++) total += nearest[rank].distance;
+  return total / count;
 }

@@ -73,7 +73,7 @@ export const naiveBayes = defineClassifier({
       const classCount = offsets.length;
       const scores = new Float64Array(rows * classCount);
       for (let row = 0, start = 0; row < rows; row++, start += classCount) {
-        scores.set(offsets, start);
+        for (let label = 0; label < classCount; label++) scores[start + label] = offsets[label];
         for (const { column, means, deviations } of numeric) {
           const value = values[row * width + column];
           for (let label = 0; label < classCount; label++) {

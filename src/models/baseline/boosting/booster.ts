@@ -34,6 +34,8 @@ export interface BinnedTraining extends BinnedRows {
 
 /** The longest split, and a leaf: see kernels/assembly/boost-table.ts. */
 const WORDS_PER_LEAF = 6;
+/** The kernel reads and writes a leaf's steps four at a time. */
+const SPARE_LANES = 3;
 /** A booster stops after this many trees without progress, divided by the learning rate. */
 const PATIENCE = 2.5;
 /** A smaller fall in the mean log loss is no progress. */
@@ -53,7 +55,7 @@ export function growBooster(training: BinnedTraining, { train, test }: Split, gr
     const withheld = put(test);
     const mostLeaves = Math.min(2 ** maxDepth, training.rows);
     const words = heap().take(4 * WORDS_PER_LEAF * (mostLeaves + 1));
-    const steps = heap().take(4 * priors.length * mostLeaves);
+    const steps = heap().take(4 * (priors.length * mostLeaves + SPARE_LANES));
     const trees = [{ words: new Int32Array(), steps: new Float32Array() }];
     let best = { loss: Infinity, rounds: 0 };
     for (let rounds = 0; rounds < growth.rounds && rounds <= best.rounds + PATIENCE / learningRate; rounds++) {
@@ -86,6 +88,7 @@ export function classChances(boosters: readonly Booster[], binned: BinnedRows): 
   const { rows } = binned;
   const outputs = boosters[0].priors.length;
   const classCount = Math.max(2, outputs);
+  const rowWords = outputs === 1 ? 1 : padded(outputs);
   const chances = new Float64Array(rows * classCount);
   for (const { priors, words, steps } of boosters) {
     withScratch(() => {
@@ -93,9 +96,9 @@ export function classChances(boosters: readonly Booster[], binned: BinnedRows): 
       const first = put(words);
       boostKernel().applyTrees(first, first + words.byteLength, put(steps));
       const { floats } = heap();
-      for (let output = 0; output < outputs; output++) {
-        for (let row = 0, from = scores + output * padded(rows); row < rows; row++) {
-          chances[row * classCount + output] += floats[from + row] / boosters.length;
+      for (let row = 0; row < rows; row++) {
+        for (let output = 0, from = scores + row * rowWords; output < outputs; output++) {
+          chances[row * classCount + output] += floats[from + output] / boosters.length;
         }
       }
     });
@@ -109,16 +112,11 @@ function startScores({ rows, columns, binCounts }: BinnedRows, priors: Float32Ar
   const bins = heap().take(rows * columns.length);
   const bytes = new Uint8Array(heap().memory.buffer, bins);
   for (const [column, own] of columns.entries()) bytes.set(own, column * rows);
-  const scores = boostKernel().startTable(rows, columns.length, priors.length, bins, put(binCounts));
-  for (const [output, prior] of priors.entries()) {
-    const first = scores / 4 + output * padded(rows);
-    heap().floats.fill(prior, first, first + rows);
-  }
-  return scores;
+  return boostKernel().startTable(rows, columns.length, priors.length, bins, put(binCounts), put(priors));
 }
 
 function put(values: Int32Array | Float32Array): number {
-  const address = heap().take(values.byteLength);
+  const address = heap().take(values.byteLength + 4 * SPARE_LANES);
   (values instanceof Int32Array ? heap().integers : heap().floats).set(values, address / 4);
   return address;
 }
