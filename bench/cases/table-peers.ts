@@ -78,10 +78,10 @@ const PYTHON: (Pairing & { peer: PythonModel })[] = [
     model: 'gradient-boosting',
     peer: 'lightgbm-gradient-boosting',
     folds: { JM1: 3, letter: 1, pendigits: 1 },
-    least: 1 / 1.5,
+    least: 1,
   },
-  { model: 'knn', detector: true, peer: 'pyod-knn', folds: { thyroid: 10, cardio: 10 } },
-  { model: 'isolation-forest', detector: true, peer: 'pyod-isolation-forest', folds: { thyroid: 10 } },
+  { model: 'knn', detector: true, peer: 'pyod-knn', folds: { thyroid: 10, cardio: 10 }, least: 1 },
+  { model: 'isolation-forest', detector: true, peer: 'pyod-isolation-forest', folds: { thyroid: 10 }, least: 1 },
 ];
 
 const CAP = 60;

@@ -5,6 +5,9 @@ const LOW: usize = 0;
 const HIGH: usize = 16;
 const TOTAL: usize = 32;
 const COUNT: usize = 48;
+/** The same places, while squares are added up. */
+const MEAN = LOW;
+const CEILING = HIGH;
 /** The above, for each two columns. */
 const PAIR_BYTES: usize = 64;
 
@@ -40,6 +43,20 @@ export function addUp(values: usize, groups: usize, rows: i32, width: i32, figur
       const term = f64x2.sub(f64x2.add(f64x2.sub(value, low), ceiling), ceiling);
       v128.store(pair, f64x2.add(v128.load(pair, TOTAL), v128.and(term, isKnown)), TOTAL);
       v128.store(pair, i64x2.sub(v128.load(pair, COUNT), isKnown), COUNT);
+    }
+    values = end;
+  }
+}
+
+/** Adds up the squared deviations from the means, each rounded as in `addUp`. */
+export function addUpSquares(values: usize, groups: usize, rows: i32, width: i32, figures: usize): void {
+  for (let row = 0; row < rows; row++) {
+    const end = values + ((<usize>width) << 3);
+    for (let pair = figuresOf(figures, groups, row, width); values < end; values += 16, pair += PAIR_BYTES) {
+      const gap = f64x2.sub(v128.load(values), v128.load(pair, MEAN));
+      const ceiling = v128.load(pair, CEILING);
+      const term = f64x2.sub(f64x2.add(f64x2.mul(gap, gap), ceiling), ceiling);
+      v128.store(pair, f64x2.add(v128.load(pair, TOTAL), term), TOTAL);
     }
     values = end;
   }

@@ -1,5 +1,5 @@
 export { putCells, putQuery, useSpace } from './blocks';
-export { addUp, widenExtremes } from './columns';
+export { addUp, addUpSquares, widenExtremes } from './columns';
 export { addDoubledRanks } from './ranks';
 export { boundBlocks, roundCells, roundQuery, totalOfRoundedPairs } from './screen';
 export { queryDensity, search, shareMeasured, treeCost } from './search';

@@ -1,8 +1,8 @@
-import { concatenate, countEach, sum } from '../../core/arrays.js';
+import { countEach, sum } from '../../core/arrays.js';
 import type { LabelledMatrix } from '../../core/matrix.js';
 import { real } from '../../core/params.js';
 import { defineClassifier } from '../../estimators/classifier.js';
-import { type ColumnSummary, summariseColumns } from '../../kernels/columns.js';
+import { type ColumnSpread, spreadOfColumns } from '../../kernels/columns.js';
 import { classPriors, softmax } from './class-scores.js';
 
 /** A numeric column's distribution in each class. */
@@ -41,10 +41,9 @@ export const naiveBayes = defineClassifier({
   space: { scale: 'minmax', nominal: 'codes' },
   ignoresRowOrder: true,
   fit(training, { varianceFloor }) {
-    const { rows, width, levels } = training;
-    const sizes = Array.from(countEach(training.labels, training.classCount));
-    const summaries = summariseColumns(training, training.labels, training.classCount);
-    const allSquares = classSquares(training, summaries);
+    const { width, levels, labels, classCount } = training;
+    const sizes = countEach(labels, classCount);
+    const summaries = spreadOfColumns(training, labels, classCount);
     const numeric: Gaussians[] = [];
     const nominal: CategoryTerms[] = [];
     // The log of each class's prior, of its densities' constant factors, and of its densities for lacking a category.
@@ -52,18 +51,9 @@ export const naiveBayes = defineClassifier({
     for (let column = 0; column < width; column++) {
       if (summaries.every(({ low, high }) => low[column] === summaries[0].high[column] && low[column] === high[column]))
         continue;
-      if (levels[column] > 0) {
+      if (levels[column] > 0)
         nominal.push({ column, gains: fitCategories(training, column, sizes, varianceFloor, offsets) });
-        continue;
-      }
-      const means = summaries.map((own) => own.means[column]);
-      const squares = sizes.map((_, label) => allSquares[label * width + column]);
-      const centre = sum(sizes.map((size, label) => size * means[label])) / rows;
-      const betweenClasses = sum(sizes.map((size, label) => size * (means[label] - centre) ** 2));
-      const floor = (varianceFloor * (sum(squares) + betweenClasses)) / (rows - 1) + Number.MIN_VALUE;
-      const deviations = sizes.map((size, label) => Math.sqrt(squares[label] / size + floor));
-      for (const [label, deviation] of deviations.entries()) offsets[label] -= Math.log(deviation);
-      numeric.push({ column, means, deviations });
+      else numeric.push(fitGaussians(summaries, column, varianceFloor, offsets));
     }
     return { offsets, numeric, nominal };
   },
@@ -92,30 +82,36 @@ export const naiveBayes = defineClassifier({
     },
 });
 
-/**
- * Classes x columns: the summed squares of the gaps from the class's means. As in `summariseColumns`, adding and taking
- * away a ceiling rounds each term so that the sum is the same in any order.
- */
-function classSquares({ rows, width, values, labels }: LabelledMatrix, summaries: ColumnSummary[]): Float64Array {
-  const means = concatenate(summaries.map((own) => own.means));
-  const ceilings = concatenate(
-    summaries.map(({ low, high }) => low.map((from, at) => 2 * rows * (high[at] - from) ** 2)),
-  );
-  const squares = new Float64Array(means.length);
-  for (let row = 0, from = 0; row < rows; row++) {
-    for (let at = labels[row] * width, end = at + width; at < end; at++) {
-      const gap = values[from++] - means[at];
-      squares[at] += gap * gap + ceilings[at] - ceilings[at];
-    }
+/** Also adds to `offsets` the log of each density's constant factor. */
+function fitGaussians(
+  summaries: ColumnSpread[],
+  column: number,
+  varianceFloor: number,
+  offsets: Float64Array,
+): Gaussians {
+  let [rows, total, withinClasses, betweenClasses] = [0, 0, 0, 0];
+  for (const { counts, means, squares } of summaries) {
+    rows += counts[column];
+    total += counts[column] * means[column];
+    withinClasses += squares[column];
   }
-  return squares;
+  for (const { counts, means } of summaries) betweenClasses += counts[column] * (means[column] - total / rows) ** 2;
+  const floor = (varianceFloor * (withinClasses + betweenClasses)) / (rows - 1) + Number.MIN_VALUE;
+  const gaussians: Gaussians = { column, means: [], deviations: [] };
+  for (const [label, { counts, means, squares }] of summaries.entries()) {
+    const deviation = Math.sqrt(squares[column] / counts[column] + floor);
+    gaussians.means.push(means[column]);
+    gaussians.deviations.push(deviation);
+    offsets[label] -= Math.log(deviation);
+  }
+  return gaussians;
 }
 
 /** Adds to `offsets` the log densities of a row that lacks every category, and returns each category's gains. */
 function fitCategories(
   { rows, width, values, labels, levels, classCount }: LabelledMatrix,
   column: number,
-  sizes: number[],
+  sizes: Int32Array,
   varianceFloor: number,
   offsets: Float64Array,
 ): Float64Array {
