@@ -71,4 +71,6 @@ export interface MatrixFormat {
   nominal: 'codes' | 'few-codes' | 'one-hot' | 'raw';
   /** `keep` leaves a missing number as NaN. A missing category has a code either way. */
   missing?: 'fill' | 'keep';
+  /** With `one-hot` or `few-codes`, a classifier also gets target encodings of the pairs of categories that interact. */
+  encodesPairs?: boolean;
 }

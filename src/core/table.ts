@@ -6,6 +6,8 @@ export type Column = {
   name: string;
   /** The user's own values for "missing". */
   missing?: readonly string[];
+  /** Preprocessing made it from the training rows' classes. */
+  fromLabels?: boolean;
 } & (
   | {
       type: 'numeric' /** Set where the user names it as the cost of reading a module, or a part of that. */;

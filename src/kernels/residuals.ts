@@ -29,7 +29,7 @@ export interface Totals {
 /** Ranks from 0 to 1 span this many of the kernel's bins. */
 const INNER_BINS = 126;
 /** A border is known no better than the stretch over which it keeps this share of its best gain. */
-const TOLERANCE = 0.9;
+const TOLERANCE = 0.75;
 
 export function listRows(rows: ArrayLike<number>): RowList {
   const address = heap().take(4 * rows.length);

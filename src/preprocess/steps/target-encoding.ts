@@ -1,6 +1,7 @@
 import { countClasses, countEach, gather, range } from '../../core/arrays.js';
 import { checkLimit } from '../../core/limits.js';
 import type { Column } from '../../core/table.js';
+import { combine, findPairs, type Pairing, PRIOR_ROWS, placeOf } from './category-pairs.js';
 import { boundsCategories, holdsManyCategories } from './rare-categories.js';
 import type { RowMajor, Step, StepInput, Supervision } from './step.js';
 
@@ -10,31 +11,43 @@ export interface TargetEncoding {
   /** How many classes, from the most frequent, get a new column for each encoded one. */
   classes: number;
   /** `leanings` are categories x classes: a class's share in the category, less its share of all rows. */
-  encoded: { column: number; leanings: Float32Array }[];
+  encoded: (Source & { leanings: Float32Array })[];
+}
+
+/** A nominal column or, with `pairing`, the combinations of two. */
+interface Source {
+  column: number;
+  pairing?: Pairing;
 }
 
 const MOST_CLASSES = 16;
 const FOLDS = 10;
-/** Additive smoothing: each category gets this many more rows, with the classes in their overall shares. */
-const PRIOR_ROWS = 2;
 
 /** How many new columns an encoded one gets. */
 export const countEncodedClasses = (classes: number): number => Math.min(MOST_CLASSES, classes - 1);
 
 /**
- * Target encoding (Micci-Barreca 2001), for columns with too many categories to one-hot encode. A new column holds how
- * far a class's share in the row's category is above its usual share. It is cross-fitted for the training rows.
+ * Target encoding (Micci-Barreca 2001), for columns with too many categories to one-hot encode, and for interacting
+ * pairs. A new column holds how far a class's share in the row's category is above its overall share. It is
+ * cross-fitted for the training rows.
  */
 export const targetEncoding: Step<TargetEncoding> = {
   name: 'target-encoding',
   needsLabels: true,
-  fit(training, { nominal }) {
+  fit(training, { nominal, encodesPairs }) {
     const { columns, labels, rows } = training;
     if (!boundsCategories(nominal) || !labels) return undefined;
     const classes = countEncodedClasses(countClasses(labels));
-    const encoded = Array.from(range(columns.length))
-      .filter((column) => holdsManyCategories(training, column))
-      .map((column) => ({ column, leanings: fitLeanings(training, labels, column, classes, range(rows)) }));
+    const sources: Source[] = [
+      ...Array.from(range(columns.length), (column) => ({ column })).filter(({ column }) =>
+        holdsManyCategories(training, column),
+      ),
+      ...(encodesPairs ? findPairs(training, labels, classes) : []),
+    ];
+    const encoded = sources.map((source) => ({
+      ...source,
+      leanings: leaningsFitter(training, labels, source, classes)(range(rows)),
+    }));
     return encoded.length * classes > 0 ? { width: columns.length, classes, encoded } : undefined;
   },
   apply(encoding, rows) {
@@ -45,23 +58,22 @@ export const targetEncoding: Step<TargetEncoding> = {
   applyToTraining(encoding, training) {
     const wide = widen(encoding, training.matrix());
     const { labels, split } = training as Supervision;
+    const fitters = encoding.encoded.map((source) => leaningsFitter(training, labels, source, encoding.classes));
     for (const { train, test } of split(FOLDS)) {
-      const encoded = encoding.encoded.map(({ column }) => ({
-        column,
-        leanings: fitLeanings(training, labels, column, encoding.classes, train),
-      }));
+      const encoded = encoding.encoded.map((source, at) => ({ ...source, leanings: fitters[at](train) }));
       writeLeanings({ ...encoding, encoded }, wide, test);
     }
     return wide;
   },
   columns: ({ classes, encoded }, before) => [
     ...before,
-    ...encoded.flatMap(({ column }) =>
-      Array.from(
+    ...encoded.flatMap(({ column, pairing }) => {
+      const name = before[column].name + (pairing ? `*${before[pairing.other].name}` : '');
+      return Array.from(
         range(classes),
-        (label): Column => ({ name: `${before[column].name}:class${label + 1}`, type: 'numeric' }),
-      ),
-    ),
+        (label): Column => ({ name: `${name}:class${label + 1}`, type: 'numeric', fromLabels: true }),
+      );
+    }),
   ],
   undo: ({ width, classes, encoded }, cell) =>
     cell.column < width
@@ -69,27 +81,27 @@ export const targetEncoding: Step<TargetEncoding> = {
       : { column: encoded[Math.floor((cell.column - width) / classes)].column, value: Number.NaN },
 };
 
-function fitLeanings(
-  training: StepInput,
-  labels: Int32Array,
-  column: number,
-  classes: number,
-  rows: Int32Array,
-): Float32Array {
+/** Returns a function that fits the leanings on some of the training rows. */
+function leaningsFitter(training: StepInput, labels: Int32Array, { column, pairing }: Source, classes: number) {
   const own = training.columns[column];
-  const values = training.readColumn(column);
-  const sizes = new Int32Array(own.type === 'nominal' ? own.categories.length : 0);
-  const counts = new Float32Array(sizes.length * classes);
-  for (const row of rows) {
-    if (!(values[row] >= 0)) continue;
-    sizes[values[row]]++;
-    if (labels[row] < classes) counts[values[row] * classes + labels[row]]++;
-  }
-  const classSizes = countEach(gather(labels, rows), classes);
-  return counts.map((count, at) => {
-    const size = sizes[Math.floor(at / classes)];
-    return (count - (size * classSizes[at % classes]) / rows.length) / (size + PRIOR_ROWS);
-  });
+  const firsts = training.readColumn(column).slice();
+  const values = pairing
+    ? training.readColumn(pairing.other).map((second, row) => placeOf(pairing, combine(firsts[row], second)))
+    : firsts;
+  return (rows: Int32Array): Float32Array => {
+    const sizes = new Int32Array(pairing?.combinations.length ?? (own.type === 'nominal' ? own.categories.length : 0));
+    const counts = new Float32Array(sizes.length * classes);
+    for (const row of rows) {
+      if (!(values[row] >= 0)) continue;
+      sizes[values[row]]++;
+      if (labels[row] < classes) counts[values[row] * classes + labels[row]]++;
+    }
+    const classSizes = countEach(gather(labels, rows), classes);
+    return counts.map((count, at) => {
+      const size = sizes[Math.floor(at / classes)];
+      return (count - (size * classSizes[at % classes]) / rows.length) / (size + PRIOR_ROWS);
+    });
+  };
 }
 
 /** The new columns start at 0, which a missing or an unknown category keeps. */
@@ -102,9 +114,12 @@ function widen({ classes, encoded }: TargetEncoding, { rows, width, values }: Ro
 }
 
 function writeLeanings({ width, classes, encoded }: TargetEncoding, wide: RowMajor, rows: Int32Array): void {
-  for (const [place, { column, leanings }] of encoded.entries()) {
+  for (const [place, { column, pairing, leanings }] of encoded.entries()) {
     for (const row of rows) {
-      const category = wide.values[row * wide.width + column];
+      const first = wide.values[row * wide.width + column];
+      const category = pairing
+        ? placeOf(pairing, combine(first, wide.values[row * wide.width + pairing.other]))
+        : first;
       const to = row * wide.width + width + place * classes;
       for (let label = 0; category >= 0 && label < classes; label++)
         wide.values[to + label] = leanings[category * classes + label];

@@ -47,9 +47,17 @@ const BUILT_IN: Record<string, Migration> = {
     }
     state.rules = { conditions: receptors, weights, biases };
 
+    // The discriminant is new, and its output comes between the rules' and the kernel models'.
+    state.discriminant = {
+      features: new Int32Array(),
+      weights: new Float32Array(),
+      biases: new Float32Array(biases.length),
+    };
     const { trust, degenerateWeight, ...stacking } = state.stacking;
-    const voters = Array.from(trust, (weight, output) => ({ output, weight })).filter(({ weight }) => weight !== 0);
-    state.stacking = { ...stacking, voters, ruleWeight: degenerateWeight };
+    const voters = Array.from(trust, (weight, at) => ({ output: at === 0 ? 0 : at + 1, weight })).filter(
+      ({ weight }) => weight !== 0,
+    );
+    state.stacking = { ...stacking, voters, ruleWeight: degenerateWeight, discriminantWeight: 0 };
   },
 
   'classifier size': ({ state }) => {

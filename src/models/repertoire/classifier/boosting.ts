@@ -25,9 +25,9 @@ export interface BoostingProblem {
 /** Early stopping checks the held-out loss after each stage of this many rules. */
 export const STAGE = 32;
 /** Stages in a row that may fail to lower that loss. */
-const PATIENCE = 2;
+const PATIENCE = 4;
 /** The share of its Newton step that a rule takes, and the longest step, in logits. */
-const LEARNING_RATE = 0.3;
+const LEARNING_RATE = 0.2;
 const LONGEST_STEP = 1.5;
 /** Each round of the search draws at most this share of the rows that the rule covers. */
 const SUBSAMPLE = 0.7;
@@ -39,7 +39,7 @@ const FROM_EARLIER = 0.25;
 const FROM_RANDOM = 0.25;
 const CONDITION_KEPT = 0.7;
 /** The L2 penalty on a rule's weights, as the curvature of this many average rows with no residual. */
-const PRIOR_ROWS = 10;
+const PRIOR_ROWS = 5;
 /** A further condition must raise the gain by this many times the gain that is expected of noise. */
 const CONDITION_COST = 2;
 

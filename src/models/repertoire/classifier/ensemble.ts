@@ -1,17 +1,19 @@
 import { range } from '../../../core/arrays.js';
-import type { FeatureMatrix, LabelledMatrix } from '../../../core/matrix.js';
+import type { FeatureMatrix, LabelledMatrix, TrainingMatrix } from '../../../core/matrix.js';
 import { inPieces } from '../../../core/pieces.js';
 import type { Random } from '../../../core/random.js';
-import { countUnits } from '../../../evaluation/splits.js';
+import { countUnits, foldSplits } from '../../../evaluation/splits.js';
 import { classPriors } from '../../baseline/class-scores.js';
 import type { BoostingParams } from './boosting.js';
+import { type CopyMemory, copyRecaller, fitCopyMemory } from './copies.js';
+import { type Discriminant, discriminantLogits, fitDiscriminant } from './discriminant.js';
 import { type Feature, fitFeatures, scaleFeatures } from './features.js';
 import { fitKernelRidge, type KernelRidge, kernelRidgeVotes } from './kernel-ridge.js';
 import { divideIntoNiches, type TreePoints } from './partition-tree.js';
 import { fitRuleEnsemble } from './rule-ensemble.js';
 import { type Rules, ruleLogits } from './rules.js';
 import { fitSpaces, KERNELS, project, type SpaceName, type Spaces } from './spaces.js';
-import { type BaseOutputs, fitStacking, probabilities, type Stacking } from './stacking.js';
+import { fitStacking, probabilities, type Stacking } from './stacking.js';
 
 interface EnsembleParams extends BoostingParams {
   memory: SpaceName | 'both' | 'none';
@@ -27,19 +29,23 @@ export interface Ensemble {
   features: Feature[];
   rules: Rules;
   spaces: Spaces;
+  discriminant: Discriminant;
   memory: (KernelRidge & { space: SpaceName })[];
   stacking: Stacking;
+  copies?: CopyMemory;
 }
 
+const FOLDS = 5;
+const NO_FEATURES = { features: new Int32Array(), weights: new Float64Array() };
 const NO_POINTS = { rows: 0, width: 0, values: new Float32Array() };
 const NO_ROWS = { ...NO_POINTS, labels: new Int32Array(), points: { axial: NO_POINTS, oblique: NO_POINTS } };
 
-/** `heldOut` has the answers for each training row from models that were fitted without it and its group. */
+/** `heldOut` has the probabilities of each training row from models that were fitted without it and its group. */
 export function fitEnsemble(
-  given: LabelledMatrix,
+  given: LabelledMatrix & Partial<TrainingMatrix>,
   params: EnsembleParams,
   random: Random,
-): { ensemble: Ensemble; heldOut: BaseOutputs } {
+): { ensemble: Ensemble; heldOut: Float64Array } {
   // A single group can hold nothing out.
   const training = countUnits(given) > 1 ? given : { ...given, groups: undefined };
   const { rows, width, values, labels, groups } = training;
@@ -47,7 +53,8 @@ export function fitEnsemble(
   const { features, scaled } = fitFeatures(training);
 
   const ranks = scaled.map((values) => values.ranks);
-  const boosted = fitRuleEnsemble(ranks, training, shares, params, random.fork('selection'));
+  const splits = foldSplits({ rows, labels, groups }, Math.min(FOLDS, params.cells), random.fork('folds'));
+  const boosted = fitRuleEnsemble(ranks, training, splits, shares, params, random.fork('selection'));
 
   const spaces = fitSpaces(features, scaled, training, boosted.relevance);
   const points = project(spaces, scaled, rows);
@@ -60,35 +67,48 @@ export function fitEnsemble(
     return fitKernelRidge(located, kernel, partitions[at], random.fork('penalty', at));
   });
 
-  const heldOut = [boosted, ...memory].map((fit) => fit.heldOut);
+  const hasMemory = memory.length > 0;
+  const linear = fitDiscriminant(scaled, hasMemory ? spaces.axial : NO_FEATURES, training, splits);
+
+  const outputs = [boosted, linear, ...memory].map((fit) => fit.heldOut);
+  const stacking = fitStacking(outputs, labels, shares, random.fork('stacking'));
+  const heldOut = probabilities(stacking, outputs);
+  const plainColumns = range(width).filter((column) => !given.columns?.[column].fromLabels);
   const ensemble = {
-    trainingRows: memory.length > 0 ? { rows, values: new Float32Array(values), labels, points } : NO_ROWS,
+    trainingRows: hasMemory ? { rows, values: new Float32Array(values), labels, points } : NO_ROWS,
     width,
     features,
     rules: boosted.rules,
     spaces,
+    discriminant: linear.discriminant,
     memory: memory.map(({ ridge }, at) => ({ ...ridge, space: kernels[at].space })),
-    stacking: fitStacking(heldOut, labels, shares, random.fork('stacking')),
+    stacking,
+    copies: hasMemory ? fitCopyMemory(training, plainColumns, heldOut) : undefined,
   };
   return { ensemble, heldOut };
 }
 
-/** Rows as ranks for the rules, and as points for the kernel models. */
+/** Rows as features, as their ranks for the rules, and as points for the kernel models. */
 export function transformRows({ features, spaces }: Ensemble, rows: FeatureMatrix) {
   const scaled = scaleFeatures(features, rows);
-  return { ranks: scaled.map((values) => values.ranks), points: project(spaces, scaled, rows.rows) };
+  return { scaled, ranks: scaled.map((values) => values.ranks), points: project(spaces, scaled, rows.rows) };
 }
 
 export function ensembleScorer(ensemble: Ensemble): (rows: FeatureMatrix) => Float64Array {
-  const { trainingRows, rules, memory, stacking } = ensemble;
+  const { trainingRows, rules, discriminant, memory, stacking, copies } = ensemble;
+  const recallCopies = copies && copyRecaller(copies);
   const classCount = stacking.shares.length;
   return (rows) => {
-    const { ranks, points } = transformRows(ensemble, rows);
-    return probabilities(stacking, [
-      ruleLogits(rules, ranks, range(rows.rows)),
+    const { scaled, ranks, points } = transformRows(ensemble, rows);
+    const every = range(rows.rows);
+    const scores = probabilities(stacking, [
+      ruleLogits(rules, ranks, every),
+      discriminantLogits(discriminant, scaled, every),
       ...memory.map((ridge) =>
         kernelRidgeVotes(ridge, trainingRows.points[ridge.space], points[ridge.space], classCount),
       ),
     ]);
+    recallCopies?.(rows, scores);
+    return scores;
   };
 }

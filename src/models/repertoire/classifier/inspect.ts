@@ -8,6 +8,7 @@ import { type Ensemble, ensembleScorer, transformRows } from './ensemble.js';
 import type { Feature } from './features.js';
 import { inNiches } from './kernel-ridge.js';
 import { countRules, ruleResponses } from './rules.js';
+import { FIRST_KERNEL } from './stacking.js';
 
 const EXPLAINING_CELLS = 5;
 
@@ -68,7 +69,7 @@ export function explainRow(ensemble: Ensemble, row: FeatureMatrix): Firing[] {
       for (const [at, response] of firing.entries()) {
         const cell = count + niche.cells[at];
         const weight = niche.weights[label * firing.length + at];
-        support[cell] += slopeOf(1 + kernel) * weight * Math.max(0, response - usual);
+        support[cell] += slopeOf(FIRST_KERNEL + kernel) * weight * Math.max(0, response - usual);
         responses[cell] = Math.max(responses[cell], response);
       }
     });

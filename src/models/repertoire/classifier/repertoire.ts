@@ -2,19 +2,18 @@ import { choice, integer } from '../../../core/params.js';
 import { defineClassifier } from '../../../estimators/classifier.js';
 import { ensembleScorer, fitEnsemble } from './ensemble.js';
 import { explainRow, listCells } from './inspect.js';
-import { probabilities } from './stacking.js';
 
 export const repertoire = defineClassifier({
   name: 'repertoire',
   summary: 'Boosted rules found by clonal selection, stacked with kernel ridge regression over memory cells',
   citation: 'This project, after the rule ensembles of Dembczyński, Kotłowski and Słowiński (2008)',
-  space: { scale: 'standard', nominal: 'one-hot', missing: 'keep' },
+  space: { scale: 'standard', nominal: 'one-hot', missing: 'keep', encodesPairs: true },
   holdsOutInFit: true,
   fitsInPieces: true,
   params: {
     cells: integer({
       summary: 'most rules; each is a cell that sees a few features',
-      default: 2048,
+      default: 5120,
       min: 4,
       max: 65_536,
     }),
@@ -39,7 +38,7 @@ export const repertoire = defineClassifier({
       max: 10_000_000,
     }),
     memory: choice({
-      summary: 'which kernel models over memory cells join the rules',
+      summary: 'which kernel models over memory cells join the rules; none leaves the rules alone',
       choices: ['both', 'axial', 'oblique', 'none'],
       default: 'both',
     }),
@@ -53,7 +52,7 @@ export const repertoire = defineClassifier({
   fit: (training, params, random) => fitEnsemble(training, params, random).ensemble,
   fitHoldingOut(training, params, random) {
     const { ensemble, heldOut } = fitEnsemble(training, params, random);
-    return { state: ensemble, scores: probabilities(ensemble.stacking, heldOut) };
+    return { state: ensemble, scores: heldOut };
   },
   scorer: ensembleScorer,
   cells: listCells,

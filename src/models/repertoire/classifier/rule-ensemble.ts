@@ -3,11 +3,12 @@ import { argMax, clamp, mean, range, sum } from '../../../core/arrays.js';
 import type { LabelledMatrix } from '../../../core/matrix.js';
 import { inPieces } from '../../../core/pieces.js';
 import type { Random } from '../../../core/random.js';
-import { foldSplits } from '../../../evaluation/splits.js';
+import type { Split } from '../../../evaluation/splits.js';
 import { withScratch } from '../../../kernels/heap.js';
 import { Residuals } from '../../../kernels/residuals.js';
 import { type BoostingParams, boostRules, STAGE } from './boosting.js';
 import { averageRules, type Rule, type Rules, ruleLogits } from './rules.js';
+import { joinFolds } from './stacking.js';
 
 export interface RuleEnsemble {
   rules: Rules;
@@ -17,7 +18,6 @@ export interface RuleEnsemble {
   relevance: Float64Array;
 }
 
-const FOLDS = 4;
 /** A fall of the held-out rows' total log loss by this much is hardly chance. */
 const CONVINCING = 5;
 /** Added to each feature's gain, as a share of the mean gain, so that an unused feature still counts. */
@@ -25,13 +25,13 @@ const LEAST_GAIN = 0.1;
 
 export function fitRuleEnsemble(
   ranks: readonly Float32Array[],
-  { rows, labels, classCount, groups, sharing }: LabelledMatrix,
+  { labels, classCount, sharing }: LabelledMatrix,
+  splits: readonly Split[],
   shares: Float64Array,
   params: BoostingParams,
   random: Random,
 ): RuleEnsemble {
-  const splits = foldSplits({ rows, labels, groups }, FOLDS, random);
-  const listSize = Math.floor(params.cells / FOLDS);
+  const listSize = Math.floor(params.cells / splits.length);
   const grown = withScratch(() => {
     const problem = {
       residuals: new Residuals(ranks, labels, classCount),
@@ -50,15 +50,10 @@ export function fitRuleEnsemble(
   const stages = 1 + argMax(Array.from(range(Math.ceil(listSize / STAGE)), (stage) => -lossAfter(stage + 1)));
   const lists = grown.map(({ rules }) => rules.slice(0, stages * STAGE));
 
-  const heldOut = new Float32Array(rows * classCount);
   const logits = inPieces({ sharing }, splits.length, (fold) =>
     ruleLogits(averageRules([lists[fold]], shares), ranks, splits[fold].test),
   );
-  for (const [fold, { test }] of splits.entries()) {
-    for (let at = 0; at < logits[fold].length; at++) {
-      heldOut[test[Math.floor(at / classCount)] * classCount + (at % classCount)] = logits[fold][at];
-    }
-  }
+  const heldOut = joinFolds(splits, logits, classCount);
   const evidence = clamp((lossAfter(0) - lossAfter(stages)) / CONVINCING, 0, 1);
   const relevance = relevanceOf(lists.flat(), ranks.length, evidence);
   return { rules: averageRules(lists, shares), heldOut, relevance };

@@ -1,5 +1,5 @@
 /** Soft rules: each is a product of conditions, and a condition is a threshold on one feature with a linear ramp. */
-import { concatenate, range } from '../../../core/arrays.js';
+import { range } from '../../../core/arrays.js';
 import { withScratch } from '../../../kernels/heap.js';
 import { Matrix, products } from '../../../kernels/linear.js';
 import type { Cut } from '../../../kernels/residuals.js';
@@ -34,6 +34,11 @@ export function averageRules(lists: readonly Rule[][], shares: Float64Array): Ru
   const conditions = rules.flatMap((rule) => rule.conditions);
   const starts = new Int32Array(rules.length + 1);
   for (const [at, rule] of rules.entries()) starts[at + 1] = starts[at] + rule.conditions.length;
+  const weights = new Float32Array(shares.length * rules.length);
+  for (const [at, rule] of rules.entries()) {
+    for (let label = 0; label < shares.length; label++)
+      weights[label * rules.length + at] = rule.weights[label] / lists.length;
+  }
   const rampOf = ({ width }: Condition) => Math.max(NARROWEST, width);
   return {
     conditions: {
@@ -45,35 +50,46 @@ export function averageRules(lists: readonly Rule[][], shares: Float64Array): Ru
       ),
       slopes: Float32Array.from(conditions, (condition) => condition.side / rampOf(condition)),
     },
-    weights: concatenate(
-      Array.from(shares, (_, label) => Float32Array.from(rules, (rule) => rule.weights[label] / lists.length)),
-    ),
+    weights,
     biases: shares.map(Math.log),
   };
 }
 
 export const countRules = ({ conditions }: Rules): number => conditions.starts.length - 1;
 
-/** Rules x rows, for some rows of each feature's `ranks`. */
-export function ruleResponses({ conditions }: Rules, ranks: readonly Float32Array[], rows: Int32Array): Matrix {
-  const columns = new Matrix(ranks.length, rows.length);
-  for (const [feature, own] of ranks.entries()) {
+/** Features x rows, for some rows of each feature's values. */
+export function columnsOf(features: readonly Float32Array[], rows: Int32Array): Matrix {
+  const columns = new Matrix(features.length, rows.length);
+  for (const [feature, own] of features.entries()) {
     const column = columns.row(feature);
     for (let at = 0; at < rows.length; at++) column[at] = own[rows[at]];
   }
-  return oneSidedResponses(conditions, columns);
+  return columns;
 }
 
-/** Rows x classes. */
+/** Rules x rows. */
+export function ruleResponses({ conditions }: Rules, ranks: readonly Float32Array[], rows: Int32Array): Matrix {
+  return oneSidedResponses(conditions, columnsOf(ranks, rows));
+}
+
 export function ruleLogits(rules: Rules, ranks: readonly Float32Array[], rows: Int32Array): Float32Array {
-  const { biases } = rules;
+  return linearLogits(rules.weights, rules.biases, rows, (batch) => ruleResponses(rules, ranks, batch));
+}
+
+/** Rows x classes, from `weights` of classes x inputs. `inputsOf` gives inputs x rows for a batch of rows. */
+export function linearLogits(
+  weights: Float32Array,
+  biases: ArrayLike<number>,
+  rows: Int32Array,
+  inputsOf: (batch: Int32Array) => Matrix,
+): Float32Array {
   const logits = new Float32Array(rows.length * biases.length);
   withScratch(() => {
-    const weights = Matrix.of(rules.weights, countRules(rules), range(biases.length));
+    const matrix = Matrix.of(weights, weights.length / biases.length, range(biases.length));
     for (let start = 0; start < rows.length; start += BATCH) {
       withScratch(() => {
-        const responses = ruleResponses(rules, ranks, rows.subarray(start, start + BATCH));
-        logits.set(products(responses.transposed(), weights).toArray(), start * biases.length);
+        const inputs = inputsOf(rows.subarray(start, start + BATCH));
+        logits.set(products(inputs.transposed(), matrix).toArray(), start * biases.length);
       });
     }
   });

@@ -14,7 +14,7 @@ import type { Feature, ScaledValues } from './features.js';
 import type { Kernel } from './kernel-ridge.js';
 import type { TreePoints } from './partition-tree.js';
 
-interface WeightedFeatures {
+export interface WeightedFeatures {
   features: Int32Array;
   weights: Float64Array;
 }
@@ -64,7 +64,7 @@ export function project(
   return { axial: weightedPoints(scaled, 'mixed', rows, axial), oblique: whitened };
 }
 
-function weightedPoints(
+export function weightedPoints(
   scaled: readonly ScaledValues[],
   form: keyof ScaledValues,
   rows: number,
@@ -83,13 +83,14 @@ function weightedPoints(
   return { rows, width, values };
 }
 
+/** The fewer rows there are for each feature, the more of a covariance is noise. */
+export const shrinkageOf = ({ rows, width }: TreePoints): number => 0.05 + (3 * width) / rows;
+
 /** The inverse Cholesky factor of the pooled within-class covariance, shrunk towards a sphere. Overwrites `points`. */
 function withinClassWhitening(points: TreePoints, labels: Int32Array, classCount: number): Float32Array {
   centreByClass(points, labels, classCount);
-  // The fewer rows there are for each feature, the more of the covariance is noise.
-  const shrinkage = 0.05 + (3 * points.width) / points.rows;
   return withScratch(() =>
-    factoriseScatter(points, shrinkage)
+    factoriseScatter(points, shrinkageOf(points))
       .whiten(scaledIdentity(points.width, Math.sqrt(points.rows)))
       .transposed()
       .toArray(),

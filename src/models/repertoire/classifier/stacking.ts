@@ -1,11 +1,12 @@
-/** Stacking (Wolpert, 1992): combines the rules and the kernel models into probabilities, fitted on held-out outputs. */
-import { addScaled, dot, gather } from '../../../core/arrays.js';
+/** Stacking (Wolpert, 1992): combines the base models into probabilities, with weights fitted on held-out outputs. */
+import { addScaled, concatenate, dot, gather } from '../../../core/arrays.js';
 import type { Random } from '../../../core/random.js';
+import type { Split } from '../../../evaluation/splits.js';
 import { softmax } from '../../baseline/class-scores.js';
 
 /**
  * The `voters` are pooled into one vote. A class's logit is then `sharpness` * log(softplus(vote / `softness`)), plus
- * `ruleWeight` * the rules' logit, plus `shareWeight` * log(the class's share of the training rows).
+ * `ruleWeight` * the rules' logit, `discriminantWeight` * the discriminant's, and `shareWeight` * log(the class's share).
  */
 export interface Stacking {
   shares: Float64Array;
@@ -14,11 +15,13 @@ export interface Stacking {
   softness: number;
   sharpness: number;
   ruleWeight: number;
+  discriminantWeight: number;
   shareWeight: number;
 }
 
-/** The base models' outputs, each rows x classes: the rules' logits, and then each kernel model's votes. */
-export type BaseOutputs = readonly Float32Array[];
+/** The base models' outputs, each rows x classes: the rules' logits, the discriminant's, then each kernel model's votes. */
+type BaseOutputs = readonly Float32Array[];
+export const FIRST_KERNEL = 2;
 
 /** The ridge penalty that draws the voters' weights together, as the squared error of this many average rows. */
 const VOTE_PENALTY = 20;
@@ -31,12 +34,13 @@ const CALIBRATION_VOTES = 40_000;
 const MEMORY_WEIGHT = 0.7;
 const RULE_WEIGHT = 0.35;
 const PRIOR_PRECISION = 20;
-/** Moves weight to the rules: a held-out row was scored by one list, but a new row gets the better mean of all lists. */
-const AVERAGING_BONUS = 0.7;
 
 export function fitStacking(heldOut: BaseOutputs, labels: Int32Array, shares: Float64Array, random: Random): Stacking {
   const classCount = shares.length;
-  const voters = fitVoteWeights(heldOut.slice(1), labels, shares).map((weight, at) => ({ output: at + 1, weight }));
+  const voters = fitVoteWeights(heldOut.slice(FIRST_KERNEL), labels, shares).map((weight, at) => ({
+    output: FIRST_KERNEL + at,
+    weight,
+  }));
   const rows = random.sample(labels.length, Math.ceil(CALIBRATION_VOTES / classCount));
   const sampled = heldOut.map((own) => gather(own, rows, classCount));
   const truths = gather(labels, rows);
@@ -54,16 +58,18 @@ export function fitStacking(heldOut: BaseOutputs, labels: Int32Array, shares: Fl
   const terms = [
     memory.evidences.map((own, at) => sharpness * own - prior[at]),
     prior.map((own, at) => sampled[0][at] - own),
+    Float64Array.from(sampled[1]),
     prior,
   ];
-  const start = heldOut.length > 1 ? [MEMORY_WEIGHT, RULE_WEIGHT, 1] : [0, 1, 1];
-  const [ofMemory, ofRules, priorWeight] = fitConditionalLogit(terms, truths, {
+  const start = voters.length > 0 ? [MEMORY_WEIGHT, RULE_WEIGHT, 0, 1] : [0, 1, 0, 1];
+  const [ofMemory, ofRules, discriminantWeight, priorWeight] = fitConditionalLogit(terms, truths, {
     start,
-    least: [0, 0, Number.NEGATIVE_INFINITY],
+    least: [0, 0, 0, Number.NEGATIVE_INFINITY],
     pull: PRIOR_PRECISION,
   }).weights;
-  // Nothing moves if either weight is 0.
-  const moved = (AVERAGING_BONUS * ofMemory * ofRules) / (ofMemory + ofRules || 1);
+  // Held-out outputs undersell the rules: a row was scored by one list, not the mean of all, and the kernels' spaces
+  // have seen its label. So some weight moves to the rules, but none if either weight is 0.
+  const moved = (ofMemory * ofRules) / (ofMemory + ofRules || 1);
   const memoryWeight = ofMemory - moved;
   const ruleWeight = ofRules + moved;
   return {
@@ -72,16 +78,33 @@ export function fitStacking(heldOut: BaseOutputs, labels: Int32Array, shares: Fl
     softness: memory.softness,
     sharpness: sharpness * memoryWeight,
     ruleWeight,
+    discriminantWeight,
     shareWeight: priorWeight - memoryWeight - ruleWeight,
   };
 }
 
+/** Each training row's held-out output, from the outputs for each fold's test rows. */
+export function joinFolds(
+  splits: readonly Split[],
+  outputs: readonly Float32Array[],
+  classCount: number,
+): Float32Array {
+  const rows = concatenate(splits.map(({ test }) => test));
+  const places = new Int32Array(rows.length);
+  for (const [place, row] of rows.entries()) places[row] = place;
+  return gather(concatenate(outputs), places, classCount);
+}
+
 /** Rows x classes. */
 export function probabilities(stacking: Stacking, answers: BaseOutputs): Float64Array {
-  const { shares, softness, sharpness, ruleWeight, shareWeight } = stacking;
+  const { shares, softness, sharpness, ruleWeight, discriminantWeight, shareWeight } = stacking;
   const biases = shares.map((share) => shareWeight * Math.log(share));
   const logits = pool(answers, stacking).map(
-    (vote, at) => sharpness * evidence(vote, softness) + ruleWeight * answers[0][at] + biases[at % shares.length],
+    (vote, at) =>
+      sharpness * evidence(vote, softness) +
+      ruleWeight * answers[0][at] +
+      discriminantWeight * answers[1][at] +
+      biases[at % shares.length],
   );
   return softmaxRows(logits, shares.length);
 }
