@@ -1,4 +1,4 @@
-/** The 32 tables of suites/tabular in the reference folder, with their folds and the peers' figures on them. */
+/** The 32 tables of suites/tabular, or of suites/check/tabular, in the reference folder, with their folds and the peers' figures on them. */
 import { readFileSync } from 'node:fs';
 import { parse } from 'csv-parse/sync';
 import { mean, range } from '../src/core/arrays.js';
@@ -18,17 +18,17 @@ export interface Figures {
 /** The peers' log losses were measured with probabilities no lower than this. */
 const LEAST_PROBABILITY = 1e-4;
 
-const suitePath = (file: string) => referencePath(`suites/tabular/${file}`);
-const readRecords = (file: string) =>
-  parse<Record<string, string>>(readFileSync(suitePath(file)), { columns: true, delimiter: '\t', quote: false });
+export const suitePath = (suite: string, file: string) => referencePath(`suites/${suite}/${file}`);
+export const readRecords = (suite: string, file: string) =>
+  parse<Record<string, string>>(readFileSync(suitePath(suite, file)), { columns: true, delimiter: '\t', quote: false });
 
-export function suiteTables(): { name: string; rows: number }[] {
-  return readRecords('SOURCES.tsv').map(({ name, rows }) => ({ name, rows: Number(rows) }));
+export function suiteTables(suite = 'tabular'): { name: string; rows: number }[] {
+  return readRecords(suite, 'SOURCES.tsv').map(({ name, rows }) => ({ name, rows: Number(rows) }));
 }
 
 /** By table. A table that the peer did not finish is absent. */
-export function peerOnSuite(peer: string): Map<string, Figures> {
-  const records = readRecords('PEERS.tsv').filter(({ model }) => model === peer);
+export function peerOnSuite(peer: string, suite = 'tabular'): Map<string, Figures> {
+  const records = readRecords(suite, 'PEERS.tsv').filter(({ model }) => model === peer);
   return new Map(
     records.map(({ dataset, accuracy, logLoss, seconds }) => [
       dataset,
@@ -42,9 +42,9 @@ export function meanFigures(all: readonly Figures[]): Figures {
   return { accuracy: meanOf('accuracy'), logLoss: meanOf('logLoss'), seconds: meanOf('seconds') };
 }
 
-export async function onSuiteFolds(model: Classifier, name: string): Promise<Figures> {
-  const table = await loadTable(suitePath(`${name}.csv.gz`), { target: 'class' });
-  const folds = await readFolds(suitePath(`${name}.folds`));
+export async function onSuiteFolds(model: Classifier, name: string, suite = 'tabular'): Promise<Figures> {
+  const table = await loadTable(suitePath(suite, `${name}.csv.gz`), { target: 'class' });
+  const folds = await readFolds(suitePath(suite, `${name}.folds`));
   const classCount = table.target.classes.length;
   const rowsWhere = (holds: (row: number) => boolean) => selectRows(table, range(table.rows).filter(holds));
   const onFold = (fold: number): Figures => {

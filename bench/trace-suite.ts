@@ -32,8 +32,12 @@ const inThree = (...[self, normal, anomalous]: string[]) =>
 
 const syscalls = (path: string): string => referencePath(`data/syscalls/${path}`);
 
-export const suite = (name: string) => () =>
-  inThree(...['train', 'normal', 'anomalous'].map((part) => referencePath(`suites/traces/${name}/${part}.txt.gz`)));
+export const suite =
+  (name: string, folder = 'traces') =>
+  () =>
+    inThree(
+      ...['train', 'normal', 'anomalous'].map((part) => referencePath(`suites/${folder}/${name}/${part}.txt.gz`)),
+    );
 
 const sendmail = (part: number) => () => {
   const file = (ending: string) => syscalls(`snd-cert/snd-cert.${ending}`);
@@ -63,6 +67,12 @@ export const TRACE_SETS = {
   'snd-cert 2': sendmail(2),
   'snd-cert 3': sendmail(3),
   'tar-traces': tar,
+};
+
+/** For reporting only. */
+export const CHECK_TRACE_SETS = {
+  FHIDS: suite('fhids', 'check/traces'),
+  OpenStack: suite('openstack', 'check/traces'),
 };
 
 export const languages = () =>

@@ -1,33 +1,15 @@
-/** The table detectors on the one-class suite and on the defect sets. */
-import { readFileSync } from 'node:fs';
-import { parse } from 'csv-parse/sync';
-import { gather, mean, range, sum, variance } from '../../src/core/arrays.js';
+import { mean, range, sum, variance } from '../../src/core/arrays.js';
 import { Random } from '../../src/core/random.js';
 import { type Features, selectFeatures } from '../../src/core/table.js';
-import { readFolds } from '../../src/data/tables/folds.js';
-import { loadTable } from '../../src/data/tables/load.js';
 import type { FittedTableDetector } from '../../src/estimators/table-detector.js';
 import { rocAuc } from '../../src/evaluation/ranking.js';
 import { isolationForest, knnDetector, repertoireDetector, rnsa, vDetector } from '../../src/models/index.js';
+import { oneClassSuite } from '../one-class-suite.js';
 import { onReferenceFolds, peerFigures } from '../reference-tables.js';
-import { printTable, referencePath, type Section } from './section.js';
+import { printTable, type Section } from './section.js';
 
 const DETECTORS = [repertoireDetector(), vDetector(), rnsa(), knnDetector(), isolationForest()];
 const HEADINGS = DETECTORS.map(({ definition }) => definition.name);
-
-const suitePath = (file: string) => referencePath(`suites/oneclass/${file}`);
-
-/** Each table of the suite, split into normal rows to train on and rows to test. */
-async function* suite() {
-  const peers = parse<Record<string, string>>(readFileSync(suitePath('PEERS.tsv')), { columns: true, delimiter: '\t' });
-  for (const { dataset: name, auc } of peers.filter(({ model }) => model === 'isolation-forest')) {
-    const table = await loadTable(suitePath(`${name}.csv.gz`), { target: 'label', positive: 'anomaly' });
-    const folds = await readFolds(suitePath(`${name}.folds`));
-    const [train, test] = [-1, 0].map((fold) => range(table.rows).filter((row) => folds[row] === fold));
-    const labels = gather(table.target.labels, test).map((label) => Number(label === table.target.positive));
-    yield { name, peerAuc: Number(auc), self: selectFeatures(table, train), test: selectFeatures(table, test), labels };
-  }
-}
 
 function printWithMeans(columns: string[], rows: [name: string, figures: number[]][]): void {
   const means = rows[0][1].map((_, at) => mean(rows.map(([, figures]) => figures[at]).filter(Number.isFinite)));
@@ -37,7 +19,7 @@ function printWithMeans(columns: string[], rows: [name: string, figures: number[
 async function printSuite(): Promise<void> {
   const aucs: [string, number[]][] = [];
   const falseAlarms: typeof aucs = [];
-  for await (const { name, peerAuc, self, test, labels } of suite()) {
+  for await (const { name, peerAuc, self, test, labels } of oneClassSuite()) {
     const answers = DETECTORS.map((detector) => detector.fit(self).detect(test));
     aucs.push([name, [...answers.map(({ scores }) => rocAuc(scores, labels) ?? Number.NaN), peerAuc]]);
     falseAlarms.push([name, answers.map(({ predicted }) => mean(predicted.filter((_, row) => labels[row] === 0)))]);
@@ -86,7 +68,7 @@ function namings(model: FittedTableDetector, self: Features, sound: Features, co
 
 async function printExplanations(): Promise<void> {
   const tables: [string, number[][]][] = [];
-  for await (const { name, self, test, labels } of suite()) {
+  for await (const { name, self, test, labels } of oneClassSuite()) {
     const model = repertoireDetector().fit(self);
     const normal = range(test.rows).filter((row) => labels[row] === 0);
     const drawn = selectFeatures(test, new Random(1).shuffle(normal).subarray(0, CORRUPTED_ROWS));

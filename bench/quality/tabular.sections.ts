@@ -6,12 +6,6 @@ import { type Group, HELD_OUT, onReferenceFolds, peerFigures } from '../referenc
 import { type Figures, meanFigures, onSuiteFolds, peerOnSuite, suiteTables } from '../tabular-suite.js';
 import { printTable, type Section } from './section.js';
 
-/** The suite's tables that had no part in choosing the design or defaults of the `repertoire` classifier. */
-const CHECK_TABLES = [
-  ...['authorship', 'cnae-9', 'cylinder-bands', 'eucalyptus', 'heloc', 'marketing-campaign', 'online-shoppers'],
-  ...['plant-margin', 'qsar-biodeg', 'splice', 'vowel'],
-];
-
 /** Each baseline, with the peer in PEERS.tsv that it should match. */
 const SUITE_BASELINES: [Classifier, string][] = [
   [gradientBoosting(), 'lightgbm'],
@@ -39,8 +33,6 @@ function printSuite(columns: Column[]): void {
   const parts = {
     all: names,
     "CatBoost's": names.filter((name) => catBoost.has(name)),
-    design: names.filter((name) => !CHECK_TABLES.includes(name)),
-    check: CHECK_TABLES,
   };
   const cell = (byTable: Column[1], part: string[]) => {
     const finished = part.flatMap((name) => byTable.get(name) ?? []);
