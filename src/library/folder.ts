@@ -90,7 +90,7 @@ export async function readReport(folder: string, revision: Revision = {}): Promi
 
 export function readStored(folder: string): StoredStudy {
   const path = join(folder, STUDY_PATH);
-  if (isFile(path)) return unpack(STUDY_FORMAT, readFileSync(path, 'utf8'), path) as StoredStudy;
+  if (existsSync(path) && isFile(path)) return unpack(STUDY_FORMAT, readFileSync(path, 'utf8'), path) as StoredStudy;
   throw new UserError(
     isUnfinished(folder) || existsSync(join(folder, 'store', 'jobs'))
       ? `The run in ${folder} did not finish. Run it again: finished jobs are reused.`

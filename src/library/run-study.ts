@@ -4,7 +4,7 @@ import type { Plan } from '../experiment/plan.js';
 import { type RunOptions, runPlan } from '../experiment/run.js';
 import { ResultStore } from '../experiment/store.js';
 import { listMistakes } from '../tasks/scoring.js';
-import { listPaths, namePaths, PathNames } from './record/paths.js';
+import { PathNames } from './record/paths.js';
 
 export interface StudyOptions extends Pick<RunOptions, 'jobs' | 'onProgress'> {
   /** A folder for the report, the predictions and the splits. Jobs that it already holds are not run again. */
@@ -31,7 +31,7 @@ export async function prepareStudy(
     queue === undefined
       ? undefined
       : async () => (await import('../experiment/executors/queue/coordinator.js')).startCoordinator(queue, onNote);
-  const names = new PathNames(namePaths(listPaths(plan.experiment)));
+  const names = new PathNames(plan);
   for (const { summary } of plan.benchmarks) Object.assign(summary, names.all(summary));
   const run = async (kept?: RunOptions) => names.study(await runPlan(plan, { ...options, startExecutor, ...kept }));
   if (out === undefined) return { run, write: async () => {} };

@@ -96,6 +96,16 @@ describe('a study of files', () => {
     expect(existsSync(join(moved, 'store'))).toBe(false);
   });
 
+  test('two files of one name are told apart by their folders', async () => {
+    const { root } = project({ 'a/rows.csv': TABLE, 'b/rows.csv': TABLE.replace('7,5', '8,5') });
+    const [datasets, out] = [['a', 'b'].map((name) => join(root, name, 'rows.csv')), scratchFolder()];
+    await runExperiment({ datasets, models: ['majority'], protocol: { folds: 2 } }, { out });
+    const moved = join(scratchFolder(), 'elsewhere');
+    renameSync(root, moved);
+    await expect(verify(out, { data: join(moved, 'a') })).rejects.toThrow('data: b/rows.csv.');
+    expect((await verify(out, { data: [join(moved, 'b'), join(moved, 'a')] })).differences).toEqual([]);
+  });
+
   test('one changed cell is named, with the model, split and row that it changes', async () => {
     const { data, out } = await study();
     edit(data, '\n7,5,a', '\n23,0,a');
@@ -259,14 +269,15 @@ describe('other kinds of study', () => {
   });
 
   test("the catalog's traces and a stream's file pass, with no absolute path", async () => {
-    const { root, data, out } = project();
+    const { root, data, out } = project({ 'at 10:30.csv': TABLE });
     const comparisons = [
       { task: 'detection', datasets: ['tar-traces'], models: ['length'] },
+      { task: 'stream', datasets: [{ source: join(root, 'at 10:30.csv'), positive: 'a' }], models: ['online-bayes'] },
       { task: 'stream', datasets: [`${data}:positive=a,opening=0`], models: ['online-bayes'] },
     ];
     await runExperiment({ comparisons }, { out });
     expect([dirname(root), resolve('datasets')].flatMap((path) => pathsIn(out, path))).toEqual([]);
-    expect(await verify(out)).toMatchObject({ differences: [], jobs: 2 });
+    expect(await verify(out)).toMatchObject({ differences: [], jobs: 3 });
   });
 
   test('what cannot be run again says why', async () => {

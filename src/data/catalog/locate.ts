@@ -64,7 +64,7 @@ export function membersOf(source: string): Entry[] {
   return members.length === 0 || entryNamed(source) || isFile(source) ? [] : members;
 }
 
-function folderOf({ group }: Entry): string {
+export function folderOf({ group }: Entry): string {
   return group === 'bundled' ? fileURLToPath(packageUrl('datasets')) : cacheFolder();
 }
 

@@ -2,11 +2,10 @@
 import { existsSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { basename, dirname, isAbsolute, join, parse, relative, resolve, sep } from 'node:path';
-import { fileURLToPath } from 'node:url';
-import { packageUrl } from '../../core/package.js';
 import { parseNamedParams } from '../../core/params.js';
 import type { Study } from '../../core/study.js';
-import { cacheFolder } from '../../data/catalog/locate.js';
+import { cacheFolder, findEntry, folderOf } from '../../data/catalog/locate.js';
+import type { Plan } from '../../experiment/plan.js';
 import { isPythonName } from '../../experiment/python/name.js';
 import { asModelSpec, type Experiment, holdsPredictions, type ModelSpec } from '../../experiment/spec.js';
 import { isModulePath } from '../../experiment/user-module.js';
@@ -27,7 +26,10 @@ export function mapPaths(experiment: Experiment, replace: Replace): Experiment {
   };
   function mapDataset(dataset: DatasetSpec, isStream: boolean): DatasetSpec {
     const mapped = { ...dataset };
-    if (isStream) mapped.source &&= replace(mapped.source, 'stream') ?? beforeParams(mapped.source, 'stream');
+    if (isStream)
+      mapped.source &&=
+        replace(mapped.source, 'stream') ??
+        (existsSync(mapped.source) ? mapped.source : beforeParams(mapped.source, 'stream'));
     else mapped.source &&= one(mapped.source, 'data');
     mapped.foldsFile &&= one(mapped.foldsFile, 'folds');
     for (const key of ['test', 'labels', 'alphabet'] as const) mapped[key] &&= one(mapped[key], 'data');
@@ -89,7 +91,7 @@ export function endingsOf(path: string): string[] {
  * A name for each absolute path: its place in the current folder; for other data, its place in the folder that holds
  * all such data; or else its shortest ending that is no other path's.
  */
-export function namePaths(roles: ReadonlyMap<string, Role>): Map<string, string> {
+function namePaths(roles: ReadonlyMap<string, Role>): Map<string, string> {
   const paths = [...roles.keys()];
   const isHere = (path: string) => !isTopFolder(process.cwd()) && isWithin('.', dirname(path));
   const absolute = paths.filter((path) => isAbsolute(path));
@@ -120,9 +122,10 @@ export class PathNames {
   private readonly lengths: number[];
 
   /** `names` has a name for each absolute path. */
-  constructor(names: ReadonlyMap<string, string>) {
-    for (const catalog of [resolve(cacheFolder()), fileURLToPath(packageUrl('datasets'))])
-      this.starts.set(catalog + sep, '');
+  constructor({ experiment, groups }: Plan, names = namePaths(listPaths(experiment))) {
+    const sources = [...listPaths(experiment).keys(), ...Object.values(groups).flatMap((group) => group.sources)];
+    const catalogued = sources.flatMap((source) => findEntry(source) ?? []);
+    for (const folder of [cacheFolder(), ...catalogued.map(folderOf)]) this.starts.set(resolve(folder) + sep, '');
     for (const [path, name] of names) {
       const [inside, folder] = [join(name, 'x'), join(path, 'x')].map((one) => one.slice(0, -1));
       this.starts.set(folder, inside).set(path, name);

@@ -1,5 +1,5 @@
 /** What an output folder keeps so that its study can be run again. `study.json` holds it, and `record/` shows it. */
-import { statSync } from 'node:fs';
+import { existsSync, statSync } from 'node:fs';
 import { dirname, relative, resolve } from 'node:path';
 import { VERSION } from '../../core/package.js';
 import { findEntry, isOpenmlName, locateTable, locateTraceSet } from '../../data/catalog/locate.js';
@@ -61,13 +61,13 @@ export async function recordStudy(
   const [data, unkept] = [[] as RecordedData[], [] as string[]];
   replaceLive(plan.experiment, (live) => unkept.push(`${nameOfLive(live)}, which a program handed over`));
   for (const [path, role] of new Map([...roles, ...members.map((name) => [name, 'data'] as const)])) {
-    const [name, found] = [names.text(path), statSync(path, { throwIfNoEntry: false })];
+    const [name, found] = [names.text(path), existsSync(path) ? statSync(path) : undefined];
     if (Object.hasOwn(plan.groups, path) || role === 'module' || role === 'python') continue;
     if (role === 'data' && (findEntry(path) || isOpenmlName(path)))
       data.push({ name, isCatalogued: true, checksums: await checksumsOfCatalogued(path) });
     else if (path === '-' || (found && !found.isFile() && !found.isDirectory()))
       unkept.push(path === '-' ? 'standard input' : `the pipe ${name}`);
-    else if (role === 'data' ? found : role === 'stream' && isFile(path))
+    else if (role === 'data' ? found : role === 'stream' && found?.isFile())
       data.push({ name, place: placeOf(path, out), checksums: await checksumsOf(path) });
   }
   const { copies, contents, packages } = copyInputs(plan, roles);

@@ -4,6 +4,7 @@ import { basename, dirname, join, relative, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import * as v from 'valibot';
 import { UserError } from '../../core/errors.js';
+import { groupBy } from '../../core/group.js';
 import { packageUrl } from '../../core/package.js';
 import { parseNamedParams } from '../../core/params.js';
 import { counted, listed } from '../../core/phrases.js';
@@ -87,12 +88,18 @@ export function findData({ data }: StudyRecord, folder: string, given: readonly 
   const absent = given.find((path) => !existsSync(path));
   if (absent !== undefined) throw new UserError(`${absent}: no such file or folder.`);
   const [found, missing] = [new Map<string, string>(), [] as string[]];
-  for (const { name, place, checksums } of data.filter(({ isCatalogued }) => !isCatalogued)) {
-    const endings = [...endingsOf(place ?? ''), ...endingsOf(name)].sort((a, b) => b.length - a.length);
+  const own = data.filter(({ isCatalogued }) => !isCatalogued);
+  const endingsFor = ({ name, place = '' }: RecordedData) => [...new Set([...endingsOf(name), ...endingsOf(place)])];
+  const uses = groupBy(own.flatMap(endingsFor), (ending) => ending);
+  for (const recorded of own) {
+    const { name, place, checksums } = recorded;
+    // Of the paths at or in `given`, the one that ends most like this data's, and like no other's.
+    const endings = endingsFor(recorded).sort((a, b) => b.length - a.length);
+    const offered = given.flatMap((path) => [path, ...endings.map((ending) => join(path, ending))]);
     const candidates = [
-      ...endings.flatMap((ending) =>
-        given.flatMap((path) => [join(path, ending), ...(endingsOf(resolve(path)).includes(ending) ? [path] : [])]),
-      ),
+      ...endings
+        .filter((ending) => ending === name || uses.get(ending)?.length === 1)
+        .flatMap((ending) => offered.filter((path) => endingsOf(resolve(path)).includes(ending))),
       ...(place === undefined ? [] : [join(folder, place)]),
       join(folder, name),
       name,

@@ -135,7 +135,7 @@ async function runAgain(
   // A folder's name is tidied as it is in the paths of its files.
   const isFolder = (name: string) => record.data.some((data) => data.name === name && !('.' in data.checksums));
   const tidy = (name: string) => (isFolder(name) ? normalize(name + sep).slice(0, -1) : name);
-  const names = new PathNames(new Map([...paths].map(([name, path]) => [path, tidy(name)])));
+  const names = new PathNames(plan, new Map([...paths].map(([name, path]) => [path, tidy(name)])));
   for (const { summary, files } of plan.benchmarks) Object.assign(summary, names.all(summary), { files });
   const differences: Difference[] = [];
   const onAnswers = namingAnswers(names, async (benchmark, dataset, models) => {
