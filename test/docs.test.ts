@@ -42,7 +42,7 @@ test.each(examples)('%s: example %i gives the values after its arrows', (_page, 
   });
 });
 
-test.each(['README.md', 'docs/evaluation.md', 'docs/preprocessing.md', 'docs/explanations.md', 'docs/library.md'])(
+test.each(['README.md', 'docs/evaluation.md', 'docs/preprocessing.md', 'docs/explanations.md', 'docs/predicting.md'])(
   'the commands in %s run',
   (page) => {
     const cwd = project();
