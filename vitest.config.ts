@@ -10,6 +10,8 @@ const project = (name: string, include: string[], exclude: string[] = []) => ({
     hookTimeout: 900_000,
     // Unit test files share a process, so the source is loaded and warmed up once for each core, not once for each file.
     isolate: name !== 'unit',
+    // Reading extra certificates can double the time that Node takes to start, and no unit test uses TLS.
+    env: name === 'unit' ? { NODE_EXTRA_CA_CERTS: '' } : {},
   },
 });
 

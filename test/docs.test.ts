@@ -3,7 +3,8 @@ import { existsSync, mkdirSync, readdirSync, readFileSync, symlinkSync, writeFil
 import { dirname, join, resolve } from 'node:path';
 import { expect, test } from 'vitest';
 import { generatedFiles } from '../scripts/generate.mjs';
-import { aisbench, scratchFile, scratchFolder } from './support/cli.js';
+import { scratchFile, scratchFolder } from './support/cli.js';
+import { command } from './support/command.js';
 
 const pages = [
   'README.md',
@@ -44,19 +45,21 @@ test.each(examples)('%s: example %i gives the values after its arrows', (_page, 
 
 test.each(['README.md', 'docs/evaluation.md', 'docs/preprocessing.md', 'docs/explanations.md', 'docs/predicting.md'])(
   'the commands in %s run',
-  (page) => {
+  async (page) => {
     const cwd = project();
     const commands = blocksOf(page, 'sh').flatMap((block) => block.match(/^(npx )?aisbench [^#\n]*/gm) ?? []);
     expect(commands.length).toBeGreaterThan(0);
-    for (const command of commands) {
-      const { status, stderr } = aisbench(command.trim().replace(/^npx /, '').split(/ +/).slice(1), { cwd });
-      expect(status, `${command}\n${stderr}`).toBe(0);
+    for (const line of commands) {
+      const { status, stderr } = await command(line.trim().replace(/^npx /, '').split(/ +/).slice(1), { cwd });
+      expect(status, `${line}\n${stderr}`).toBe(0);
     }
   },
 );
 
-test('the experiment in the manual runs', () => {
-  expect(aisbench(['run', scratchFile('study.yaml', blocksOf('docs/experiments.md', 'yaml')[0])]).status).toBe(0);
+test('the experiment in the manual runs', async () => {
+  expect((await command(['run', scratchFile('study.yaml', blocksOf('docs/experiments.md', 'yaml')[0])])).status).toBe(
+    0,
+  );
 });
 
 const anchorsOf = (page) =>

@@ -6,7 +6,8 @@ import { describe, expect, test } from 'vitest';
 import { load } from '../src/index.js';
 import { JOB_FORMAT } from '../src/storage/formats.js';
 import { unpack } from '../src/storage/stored.js';
-import { aisbenchJson, scratchFile, scratchFolder } from './support/cli.js';
+import { scratchFile, scratchFolder } from './support/cli.js';
+import { commandJson } from './support/command.js';
 
 describe.each(readdirSync('test/fixtures/formats'))('format %s', (version) => {
   const fixture = (name) => join('test/fixtures/formats', version, name);
@@ -20,10 +21,10 @@ describe.each(readdirSync('test/fixtures/formats'))('format %s', (version) => {
     },
   );
 
-  test('a stored study gives its results and a report', () => {
+  test('a stored study gives its results and a report', async () => {
     const out = scratchFolder();
     copyFileSync(fixture('study.json'), join(out, 'study.json'));
-    const { results } = aisbenchJson(['report', out]);
+    const { results } = await commandJson(['report', out]);
     expect(results.map(({ model }) => model)).toEqual(['csca', 'majority']);
     expect(results[1].metrics.accuracy.mean).toBeCloseTo(1 / 3, 12);
     expect(readFileSync(join(out, 'report.html'), 'utf8')).toMatch(/csca<\/b> leads with accuracy.*Glossary/s);

@@ -1,21 +1,13 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { Command } from 'commander';
-import { expect, test, vi } from 'vitest';
-import { register } from '../../src/cli/commands/cluster.js';
-import { aisbenchJson, scratchFile, scratchFolder } from '../support/cli.js';
+import { expect, test } from 'vitest';
+import { scratchFile, scratchFolder } from '../support/cli.js';
+import { command, commandJson } from '../support/command.js';
 
-/** Runs the command in this process, and returns what it printed. */
 async function cluster(...args) {
-  const [out, err] = [process.stdout, process.stderr].map((stream) => vi.spyOn(stream, 'write').mockReturnValue(true));
-  try {
-    const program = new Command().exitOverride();
-    register(program);
-    await program.parseAsync(['cluster', ...args], { from: 'user' });
-    return { stdout: out.mock.calls.join(''), stderr: err.mock.calls.join('') };
-  } finally {
-    vi.restoreAllMocks();
-  }
+  const { status, stdout, stderr } = await command(['cluster', ...args]);
+  if (status !== 0) throw new Error(stderr);
+  return { stdout, stderr };
 }
 
 const twoGroups = (labelOf) =>
@@ -41,10 +33,10 @@ test('without a label column every column is a feature', async () => {
   expect(found.agreement).toBeUndefined();
 });
 
-test('report rebuilds the folder of a clustering', () => {
+test('report rebuilds the folder of a clustering', async () => {
   const out = scratchFolder();
-  const found = aisbenchJson(['cluster', 'iris', '--out', out]);
-  expect(aisbenchJson(['report', out])).toEqual(found);
+  const found = await commandJson(['cluster', 'iris', '--out', out]);
+  expect(await commandJson(['report', out])).toEqual(found);
 });
 
 test('a row without a label keeps its place', async () => {

@@ -2,7 +2,8 @@ import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { loadTable, readBatches } from '../../src/data/tables/load.js';
-import { aisbenchJson, scratchFolder } from '../support/cli.js';
+import { scratchFolder } from '../support/cli.js';
+import { commandJson } from '../support/command.js';
 import { loadText, parquetOf, rowsOf } from '../support/tables.js';
 
 const fixture = (name) => `test/fixtures/parquet/${name}.parquet`;
@@ -66,7 +67,7 @@ describe('a folder', () => {
     const table = await loadTable(`${folder}/`);
     expect([table.name, ...rowsOf(table).map(String)]).toEqual(['sales', '4,b', '7,a', '9,a']);
     expect(table.notes.slice(0, 2).join()).toMatch(/2 Parquet files read as one table.*passed over "README.md"/);
-    expect(aisbenchJson(['inspect', folder]).rows).toBe(3);
+    expect((await commandJson(['inspect', folder])).rows).toBe(3);
   });
 
   test('has a column for each key, also where the parts have no ending', async () => {

@@ -2,7 +2,8 @@ import { describe, expect, test } from 'vitest';
 import { findSizeColumn } from '../../src/core/table.js';
 import { forDetection } from '../../src/data/tables/detection.js';
 import { describeTable, loadAlignedTables, loadFeatures, readBatches } from '../../src/data/tables/load.js';
-import { aisbench, scratchFile } from '../support/cli.js';
+import { scratchFile } from '../support/cli.js';
+import { command } from '../support/command.js';
 import { cycle, featuresOf, loadColumns as load, loadText, rowsOf, textOf } from '../support/tables.js';
 
 const noise = (i, salt = 1) => ((i + 3) * (i + salt * 7) * 37) % 101;
@@ -269,9 +270,9 @@ describe('positive and negative classes', () => {
     expect(() => forDetection(table)).toThrow(/none is normal/);
   });
 
-  test('reach detect, and cautions reach its output', () => {
+  test('reach detect, and cautions reach its output', async () => {
     const path = scratchFile('a.csv', textOf({ x: (i) => noise(i) + (i % 6 > 2 ? 500 : 0), Label: ATTACKS }));
-    const { stdout, stderr } = aisbench([
+    const { stdout, stderr } = await command([
       'detect',
       path,
       '-m',

@@ -2,7 +2,8 @@ import seedrandom from 'seedrandom';
 import { describe, expect, test } from 'vitest';
 import { describeTable, loadAlignedTables, loadFeatures } from '../../src/data/tables/load.js';
 import { PROFILES } from '../../src/data/tables/profiles.js';
-import { aisbench, scratchFile } from '../support/cli.js';
+import { scratchFile } from '../support/cli.js';
+import { command } from '../support/command.js';
 import { cycle, featuresOf, loadColumns, loadText, textOf } from '../support/tables.js';
 
 const count = (i) => (i % 3 === 0 ? 1 + (i % 4) : 0);
@@ -90,11 +91,12 @@ describe('NSL-KDD', () => {
   });
 });
 
-test('--profile reaches the command line and experiment files, and the output names it', () => {
+test('--profile reaches the command line and experiment files, and the output names it', async () => {
   const path = scratchFile('a.csv', textOf(ck));
-  const inspected = (...flags) => JSON.parse(aisbench(['inspect', path, '--format', 'json', ...flags]).stdout).profile;
-  expect([inspected(), inspected('--profile', 'none')]).toEqual(['ck', null]);
+  const inspected = async (...flags) =>
+    JSON.parse((await command(['inspect', path, '--format', 'json', ...flags])).stdout).profile;
+  expect([await inspected(), await inspected('--profile', 'none')]).toEqual(['ck', null]);
   const part = scratchFile('b.csv', textOf({ ...noisy(['version', 'wmc']), bug: count }));
   const experiment = { datasets: [{ source: part, profile: 'ck' }], models: ['majority'] };
-  expect(aisbench(['run', scratchFile('e.yaml', JSON.stringify(experiment))]).stdout).toMatch(/profile\sck/);
+  expect((await command(['run', scratchFile('e.yaml', JSON.stringify(experiment))])).stdout).toMatch(/profile\sck/);
 });

@@ -5,6 +5,7 @@ import { knnDetector, logistic, majority } from '../../src/index.js';
 import { MODELS } from '../../src/models/registry.js';
 import { toTrainingFeatures } from '../../src/preprocess/rows.js';
 import { aisbench, aisbenchJson, scratchFile } from '../support/cli.js';
+import { command } from '../support/command.js';
 import { csvOf } from '../support/samples.js';
 
 const named = (kind) => MODELS.filter((model) => model.kind === kind).map((model) => [model.definition.name, model]);
@@ -74,9 +75,9 @@ test("a row's reasons do not depend on its batch, and a model that reads no colu
   expect(majority().fit(rows, labels).reasons([dearRow])).toEqual([[]]);
 });
 
-test('predict --explain words the reasons, and places cells in the units of the data', () => {
+test('predict --explain words the reasons, and places cells in the units of the data', async () => {
   const [data, model] = [scratchFile('orders.csv', csvOf({ rows, labels })), scratchFile('model.json', '')];
-  aisbench(['train', data, '-m', 'ainet', '-o', model, '--force']);
+  await command(['train', data, '-m', 'ainet', '-o', model, '--force']);
   const input = 'weight,shop,price\n0.3,north,5100\n';
   expect(aisbench(['predict', model, '--explain'], { input }).stdout).toMatch(/,price = 5100 \(cheap: \d{3,4}\)/);
   const [{ cells }] = aisbenchJson(['predict', model, '--explain'], { input });

@@ -8,7 +8,8 @@ import { planSplits } from '../../src/evaluation/protocols.js';
 import { bootstrapSplit, countUnits, foldSplits, holdoutSplit, innerSplits } from '../../src/evaluation/splits.js';
 import { crossValidate, knn } from '../../src/index.js';
 import { toTrainingFeatures } from '../../src/preprocess/rows.js';
-import { aisbench, aisbenchJson, scratchFile } from '../support/cli.js';
+import { aisbenchJson, scratchFile } from '../support/cli.js';
+import { command, commandJson } from '../support/command.js';
 import { gaussianRows } from '../support/plain-rows.js';
 import { csvOf } from '../support/samples.js';
 
@@ -83,14 +84,16 @@ function patients() {
   };
 }
 
-test('a search keeps groups together, in train as in a comparison', () => {
+test('a search keeps groups together, in train as in a comparison', async () => {
   const data = scratchFile('visits.csv', csvOf(patients()));
-  const chosen = (...flags) =>
-    aisbenchJson(['compare', data, '-m', 'knn:k=1/45', '--folds', '3', ...flags]).results[0].tuned.map(({ k }) => k);
-  expect(chosen('--ignore', 'patient')).toEqual([1, 1, 1]);
-  expect(chosen('--group', 'patient')).toEqual([45, 45, 45]);
+  const chosen = async (...flags) =>
+    (await commandJson(['compare', data, '-m', 'knn:k=1/45', '--folds', '3', ...flags])).results[0].tuned.map(
+      ({ k }) => k,
+    );
+  expect(await chosen('--ignore', 'patient')).toEqual([1, 1, 1]);
+  expect(await chosen('--group', 'patient')).toEqual([45, 45, 45]);
   const model = scratchFile('model.json', '');
-  aisbench(['train', data, '-m', 'knn:k=1/45', '--group', 'patient', '-o', model, '--force']);
+  await command(['train', data, '-m', 'knn:k=1/45', '--group', 'patient', '-o', model, '--force']);
   const [{ cells }] = aisbenchJson(['predict', model, '--explain'], { input: 'x,y\n0,0\n' });
   expect(cells).toHaveLength(45);
 });
@@ -103,7 +106,7 @@ test('a search holds out all the draws of a row under the bootstrap', async () =
   expect(tuned.filter(({ k }) => k === 15).length).toBeGreaterThan(5);
 });
 
-test('--time tests a rule that changes only on what the past knew', () => {
+test('--time tests a rule that changes only on what the past knew', async () => {
   const rows = gaussianRows(120, 1).map(([x], row) => ({
     day: `2024-${String(1 + Math.floor(row / 10)).padStart(2, '0')}-01`,
     x,
@@ -111,11 +114,11 @@ test('--time tests a rule that changes only on what the past knew', () => {
   }));
   const labels = rows.map(({ x, era }) => (x > 0 === (era === 0) ? 'up' : 'down'));
   const data = scratchFile('eras.csv', csvOf({ rows: rows.toReversed(), labels: labels.toReversed() }));
-  const accuracy = (...flags) =>
-    aisbenchJson(['compare', data, '-m', 'knn', '--holdout', '0.5', ...flags]).results[0].metrics.accuracy.mean;
-  expect(accuracy()).toBeGreaterThan(0.8);
-  expect(accuracy('--time', 'day')).toBeLessThan(0.2);
-  expect(aisbench(['compare', data, '--time', 'day', '--bootstrap', '3']).stderr).toContain(
+  const accuracy = async (...flags) =>
+    (await commandJson(['compare', data, '-m', 'knn', '--holdout', '0.5', ...flags])).results[0].metrics.accuracy.mean;
+  expect(await accuracy()).toBeGreaterThan(0.8);
+  expect(await accuracy('--time', 'day')).toBeLessThan(0.2);
+  expect((await command(['compare', data, '--time', 'day', '--bootstrap', '3'])).stderr).toContain(
     'would train on the future',
   );
 });

@@ -2,7 +2,8 @@ import { execFileSync } from 'node:child_process';
 import { existsSync, readdirSync, readFileSync, rmSync, truncateSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expect, test, vi } from 'vitest';
-import { aisbench, aisbenchJson, CLI, scratchFile, scratchFolder } from '../support/cli.js';
+import { CLI, scratchFile, scratchFolder } from '../support/cli.js';
+import { command, commandJson } from '../support/command.js';
 import { start, startAisbench, withoutTimes } from '../support/processes.js';
 
 const GRID = `title: A grid
@@ -25,9 +26,9 @@ const storedJobs = (out) => {
     : [];
 };
 
-test('a file gives data sets x models x grid, in YAML as people save it and in JSON', () => {
-  const run = (name, text) => aisbenchJson(['run', scratchFile(name, text)]);
-  const study = run('study.yaml', GRID);
+test('a file gives data sets x models x grid, in YAML as people save it and in JSON', async () => {
+  const run = (name, text) => commandJson(['run', scratchFile(name, text)]);
+  const study = await run('study.yaml', GRID);
   expect(study.jobs.run).toBe(18);
   expect(
     study.results
@@ -35,16 +36,16 @@ test('a file gives data sets x models x grid, in YAML as people save it and in J
       .map(({ label }) => label)
       .sort(),
   ).toEqual(['knn:k=1', 'knn:k=5', 'majority']);
-  expect(withoutTimes(run('windows.yml', `\uFEFF${GRID.replaceAll('\n', '\r\n')}`))).toEqual(withoutTimes(study));
+  expect(withoutTimes(await run('windows.yml', `\uFEFF${GRID.replaceAll('\n', '\r\n')}`))).toEqual(withoutTimes(study));
   const models = ['majority', { name: 'knn:distance=manhattan', grid: { k: [1, 5] } }];
   const json = { datasets: ['iris', 'wine'], models, protocol: { folds: 3 }, metrics: ['mcc', 'accuracy'] };
-  expect(withoutTimes(run('study.json', JSON.stringify(json, null, '\t')))).toEqual(withoutTimes(study));
+  expect(withoutTimes(await run('study.json', JSON.stringify(json, null, '\t')))).toEqual(withoutTimes(study));
 });
 
-test('paths are found beside the experiment file', () => {
+test('paths are found beside the experiment file', async () => {
   const path = scratchFile('study.yaml', 'datasets: [{ source: flowers.csv, name: mine }]\nmodels: [knn]');
   writeFileSync(join(dirname(path), 'flowers.csv'), readFileSync('datasets/iris.csv'));
-  expect(aisbenchJson(['run', path]).results[0].dataset).toBe('mine');
+  expect((await commandJson(['run', path])).results[0].dataset).toBe('mine');
 });
 
 test.each([
@@ -67,37 +68,42 @@ test.each([
   ['title:', '// draft\ntitle:', 'line 1: Expected "key: value", found "// draft"'],
   ['title: ', 'title:\u00a0', 'line 1: This line holds a no-break space'],
   [GRID, '', 'line 1: An experiment is a set of keys'],
-])('changing %j is refused by key and line before any work', (right, wrong, message) => {
+])('changing %j is refused by key and line before any work', async (right, wrong, message) => {
   const out = join(scratchFolder(), 'out');
-  const { status, stderr } = aisbench(['run', scratchFile('study.yaml', GRID.replace(right, wrong)), '--out', out]);
+  const { status, stderr } = await command([
+    'run',
+    scratchFile('study.yaml', GRID.replace(right, wrong)),
+    '--out',
+    out,
+  ]);
   expect([status, stderr]).toEqual([2, expect.stringContaining(message)]);
   expect(existsSync(out)).toBe(false);
 });
 
-test('a rerun does only what is missing, torn or changed, and report rebuilds the same page', () => {
+test('a rerun does only what is missing, torn or changed, and report rebuilds the same page', async () => {
   const out = scratchFolder();
-  const run = (text, ...args) => aisbenchJson(['run', scratchFile('study.yaml', text), '--out', out, ...args]);
-  const first = run(GRID);
+  const run = (text, ...args) => commandJson(['run', scratchFile('study.yaml', text), '--out', out, ...args]);
+  const first = await run(GRID);
   const [lost, torn] = storedJobs(out);
   rmSync(lost);
   truncateSync(torn, 100);
-  const second = run(GRID);
+  const second = await run(GRID);
   expect(second.jobs).toEqual({ run: 2, reused: 16, failed: 0 });
   expect(withoutTimes(second)).toEqual(withoutTimes(first));
-  expect(run(GRID.replace('[1, 5]', '[1, 7]')).jobs).toMatchObject({ run: 6, reused: 12 });
-  const last = run(GRID, '--seed', '2');
+  expect((await run(GRID.replace('[1, 5]', '[1, 7]'))).jobs).toMatchObject({ run: 6, reused: 12 });
+  const last = await run(GRID, '--seed', '2');
   expect(last.jobs.reused).toBe(0);
 
   const page = readFileSync(join(out, 'report.html'), 'utf8');
   rmSync(join(out, 'report.html'));
-  expect(aisbenchJson(['report', out])).toEqual(last);
+  expect(await commandJson(['report', out])).toEqual(last);
   expect(readFileSync(join(out, 'report.html'), 'utf8')).toBe(page);
 });
 
 const LONGER = ['compare', 'sonar', '-m', 'airs2', '-m', 'knn', '--repeats', '6', '--format', 'json'];
 
 test('after kill -9, a full disk, or two runs at once, the results are those of an unbroken run', async () => {
-  const expected = withoutTimes(aisbenchJson(LONGER));
+  const expected = withoutTimes(await commandJson(LONGER));
   const out = scratchFolder();
   const killed = startAisbench([...LONGER, '--out', out]);
   await vi.waitUntil(() => storedJobs(out).length >= 5, { timeout: 60_000, interval: 5 });
@@ -115,26 +121,26 @@ test('after kill -9, a full disk, or two runs at once, the results are those of 
     expect(JSON.parse(rival.stdout).jobs.reused).toBeGreaterThanOrEqual(5);
     expect(withoutTimes(JSON.parse(rival.stdout))).toEqual(expected);
   }
-  expect(withoutTimes(aisbenchJson(['report', out]))).toEqual(expected);
+  expect(withoutTimes(await commandJson(['report', out]))).toEqual(expected);
 });
 
-test('a file that aisbench did not write, or that was edited since, is never replaced', () => {
+test('a file that aisbench did not write, or that was edited since, is never replaced', async () => {
   const out = scratchFolder();
-  const run = () => aisbench(['compare', 'iris', '-m', 'knn', '--out', out]);
+  const run = () => command(['compare', 'iris', '-m', 'knn', '--out', out]);
   const page = join(out, 'report.html');
-  const expectKept = () => {
+  const expectKept = async () => {
     writeFileSync(page, 'my notes');
-    expect(run()).toMatchObject({
+    expect(await run()).toMatchObject({
       status: 2,
       stderr: expect.stringContaining('report.html was not written by aisbench'),
     });
     expect(readFileSync(page, 'utf8')).toBe('my notes');
     rmSync(page);
   };
-  expectKept();
+  await expectKept();
   expect(storedJobs(out)).toEqual([]);
-  expect(run().status).toBe(0);
-  expectKept();
+  expect((await run()).status).toBe(0);
+  await expectKept();
 });
 
 test('Ctrl-C stops a job that would never end, and a time limit stops a built-in one', async () => {
@@ -149,31 +155,31 @@ test('Ctrl-C stops a job that would never end, and a time limit stops a built-in
   run.child.kill('SIGINT');
   expect(await run.exited).toBe('SIGINT');
   expect(
-    aisbench(['compare', 'sonar', '-m', 'clonalg:generations=10000', '--folds', '2', '--time-limit', '0.5']),
+    await command(['compare', 'sonar', '-m', 'clonalg:generations=10000', '--folds', '2', '--time-limit', '0.5']),
   ).toMatchObject({
     status: 1,
     stderr: expect.stringContaining('time limit of 0.5 s'),
   });
 });
 
-test("a run removes the earlier run's tables and charts from its folder, and leaves the user's", () => {
+test("a run removes the earlier run's tables and charts from its folder, and leaves the user's", async () => {
   const out = scratchFolder();
-  aisbench(['simulate', 'whd-ode', '--out', out]);
+  await command(['simulate', 'whd-ode', '--out', out]);
   const [chart] = readdirSync(join(out, 'charts'));
   const page = readFileSync(join(out, 'report.html'), 'utf8');
   rmSync(join(out, 'report.html'));
-  expect(aisbench(['report', out]).status).toBe(0);
+  expect((await command(['report', out])).status).toBe(0);
   expect(readFileSync(join(out, 'report.html'), 'utf8')).toBe(page);
 
   writeFileSync(join(out, 'charts', 'mine.svg'), '<svg/>');
-  aisbench(['compare', 'iris', '-m', 'majority', '--folds', '2', '--out', out]);
-  const paths = ['series.csv', `charts/${chart}`, 'charts/mine.svg', 'charts/iris-confusion.svg'];
+  await command(['compare', 'iris', '-m', 'majority', '--folds', '2', '--out', out]);
+  const paths = ['series.csv', `charts/${chart}`, 'charts/mine.svg', 'charts/iris-2-fold-cv-confusion.svg'];
   expect(paths.map((path) => existsSync(join(out, path)))).toEqual([false, false, true, true]);
 });
 
 test('the report is written although the reader of the output leaves early', () => {
   const out = scratchFolder();
-  const command = [process.execPath, CLI, 'simulate', 'whd-control', '--runs', '5', '--format', 'csv', '--out', out];
-  execFileSync('sh', ['-c', '"$@" | true', 'sh', ...command]);
+  const words = [process.execPath, CLI, 'simulate', 'whd-control', '--runs', '5', '--format', 'csv', '--out', out];
+  execFileSync('sh', ['-c', '"$@" | true', 'sh', ...words]);
   expect(existsSync(join(out, 'report.html'))).toBe(true);
 });

@@ -3,7 +3,8 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { crossValidate, logistic, mine, naiveBayes, risk } from '../../src/index.js';
 import { riskByFolder } from '../../src/library/risk/folders.js';
-import { aisbench, aisbenchJson, scratchFile, scratchFolder } from '../support/cli.js';
+import { scratchFile, scratchFolder } from '../support/cli.js';
+import { command, commandJson } from '../support/command.js';
 import { busyCommits, repositoryOf } from '../support/git.js';
 
 const HOT = ['core/hot0.c', 'core/hot1.c', 'core/hot2.c', 'core/hot3.c'];
@@ -54,10 +55,10 @@ test.each([
   expect(files.map(({ score }) => score)).toEqual(files.map(({ score }) => score).sort((a, b) => b - a));
 });
 
-test('names and subjects stay text in every output', () => {
+test('names and subjects stay text in every output', async () => {
   const hostile = ['=1+1.c', '<img src=x>.c', 'a\u001b[31m\n|b.c', '\\input{x}$_.c'];
   const [repository, out] = [repositoryOf(busyCommits(1500, hostile)), join(scratchFolder(), 'out')];
-  const { stdout, status } = aisbench(['risk', repository, '--out', out, '--jobs', '1']);
+  const { stdout, status } = await command(['risk', repository, '--out', out, '--jobs', '1']);
   const read = (path) => readFileSync(join(out, path), 'utf8');
   expect(status).toBe(0);
   expect(stdout).toContain('a\\u001b[31m\\u000a|b.c');
@@ -75,13 +76,13 @@ test('names and subjects stay text in every output', () => {
     expect(read(path)).not.toMatch(/<img|<b>\d/);
     expect(read(path)).not.toContain('\u001b');
   }
-  expect(aisbench(['report', out]).stdout).toBe(stdout);
+  expect((await command(['report', out])).stdout).toBe(stdout);
 });
 
 test('compare reads a mined table with no option, as the library does', async () => {
   const [repository, file] = [repositoryOf(busyCommits()), join(scratchFolder(), 'history.csv')];
-  expect(aisbench(['mine', repository, '-o', file]).stderr).toMatch(/240 rows in 8 snapshots.*proxy/s);
-  const study = aisbenchJson(['compare', file, '-m', 'logistic', '--jobs', '1']);
+  expect((await command(['mine', repository, '-o', file])).stderr).toMatch(/240 rows in 8 snapshots.*proxy/s);
+  const study = await commandJson(['compare', file, '-m', 'logistic', '--jobs', '1']);
   expect(study.datasets[0].protocol).toContain('a gap of 180 days');
   expect(study.datasets[0].cautions.join()).toContain('proxy');
   expect(study.results[0].metrics).toEqual((await crossValidate(logistic(), await mine(repository))).metrics);
@@ -89,12 +90,12 @@ test('compare reads a mined table with no option, as the library does', async ()
 
 test('mine replaces only its own table, and refuses a history with no complete label', async () => {
   const [repository, data] = [repositoryOf(busyCommits(400)), scratchFile('data.csv', 'a,b\n1,2\n')];
-  expect(aisbench(['mine', repository, '-o', data])).toMatchObject({
+  expect(await command(['mine', repository, '-o', data])).toMatchObject({
     status: 2,
     stderr: expect.stringContaining('--force'),
   });
-  const own = scratchFile('own.csv', aisbench(['mine', repository]).stdout);
-  expect(aisbench(['mine', repository, '-o', own]).status).toBe(0);
+  const own = scratchFile('own.csv', (await command(['mine', repository])).stdout);
+  expect((await command(['mine', repository, '-o', own])).status).toBe(0);
   await expect(mine(repositoryOf(busyCommits(100)))).rejects.toThrow('under 180 days');
 });
 

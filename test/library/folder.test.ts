@@ -4,7 +4,8 @@ import { expect, test } from 'vitest';
 import { runExperiment } from '../../src/index.js';
 import { readReport } from '../../src/library/folder.js';
 import { pack } from '../../src/storage/stored.js';
-import { aisbench, scratchFile, scratchFolder } from '../support/cli.js';
+import { scratchFile, scratchFolder } from '../support/cli.js';
+import { command } from '../support/command.js';
 
 function onGivenFolds(repeats) {
   const foldsFile = scratchFile('folds.txt', Array.from({ length: 208 }, (_, row) => row % 5).join('\n'));
@@ -27,16 +28,16 @@ test('repeats of a folds file add no certainty, also in a study of format 1', as
   expect(pOf(JSON.parse(await (await readReport(folder)).format('json')))).toBeCloseTo(pOf(once), 10);
 });
 
-test("a module's measure keeps its heading and direction in a report that is drawn without the module", () => {
+test("a module's measure keeps its heading and direction in a report that is drawn without the module", async () => {
   const measure = scratchFile(
     'missed.mjs',
     `export default { key: 'missed', heading: 'Rows missed', explanation: 'Wrong answers.', lowerIsBetter: true,
       compute: ({ outcomes }) => outcomes.reduce((all, { fn }) => all + fn, 0) };`,
   );
   const out = scratchFolder();
-  const first = aisbench(['compare', 'iris', '-m', 'majority', '-m', 'knn', '--metrics', measure, '--out', out]);
+  const first = await command(['compare', 'iris', '-m', 'majority', '-m', 'knn', '--metrics', measure, '--out', out]);
   writeFileSync(measure, '');
-  expect(aisbench(['report', out]).stdout).toBe(first.stdout);
+  expect((await command(['report', out])).stdout).toBe(first.stdout);
   expect(first.stdout).toMatch(/Rows missed[\s\S]*knn has the best/);
   expect(readFileSync(join(out, 'report.html'), 'utf8')).toContain('Wrong answers.');
 });

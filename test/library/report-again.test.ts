@@ -7,7 +7,8 @@ import { readReport } from '../../src/library/folder.js';
 import { STUDY_FORMAT } from '../../src/storage/formats.js';
 import { pack, unpack } from '../../src/storage/stored.js';
 import { byPath } from '../report/studies.js';
-import { aisbench, scratchFile, scratchFolder } from '../support/cli.js';
+import { scratchFile, scratchFolder } from '../support/cli.js';
+import { command } from '../support/command.js';
 
 const models = ['majority', 'naive-bayes', { name: 'knn:k=3', label: '=nearest, "three"' }];
 
@@ -87,18 +88,20 @@ test('changed predictions are not used, and the report says what it lacks', asyn
   await expect(readReport(out, { metrics: [costModule()] })).rejects.toThrow('cost cannot be computed');
 });
 
-test('--reference works in a run and in a later report, and a wrong one stops the run before it starts', () => {
+test('--reference works in a run and in a later report, and a wrong one stops the run before it starts', async () => {
   const out = scratchFolder();
   const compare = (...more) =>
-    aisbench(['compare', 'iris', '-m', 'knn:k=1', '-m', 'knn:k=9', '-m', 'majority', '--folds', '3', ...more]);
-  expect(compare('--reference', 'majority', '--out', out).stdout).toContain('Each model against majority by accuracy');
-  const { stdout } = aisbench(['report', out, '--reference', 'knn:k=9', '--metrics', 'mcc,auc']);
+    command(['compare', 'iris', '-m', 'knn:k=1', '-m', 'knn:k=9', '-m', 'majority', '--folds', '3', ...more]);
+  expect((await compare('--reference', 'majority', '--out', out)).stdout).toContain(
+    'Each model against majority by accuracy',
+  );
+  const { stdout } = await command(['report', out, '--reference', 'knn:k=9', '--metrics', 'mcc,auc']);
   expect(stdout).toMatch(/against knn:k=9 by MCC.*against knn:k=9 by AUC/s);
-  expect(compare('--reference', 'knn')).toMatchObject({
+  expect(await compare('--reference', 'knn')).toMatchObject({
     status: 2,
     stderr: expect.stringContaining('could be knn:k=1 and'),
   });
-  expect(compare('--reference', 'majorty').stderr).toMatch(/^[^\n]*Did you mean "majority"/);
+  expect((await compare('--reference', 'majorty')).stderr).toMatch(/^[^\n]*Did you mean "majority"/);
 });
 
 describe('the same table counts once', () => {

@@ -1,10 +1,11 @@
 import { readdirSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { simulate } from '../../src/simulation/simulate.js';
-import { aisbench, aisbenchJson, scratchFolder } from '../support/cli.js';
+import { aisbench, scratchFolder } from '../support/cli.js';
+import { command, commandJson } from '../support/command.js';
 
-test('simulate prints the runs that the library gives', () => {
-  const printed = aisbenchJson(['simulate', 'whd-humoral:neutralizationRate=0.25', '--runs', '2', '--seed', '5']);
+test('simulate prints the runs that the library gives', async () => {
+  const printed = await commandJson(['simulate', 'whd-humoral:neutralizationRate=0.25', '--runs', '2', '--seed', '5']);
   expect(printed.runs).toEqual(simulate('whd-humoral:neutralizationRate=0.25', { runs: 2, seed: 5 }).runs);
   expect(printed.runs.map(({ seed, outcome }) => [seed, outcome.cleared])).toEqual([
     [5, false],
@@ -12,9 +13,9 @@ test('simulate prints the runs that the library gives', () => {
   ]);
 });
 
-test('simulate --out writes the series, charts and a report', () => {
+test('simulate --out writes the series, charts and a report', async () => {
   const folder = scratchFolder();
-  expect(aisbench(['simulate', 'whd-ode', '--out', folder]).status).toBe(0);
+  expect((await command(['simulate', 'whd-ode', '--out', folder])).status).toBe(0);
   expect(readdirSync(folder)).toEqual(expect.arrayContaining(['series.csv', 'charts', 'report.html']));
 });
 

@@ -3,7 +3,8 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { exportStream } from '../../src/data/streams/export.js';
 import { loadTable } from '../../src/data/tables/load.js';
-import { aisbench, scratchFile, scratchFolder } from '../support/cli.js';
+import { scratchFile, scratchFolder } from '../support/cli.js';
+import { command } from '../support/command.js';
 import { eventsOf, open } from './support.js';
 
 const seen = ({ antigen, texts, signals, nonSelf }) => ({ antigen, texts, signals, nonSelf });
@@ -25,7 +26,7 @@ test.each(['csv', 'jsonl'])('a stream exported to .%s reads back the same', asyn
 
 test('simulate --export writes a table whose time and generation are not features', async () => {
   const path = join(scratchFolder(), 'new', 'dos.csv');
-  expect(aisbench(['simulate', 'whd-dos:generations=60', '--export', path]).status).toBe(0);
+  expect((await command(['simulate', 'whd-dos:generations=60', '--export', path])).status).toBe(0);
   const { columns, target } = await loadTable(path);
   expect(columns.map(({ name }) => name).join()).toBe('b0,b1,b2,b3,b4,b5,b6,b7,pamp,danger,safe');
   expect(target.classes[target.positive]).toBe('non-self');

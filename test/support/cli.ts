@@ -7,7 +7,7 @@ import { onTestFinished } from 'vitest';
 
 export const CLI = fileURLToPath(new URL('../../dist/cli/main.js', import.meta.url));
 
-/** Runs the built command line to its end. */
+/** Runs the built command line to its end. Where a process of its own adds nothing, `command` is quicker. */
 export function aisbench(args, options = {}) {
   return spawnSync(process.execPath, [CLI, ...args], { encoding: 'utf8', maxBuffer: 2 ** 30, ...options });
 }

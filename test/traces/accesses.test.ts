@@ -9,7 +9,8 @@ import { Monitor } from '../../src/estimators/traces/monitor.js';
 import { stide } from '../../src/models/baseline/stide.js';
 import { traceRepertoire } from '../../src/models/repertoire/trace-detector/repertoire.js';
 import { load, save } from '../../src/training/model-file.js';
-import { aisbench, aisbenchJson, scratchFile, scratchFolder } from '../support/cli.js';
+import { aisbench, scratchFile, scratchFolder } from '../support/cli.js';
+import { command, commandJson } from '../support/command.js';
 import { saved } from '../support/traces.js';
 
 const open = (path, flags = 'O_RDONLY', result = '3') => `openat(AT_FDCWD, "${path}", ${flags}) = ${result}`;
@@ -165,12 +166,12 @@ test('what an ignored call acts on is neither learnt nor checked', async () => {
   expect([(await monitored(path, blind)).reasons, blind.explain(await readTraces(path))[0].reasons]).toEqual([[], []]);
 });
 
-test('detect checks arguments too, also on held-out runs, and says when normal has drifted', () => {
+test('detect checks arguments too, also on held-out runs, and says when normal has drifted', async () => {
   const [self, anomalous] = [recording(requests(600, 1)), recording(Array(5).fill(open('/etc/shadow')))];
   const detect = ['detect', '--self', self, '--anomalous', anomalous, '-m', 'ngram', '-m', 'ngram:arguments=none'];
-  const [usual, none] = aisbenchJson(detect).results.map(({ metrics }) => metrics.auc.mean);
+  const [usual, none] = (await commandJson(detect)).results.map(({ metrics }) => metrics.auc.mean);
   expect([usual > 0.99, none < 0.6]).toEqual([true, true]);
-  const { stdout, stderr } = aisbench([...detect, '--normal', recording(Array(30).fill(open('/www/new.css')))]);
+  const { stdout, stderr } = await command([...detect, '--normal', recording(Array(30).fill(open('/www/new.css')))]);
   expect((stdout + stderr).replace(/\s+/g, ' ').match(/normal has drifted/g)).toHaveLength(1);
 });
 

@@ -5,6 +5,7 @@ import { traceRepertoire } from '../../src/models/repertoire/trace-detector/repe
 import { load } from '../../src/training/model-file.js';
 import { updateModel } from '../../src/training/update-model.js';
 import { aisbench, scratchFile } from '../support/cli.js';
+import { command } from '../support/command.js';
 import { replay, saved, spelledOut, tarTraces } from '../support/traces.js';
 
 const [self, staged] = await Promise.all(
@@ -37,7 +38,7 @@ test('an accepted incident is not raised again, and the others are', async () =>
   const model = await saved(traceRepertoire().fit(Array(3).fill('open read read close')));
   const input = scratchFile('new.txt', 'open read chmod read close\nopen kill close\n');
   const alerts = scratchFile('alerts.jsonl', aisbench(['monitor', model, input, '--format', 'jsonl']).stdout);
-  expect(aisbench(['tolerate', model, '--alerts', alerts, '--incident', '1', '-o', model]).status).toBe(0);
+  expect((await command(['tolerate', model, '--alerts', alerts, '--incident', '1', '-o', model])).status).toBe(0);
   expect(aisbench(['monitor', model, input]).stdout.match(/^ALERT.*/gm)).toEqual([
     expect.stringContaining('never seen: kill'),
   ]);
@@ -46,7 +47,7 @@ test('an accepted incident is not raised again, and the others are', async () =>
     [['--alerts', input], /line 1 is not an alert/],
     [[], /Give normal traces/],
   ]) {
-    expect(aisbench(['tolerate', model, ...flags, '-o', model])).toMatchObject({
+    expect(await command(['tolerate', model, ...flags, '-o', model])).toMatchObject({
       status: 2,
       stderr: expect.stringMatching(message),
     });

@@ -2,7 +2,8 @@ import { mkdirSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
 import { attackTypes } from '../../src/data/traces/units.js';
-import { aisbench, aisbenchJson, scratchFolder } from '../support/cli.js';
+import { scratchFolder } from '../support/cli.js';
+import { command, commandJson } from '../support/command.js';
 
 const NORMAL = 'open read read close';
 
@@ -44,17 +45,17 @@ test.each([
       [1, 2],
     ],
   ],
-])('detect --by %s counts each once, by its highest score', (by, counts) => {
-  expect(aisbenchJson([...recordings(), '--by', by]).results[0].confusion.counts).toEqual(counts);
+])('detect --by %s counts each once, by its highest score', async (by, counts) => {
+  expect((await commandJson([...recordings(), '--by', by])).results[0].confusion.counts).toEqual(counts);
 });
 
-test('each type of attack is measured against all normal runs', () => {
+test('each type of attack is measured against all normal runs', async () => {
   const call = [...recordings(), '--by', 'run'];
-  expect(aisbenchJson(call).results[0].attackTypes).toEqual([
+  expect((await commandJson(call)).results[0].attackTypes).toEqual([
     { type: 'quiet', count: 1, auc: 0.5, recall: 0 },
     { type: 'shell', count: 3, auc: 1, recall: 1 },
   ]);
-  const { stdout, stderr } = aisbench(call);
+  const { stdout, stderr } = await command(call);
   expect(stdout).toMatch(/shell\W+3\W+100/);
   expect(stdout + stderr).toMatch(/only a rough guess/);
 });
@@ -69,13 +70,13 @@ test('a type is the first name that tells attacks apart, without its number', ()
   expect(types(['a/dos-1.strace.gz', 'a/scan.txt'])).toEqual(['dos', 'scan']);
 });
 
-test('train --group folder holds out whole folders, and one run supports no threshold for runs', () => {
+test('train --group folder holds out whole folders, and one run supports no threshold for runs', async () => {
   const [, , self, , attacks] = recordings();
-  const train = (group) => aisbench(['train', attacks, '--group', group, '-o', join(scratchFolder(), 'model.json')]);
-  expect(train('folder').stderr).toContain('the data has only 3');
-  expect(train('host')).toMatchObject({ status: 2, stderr: expect.stringContaining('run or folder') });
+  const train = (group) => command(['train', attacks, '--group', group, '-o', join(scratchFolder(), 'model.json')]);
+  expect((await train('folder')).stderr).toContain('the data has only 3');
+  expect(await train('host')).toMatchObject({ status: 2, stderr: expect.stringContaining('run or folder') });
   const oneRun = ['detect', '--self', join(self, '0'), '--normal', self, '--anomalous', attacks, '--by', 'run'];
-  const { results, datasets } = aisbenchJson([...oneRun, '-m', 'stide:n=2']);
+  const { results, datasets } = await commandJson([...oneRun, '-m', 'stide:n=2']);
   expect(results[0].falseAlarmRate).toEqual({ asked: 0.05, obtained: 0 });
   expect(datasets[0].notes.join()).toContain('the data has none');
 });
