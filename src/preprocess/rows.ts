@@ -4,6 +4,7 @@ import type { Grouping } from '../core/grouping.js';
 import { checkLimit } from '../core/limits.js';
 import type { Column, Features, Target } from '../core/table.js';
 import { inferColumn, type Value, valueReader } from '../data/cell-policy.js';
+import { inUnitOf } from '../data/tables/ticks.js';
 
 export type { Value };
 
@@ -44,7 +45,7 @@ function inferColumns(rows: readonly Row[]): Column[] {
 
 /** Rows as features with the given columns. Objects and tables are matched by name, arrays by position. */
 export function toFeatures(rows: Rows, columns: readonly Column[]): Features {
-  if (isFeatures(rows)) return rows.columns === columns ? rows : toFeatures(toRecords(rows), columns);
+  if (isFeatures(rows)) return rows.columns === columns ? rows : toFeatures(toRecords(rows, columns), columns);
   checkRows(rows);
   checkLimit('values', rows.length * columns.length, 'values');
   const readers = columns.map((column) => valueReader(column));
@@ -96,9 +97,13 @@ export function toPlainRows({ columns, rows, values }: Features): PlainValue[][]
   );
 }
 
-function toRecords(features: Features): Row[] {
+/** The rows of a table, for a model with these `columns`. */
+function toRecords(features: Features, columns: readonly Column[]): Row[] {
+  const named = new Map(columns.map((column) => [column.name, column]));
   return toPlainRows(features).map((row) =>
-    Object.fromEntries(row.map((value, at) => [features.columns[at].name, value])),
+    Object.fromEntries(
+      features.columns.map((own, at) => [own.name, inUnitOf(named.get(own.name) ?? own, own, row[at])]),
+    ),
   );
 }
 

@@ -1,13 +1,14 @@
 import { spawn } from 'node:child_process';
 import { createHash } from 'node:crypto';
 import { once } from 'node:events';
-import { readFileSync, writeFileSync } from 'node:fs';
+import { readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { expandGroup } from '../../src/data/catalog/groups.js';
 import { loadTable } from '../../src/data/tables/load.js';
-import { aisbenchLater, CLI } from '../support/cli.js';
+import { runExperiment, verify } from '../../src/index.js';
+import { aisbenchLater, CLI, scratchFolder } from '../support/cli.js';
 import { filesIn, serve, useCache, useEnvironment } from '../support/servers.js';
 
 const COLUMNS = ['serial real', 'verdict {good,bad}', 'weight real', 'hint real', 'price real', 'class {a,b}'];
@@ -204,4 +205,15 @@ test('the command line fetches a data set, and then needs no server', async () =
   const { stdout } = await aisbenchLater(['compare', 'openml:31', '-m', 'majority', '--format', 'json']);
   expect(JSON.parse(stdout).results[0]).toMatchObject({ dataset: 'loans31', metrics: { accuracy: { mean: 0.5 } } });
   expect(asked).toEqual([DESCRIPTION, FILE]);
+});
+
+test('verify takes the members that a suite had from the cache, and downloads nothing', async () => {
+  const suite = (response) => json(response, { study: { data: { data_id: ['31', '32'] } } });
+  const [{ cache, asked }, out] = [await openml({ '/api/v1/json/study/9': suite }), scratchFolder()];
+  await runExperiment({ datasets: ['openml:suite/9'], models: ['majority'], protocol: { folds: 2 } }, { out });
+  asked.length = 0;
+  expect(await verify(out)).toMatchObject({ identical: true, jobs: 2 });
+  rmSync(cache, { recursive: true });
+  await expect(verify(out)).rejects.toThrow('Run: aisbench datasets fetch openml:31');
+  expect(asked).toEqual([]);
 });

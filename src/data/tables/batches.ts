@@ -6,6 +6,7 @@ import { locateColumns } from './layout.js';
 import { openSheet } from './open.js';
 import type { TableOptions } from './options.js';
 import { type Field, namesOf, quote, type Sheet, styleOf } from './sheet.js';
+import { inUnitOf, type TimedColumn } from './ticks.js';
 
 export interface Batch {
   features: Features;
@@ -40,6 +41,10 @@ async function* batchesOf(sheet: Sheet, columns: readonly Column[], options: Tab
   const { file, fields, notes } = sheet;
   const positions = locateColumns(sheet, columns);
   const readers = columns.map((column, at) => cellReader(column, fields[positions[at]], sheet, options));
+  if (columns.some((column: TimedColumn, at) => column.takesTicks && fields[positions[at]].ticksPerSecond))
+    notes.push(
+      "This model is from an earlier version, so it is given them in the file's own unit, as it learned them.",
+    );
   const used = new Set(positions);
   const others = [...fields.keys()].filter((position) => !used.has(position));
   const names = others.map((position) => fields[position].name);
@@ -54,7 +59,7 @@ async function* batchesOf(sheet: Sheet, columns: readonly Column[], options: Tab
     }
     yield {
       features: { columns, rows: rows.length, values },
-      textOf: (row, column) => rows[row].cells[positions[column]].trim(),
+      textOf: (row, at) => inUnitOf(columns[at], fields[positions[at]], rows[row].cells[positions[at]].trim()),
       identifiers: { names, rows: rows.map(({ cells }) => others.map((position) => cells[position].trim())) },
       notes: notes.splice(0),
     };
@@ -70,7 +75,7 @@ function cellReader(column: Column, field: Field, { file, notes }: Sheet, option
   });
   let isNoted = column.type === 'numeric';
   return (cell, line) => {
-    const value = read(cell);
+    const value = read(inUnitOf(column, field, cell));
     if (value === undefined) throw notANumber(file, field, { text: cell.trim(), line }, false);
     if (!isNoted && value === UNSEEN_CATEGORY) {
       const problem = `${quote(cell.trim())} was not in the training data, and counts as none of its categories`;

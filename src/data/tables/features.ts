@@ -61,14 +61,18 @@ export function readFeature(
   notes: string[],
   { keepsConstant, trainsOnFirst }: { keepsConstant: boolean; trainsOnFirst: boolean },
 ): Feature | 'constant' {
-  const { name } = parts[0].field;
+  const { name, ticksPerSecond } = parts[0].field;
   const deciding = trainsOnFirst ? parts.slice(0, 1) : parts;
   const hasGaps = (known: number, { rows }: RawColumn): boolean => known > 0 && known < rows;
   const isConstant = deciding.every((cells) => cells.variety(2) < 2 && !hasGaps(cells.filled, cells));
   const isAlikeInAll = (): boolean => new Set(deciding.flatMap((cells) => cells.textsOf([0]))).size === 1;
   if (isConstant && !(keepsConstant && parts[0].filled > 0 && isAlikeInAll())) return 'constant';
   // A model remembers the user's words for "missing", or it would take -999 for a number when it predicts.
-  const named = { name, ...(options.missing && { missing: options.missing }) };
+  const named = {
+    name,
+    ...(options.missing && { missing: options.missing }),
+    ...(ticksPerSecond && { ticksPerSecond }),
+  };
   if (typeOf(deciding, notes) === 'numeric') {
     for (const cells of parts) readWordsAsNumbers(cells, notes);
     const values = parts.map((cells) => cells.numbers);

@@ -49,6 +49,8 @@ export interface Field {
   doubt?: string;
   /** Set where a profile says that it flags or counts defects. */
   marksDefects?: boolean;
+  /** Set for a duration or time of day that the file holds in ticks, and that is read in seconds. */
+  ticksPerSecond?: number;
   /** Unset when nothing shows it. */
   decimal?: DecimalMark;
 }

@@ -2,6 +2,8 @@ import { type Migration, migrateBuiltIn, rename, type Stored } from './migration
 
 export const model: Migration = (snapshot) => {
   migrateBuiltIn(BUILT_IN, snapshot);
+  // Parquet's durations and times of day were read in the file's own unit, and are now read in seconds.
+  for (const column of snapshot.columns ?? []) column.takesTicks = true;
   if (snapshot.kind === 'trace-detector') snapshot.params.arguments = 'none';
 };
 

@@ -45,6 +45,7 @@ export async function readParquet(given: ParquetPart[], file: string): Promise<S
       declared: parts
         .map(({ named, pandasTypes }) => named.get(names[at])?.declared ?? pandasTypes.get(names[at]))
         .find(Boolean),
+      ticksPerSecond: parts[0].named.get(names[at])?.ticksPerSecond,
       ...(PANDAS_UNNAMED_INDEX.test(names[at]) && { role: 'aside' }),
     }),
   );
