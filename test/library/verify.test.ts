@@ -15,7 +15,8 @@ import { knn, runExperiment, verify } from '../../src/index.js';
 import { readReport, writeReport } from '../../src/library/folder.js';
 import { STUDY_FORMAT } from '../../src/storage/formats.js';
 import { pack, unpack } from '../../src/storage/stored.js';
-import { aisbench, scratchFolder } from '../support/cli.js';
+import { scratchFolder } from '../support/cli.js';
+import { command } from '../support/command.js';
 
 const TABLE = `x,y,class\n${Array.from({ length: 24 }, (_, at) => `${(at * 7) % 24},${(at * 5) % 11},${at % 2 ? 'a' : 'b'}\n`).join('')}`;
 const MODULE = `import { place } from './lib/place.js';
@@ -109,7 +110,7 @@ describe('a study of files', () => {
   test('one changed cell is named, with the model, split and row that it changes', async () => {
     const { data, out } = await study();
     edit(data, '\n7,5,a', '\n23,0,a');
-    const { status, stdout } = aisbench(['verify', out]);
+    const { status, stdout } = await command(['verify', out]);
     expect(status).toBe(1);
     expect(stdout).toMatch(/The data rows.csv, found at .* has changed/);
     expect(stdout).toMatch(/knn on rows: .* row \d+ in fold \d of repeat 0/);
