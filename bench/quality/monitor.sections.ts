@@ -15,7 +15,7 @@ import { printTable, type Section } from './section.js';
 
 const CLI = fileURLToPath(new URL('../../dist/cli/main.js', import.meta.url));
 const REQUESTS = 1_000;
-const SEED = 4;
+const SEED = 5;
 
 /** The alerts that `aisbench monitor` raises on a folder of recordings, and how many calls it read. */
 function alertsIn(model: string, folder: string): { alerts: Alert[]; calls: number } {

@@ -154,7 +154,7 @@ test('detection on traces counts copies and short traces, and gives the AUC with
     'json',
   ]);
   expect(stderr).toContain('1 of 4 test traces are copies');
-  expect(stderr).toContain("1 test traces are shorter than stide's window of 2");
+  expect(stderr).toContain('1 test traces are shorter than a window of 2 calls, and score 0 with stide');
   expect(JSON.parse(stdout).results[0]).toMatchObject({
     copies: 1,
     metrics: { auc: { mean: 2 / 3 }, aucWithoutCopies: { mean: 0.5 } },

@@ -159,6 +159,11 @@ test('a model holds paths but no data, arguments or environment, and with argume
   expect((await monitored(recording([open('/etc/shadow')]), namesOnly)).alerts).toEqual([]);
 });
 
+test('a model that checks targets leaves twice the room for new orders of calls', () => {
+  const namesOnly = traceRepertoire({ arguments: 'none' }).fit(training);
+  expect(model.snapshot.alertThreshold).toBe(2 * namesOnly.snapshot.alertThreshold);
+});
+
 test('what an ignored call acts on is neither learnt nor checked', async () => {
   const blind = traceRepertoire().fit(training, { ignore: 'connect' });
   const path = recording([connects(22)]);

@@ -6,7 +6,8 @@ import { openCallStream } from '../../src/data/traces/follow.js';
 import { looksLikeTraces, readTraces } from '../../src/data/traces/read.js';
 import { stide } from '../../src/models/baseline/stide.js';
 import { load } from '../../src/training/model-file.js';
-import { aisbench, aisbenchJson, scratchFile, scratchFolder } from '../support/cli.js';
+import { scratchFile, scratchFolder } from '../support/cli.js';
+import { command, commandJson } from '../support/command.js';
 import { saved, spelledOut } from '../support/traces.js';
 
 const file = (lines) => scratchFile('calls', [lines].flat().join('\n'));
@@ -184,6 +185,7 @@ test.each([
   [['7 open read', '8 open close exit', '9 read'], {}, /hold numbers, and others names/],
   [Array.from({ length: 12 }, (_, row) => `${100 + row},7,${row % 3}`), {}, /counts up/],
   [['5 5 22,blk_1', '5 9,blk_2', '5 9 9,blk_3'], {}, /hold numbers, and others names/],
+  [['my runs', 'a,5 6', 'b,6 5'], {}, /line 1: "my runs" is not "id,call call/],
   [['a|b|c', 'd|e|f', 'g|h|i'], {}, /looks like a table/],
   [jsonLines({ kind: 'open' }), {}, /no field has a usual name for a call. Give --call and one of "kind"/],
   [['[', '  {"syscall": "open"},', ']'], {}, /holds JSON/],
@@ -236,12 +238,12 @@ test('a model remembers its layout and its fields, also when it is saved', async
   expect(await read(events, {}, await fitted(events, { call: 'what', process: 'who' }))).toEqual(['open read', 'kill']);
 });
 
-test('every command that reads traces takes --trace-format, and so does an experiment file', () => {
+test('every command that reads traces takes --trace-format, and so does an experiment file', async () => {
   const [words, model] = [file(['abab', 'baba', 'abba']), join(scratchFolder(), 'model.json')];
   const datasets = [{ self: words, normal: words, anomalous: words, traceFormat: 'characters' }];
   const experiment = scratchFile('e.yaml', JSON.stringify({ task: 'detection', datasets, models: ['ngram'] }));
-  expect(aisbench(['inspect', words])).toMatchObject({ status: 2, stderr: expect.stringContaining('two ways') });
-  for (const command of [
+  expect(await command(['inspect', words])).toMatchObject({ status: 2, stderr: expect.stringContaining('two ways') });
+  for (const args of [
     ['inspect', words],
     ['train', words, '-o', model],
     ['predict', model, words],
@@ -249,9 +251,9 @@ test('every command that reads traces takes --trace-format, and so does an exper
     ['tolerate', model, words, '-o', model],
     ['detect', '--self', words, '--anomalous', words, '-m', 'ngram'],
   ]) {
-    expect(aisbench([...command, '--trace-format', 'characters']).status, command[0]).toBe(0);
+    expect((await command([...args, '--trace-format', 'characters'])).status, args[0]).toBe(0);
   }
-  expect(aisbench(['run', experiment, '--out', scratchFolder()]).stderr).not.toContain('two ways');
+  expect((await command(['run', experiment, '--out', scratchFolder()])).status).toBe(0);
 });
 
 test("a LID-DS folder is read without its recordings' other files, zipped or not", async () => {
@@ -273,15 +275,15 @@ test('events are traces unless their rows have labels, and --traces settles it',
   expect(await looksLikeTraces(file(SAMPLES.BETH))).toBe(true);
   const labelled = file(['pid,syscall,label', '7,open,0', '7,read,1']);
   expect(await looksLikeTraces(labelled)).toBe(false);
-  expect(aisbenchJson(['inspect', labelled, '--traces'])).toMatchObject({
+  expect(await commandJson(['inspect', labelled, '--traces'])).toMatchObject({
     traces: 1,
     format: 'events in a table',
     sample: [{ calls: ['open', 'read'] }],
   });
-  expect(aisbench(['inspect', 'iris', '--traces']).stderr).toContain('is a table');
+  expect((await command(['inspect', 'iris', '--traces'])).stderr).toContain('is a table');
 });
 
-test('train, predict, monitor and detect all take --call and --process', () => {
+test('train, predict, monitor and detect all take --call and --process', async () => {
   const events = (calls) => [
     'who,what',
     ...Array.from({ length: 30 }, (_, who) => calls.map((call) => `${who},${call}`)).flat(),
@@ -291,9 +293,9 @@ test('train, predict, monitor and detect all take --call and --process', () => {
     ['open', 'execve', 'read', 'close'],
   ].map((calls) => file(events(calls)));
   const [model, fields] = [join(scratchFolder(), 'model.json'), ['--call', 'what', '--process', 'who']];
-  expect(aisbench(['train', normal, '-o', model, ...fields]).status).toBe(0);
-  expect(aisbench(['predict', model, odd, ...fields]).stdout.match(/anomalous/g)).toHaveLength(30);
-  expect(aisbench(['monitor', model, odd, ...fields]).stdout).toContain('0,execve');
-  const { results } = aisbenchJson(['detect', '--self', normal, '--anomalous', odd, '-m', 'ngram', ...fields]);
+  expect((await command(['train', normal, '-o', model, ...fields])).status).toBe(0);
+  expect((await command(['predict', model, odd, ...fields])).stdout.match(/anomalous/g)).toHaveLength(30);
+  expect((await command(['monitor', model, odd, ...fields])).stdout).toContain('0,execve');
+  const { results } = await commandJson(['detect', '--self', normal, '--anomalous', odd, '-m', 'ngram', ...fields]);
   expect(results[0].metrics.auc.mean).toBe(1);
 });

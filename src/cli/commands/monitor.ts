@@ -58,13 +58,12 @@ async function monitorInput(path: string, source: string, flags: Flags): Promise
     isDriftNoted = monitor.hasDrifted;
   }
   const finish = () => printAfter(() => monitor.finish());
-  for (const signal of ['SIGINT', 'SIGTERM']) {
-    process.once(signal, async () => {
-      await finish();
-      noteTotals(monitor);
-      process.kill(process.pid, signal);
-    });
+  async function interrupt(signal: NodeJS.Signals): Promise<void> {
+    await finish();
+    noteTotals(monitor);
+    process.kill(process.pid, signal);
   }
+  process.once('SIGINT', interrupt).once('SIGTERM', interrupt);
   for (const input of await filesAt(source)) {
     const stream = await openCallStream(input, model, traceOptionsOf(flags));
     [file, hasPids] = [inputName(input), unitOf(stream.format) === 'pid'];
@@ -79,6 +78,7 @@ async function monitorInput(path: string, source: string, flags: Flags): Promise
       await finish();
     }
   }
+  process.off('SIGINT', interrupt).off('SIGTERM', interrupt);
   if (monitor.counts.calls === 0)
     throw new UserError(`${inputName(source)}: no calls found. strace writes them to standard error: add 2>&1.`);
   noteTotals(monitor);

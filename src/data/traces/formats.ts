@@ -135,7 +135,7 @@ function refuseFields({ name, head }: OpenFile, { call }: TraceOptions): never {
 export function callSource(file: OpenFile, sink: CallSink, reading: Reading): CallSource {
   const { traceFormat: format, model } = reading;
   if (format === 'table' || format === 'json-lines') return eventSource(format, file, sink, reading);
-  const parser = lineParser(format, file.name, sink, model?.symbols ?? []);
+  const parser = lineParser(format, file, sink, model?.symbols ?? []);
   let [line, text] = [0, ''];
   return {
     origin: (process) => ({ line, text, ...parser.describe?.(process, text) }),
@@ -152,15 +152,15 @@ export function callSource(file: OpenFile, sink: CallSink, reading: Reading): Ca
 
 function lineParser(
   format: Exclude<TraceFormat, EventFormat>,
-  name: string,
+  file: OpenFile,
   sink: CallSink,
   known: readonly string[],
 ): LineParser {
   if (format === 'strace') return new StraceParser(sink);
   if (format === 'auditd') return auditParser(sink, known);
   if (format === 'sysdig') return sysdigParser(sink);
-  if (format === 'tracee') return traceeParser(name, sink);
-  return isPlainFormat(format) ? plainParser(format, name, sink) : tracerParser(format, sink);
+  if (format === 'tracee') return traceeParser(file.name, sink);
+  return isPlainFormat(format) ? plainParser(format, file, sink) : tracerParser(format, sink);
 }
 
 /** What the IDs that a format's parser reports stand for. */

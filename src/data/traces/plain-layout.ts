@@ -1,6 +1,6 @@
 /** Tells how a file of nothing but calls is laid out. Such a file has no signature, so it may read in two ways. */
 import type { PlainFormat } from './format-names.js';
-import { EMPTY_ROW, FRACTION, NAME, NAMED_LINE, PID_CALL, PID_HEADER, splitNames } from './plain.js';
+import { EMPTY_ROW, FRACTION, NAME, NAMED_LINE, PID_CALL, PID_HEADER, provesName, splitNames } from './plain.js';
 import { ARCHITECTURES } from './syscall-names.js';
 
 const LIST = /^\[?["']?\w+["']?(?:[,;]["']?\w+["']?)+[,;]*\]?$/;
@@ -79,8 +79,7 @@ function readingsOfWords(lines: readonly string[]): PlainFormat[] {
 /** The layouts that these lines, which have content, could be in: one if they prove it, or else two. */
 export function plainReadings(lines: readonly string[]): PlainFormat[] {
   if (withoutHeader(lines).length > 1 && arePairs(lines)) return readingsOfPairs(lines);
-  // One mark after the name, and another between the calls.
-  if (lines.some((line) => /\S\s+\S/.test(NAMED_LINE.exec(line)?.[2] ?? '')) && areNamed(lines)) return ['named-lines'];
+  if (share(lines, provesName) > 0.5 || (lines.some(provesName) && areNamed(lines))) return ['named-lines'];
   return areWords(lines) ? readingsOfWords(lines) : readingsOfLists(lines);
 }
 

@@ -1,4 +1,5 @@
 import { errorAt, quote } from '../tables/sheet.js';
+import type { OpenFile } from './files.js';
 import type { PlainFormat } from './format-names.js';
 import { type CallSink, type LineParser, type ProcessId, UNNAMED } from './sink.js';
 
@@ -32,7 +33,11 @@ export function checkedCall(name: string, source: string, lineNumber: number): s
   return NAME.test(name) ? name : refuseLine(source, lineNumber, name, 'is not the name or number of a call');
 }
 
-export function plainParser(format: PlainFormat, source: string, sink: CallSink): LineParser {
+/** One mark after the name, and another between the calls. */
+export const provesName = (line: string): boolean => /\S\s+\S/.test(NAMED_LINE.exec(line)?.[2] ?? '');
+
+export function plainParser(format: PlainFormat, { name: source, head }: OpenFile, sink: CallSink): LineParser {
+  const namedLine = format === 'named-lines' && head.map(contentOf).some(provesName) ? NAMED_LINE : LOOSELY_NAMED_LINE;
   const refuse = (lineNumber: number, text: string, problem: string): never =>
     refuseLine(source, lineNumber, text, problem);
   const checked = (name: string, lineNumber: number): string => checkedCall(name, source, lineNumber);
@@ -60,7 +65,7 @@ export function plainParser(format: PlainFormat, source: string, sink: CallSink)
       if (EMPTY_ROW.test(content)) return;
       const [, id, calls] =
         NAMED_LINE.exec(content) ??
-        LOOSELY_NAMED_LINE.exec(content) ??
+        namedLine.exec(content) ??
         refuse(lineNumber, content, 'is not "id,call call ...", as the other lines are');
       const isHeader = lineNumber === 1 && /^(?:[a-z_]*id|name|trace|label)$/i.test(id) && !/\s/.test(calls.trim());
       if (!isHeader && calls.trim() !== '') readTrace(id, calls.trim(), lineNumber);

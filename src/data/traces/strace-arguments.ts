@@ -51,10 +51,8 @@ function addressIn(value = ''): string | undefined {
   return fields.startsWith('sun_path=@') ? `@${text}` : text;
 }
 
-function errorOf(line: string): string | undefined {
-  const result = line.lastIndexOf(' = ');
-  return line.startsWith(' = -1 E', result) ? /^E[A-Z\d]+(?= \()/.exec(line.slice(result + 6))?.[0] : undefined;
-}
+/** No quote may follow, so that text in an argument is never taken for the result. */
+const ERROR = /=\s-1\s(E[A-Z\d]+)\s\([^"]*$/;
 
 /** `line` holds the call's start, and `resultLine` its result: the same line, unless the call was left unfinished. */
 export function straceAccesses(call: string, line: string, resultLine: string): Access[] {
@@ -64,5 +62,5 @@ export function straceAccesses(call: string, line: string, resultLine: string): 
     if (roles[at] === 'path') return unquote(value);
     return roles[at] === 'address' ? addressIn(value) : value;
   });
-  return accessesOf(call, values, errorOf(resultLine));
+  return accessesOf(call, values, ERROR.exec(resultLine)?.[1]);
 }

@@ -58,7 +58,7 @@ function jsonEvent(line: string): TraceeEvent | undefined {
   const event = JSON.parse(line);
   const process = event.workload?.process;
   const name = process ? event.name : event.eventName;
-  if (typeof name !== 'string') return undefined;
+  if (typeof name !== 'string' || name === '') return undefined;
   const listed = event.args ?? event.data;
   const all: Json[] = Array.isArray(listed) ? listed.filter(Boolean) : [];
   const returned = all.find((argument) => argument.name === 'returnValue');
@@ -95,7 +95,7 @@ export function traceeParser(file: string, sink: CallSink): LineParser {
   function eventIn(line: string, lineNumber: number): TraceeEvent | undefined {
     const header = line[0] === 'T' ? HEADER.exec(line) : null;
     if (header) row = rowPattern(header[1].replace(/[^\w/ ]/g, ''));
-    if (!line.startsWith('{"')) return tableEvent(line, row);
+    if (!/^\{\s*"/.test(line)) return tableEvent(line, row);
     try {
       return jsonEvent(line);
     } catch (error) {

@@ -50,6 +50,12 @@ export interface Fitting {
   alarmsByGroup?: boolean;
 }
 
+/**
+ * Held-out calls come from the load of training, and more clients or a busier machine reorder calls further. A model that
+ * sees what calls act on relies less on their order, so it leaves this factor of room, as it does for bursts.
+ */
+const OTHER_LOADS = 2;
+
 export function fitSnapshot(fitting: Fitting, normal: NormalTraces, random: Random): TraceDetectorSnapshot {
   const { algorithm, params, alphabet, alarmsByGroup = false } = fitting;
   const skipped = algorithm.skipped?.(params).filter((call) => normal.symbols.includes(call)) ?? [];
@@ -81,6 +87,7 @@ export function fitSnapshot(fitting: Fitting, normal: NormalTraces, random: Rand
   ].filter((trace) => trace.length > 0);
   // Among single traces, such as the words of messages, new names may be so common that they alone exceed the rate asked.
   const hasRoutineNewNames = runs.length === kept.length && shareWithUnseenCall(self) > params.falseAlarmRate;
+  const checked = normal.accesses?.runs.length ? fitArguments(normal.accesses) : undefined;
   const all = { traces: [...self.traces, ...tolerated], alphabetSize };
   return {
     kind: 'trace-detector',
@@ -91,6 +98,7 @@ export function fitSnapshot(fitting: Fitting, normal: NormalTraces, random: Rand
     ignored,
     state: tolerated.length > 0 ? algorithm.fit(all, params, random.fork('fit')) : state,
     ...thresholds,
+    alertThreshold: thresholds.alertThreshold * (checked ? OTHER_LOADS : 1),
     calibration: {
       ...thresholds.calibration,
       // The traces of a single group say nothing about the highest score of another.
@@ -98,7 +106,7 @@ export function fitSnapshot(fitting: Fitting, normal: NormalTraces, random: Rand
       copies: traces.length - originals.length,
     },
     normal: packTraces(normal),
-    arguments: normal.accesses?.runs.length ? fitArguments(normal.accesses) : undefined,
+    arguments: checked,
     flagsAlerts: normal.accesses !== undefined || (algorithm.flagsAlerts && !hasRoutineNewNames),
   };
 }

@@ -56,7 +56,7 @@ const CONTEXT_CALLS = 10;
 /** How many calls of all processes pass between two ticks. */
 const TICK_CALLS = 1_024;
 const LONGEST_TEXT = 2_000;
-/** Which program a process starts during an incident is quoted, however ordinary the call. */
+/** A model of names alone cannot tell a new program from a usual one, so any that starts during an incident is quoted. */
 const STARTS_PROGRAM = new Set(['execve', 'execveat']);
 
 /**
@@ -98,7 +98,7 @@ export class Monitor implements CallSink {
     this.codes = new Map(symbols.map((name, code) => [name, code]));
     for (const name of ignored) this.codes.set(name, LEFT_OUT);
     this.isSeen = Uint8Array.from(symbols, (name) => Number(seen.has(name)));
-    this.startsProgram = Uint8Array.from(symbols, (name) => Number(STARTS_PROGRAM.has(name)));
+    this.startsProgram = Uint8Array.from(symbols, (name) => Number(!this.checkAccess && STARTS_PROGRAM.has(name)));
   }
 
   /** Whether alerts have run far above the rate that training promised. */

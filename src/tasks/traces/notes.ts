@@ -31,16 +31,22 @@ export function leftOutNotes({ seen, snapshot: { ignored, calibration } }: Fitte
 /** `counts` are of the traces that are shorter than the model's window, such as `3 test`. */
 export function shortTracesNote({ window, snapshot }: FittedTraceDetector, counts: string): string {
   const unless = snapshot.arguments ? ', unless a call or what it acts on is new' : '';
-  return `${counts} traces are shorter than ${snapshot.name}'s window of ${counted(window, 'call')}, so ${snapshot.name} gives them a score of 0${unless}.`;
+  return `${counts} traces are shorter than a window of ${counted(window, 'call')}, and score 0 with ${snapshot.name}${unless}.`;
 }
 
 const oneIn = (rate: number): string => `one false alert in ${numberText(Number((1 / rate).toPrecision(2)))} calls`;
 
-function monitorNotes({ params, snapshot: { alertThreshold, calibration } }: FittedTraceDetector): string[] {
+function monitorNotes({
+  params,
+  snapshot: { alertThreshold, calibration, arguments: checked },
+}: FittedTraceDetector): string[] {
   if (!calibration?.alerts) return [];
   const { calls, perMillion, unseen } = calibration.alerts;
   const asked = Number(params.alertBudget);
-  const expected = calls > 0 ? `Expect about ${oneIn(perMillion / 1e6)}.` : 'No rate of false alerts can be promised.';
+  const expected =
+    calls > 0
+      ? `Expect ${checked ? 'at most' : 'about'} ${oneIn(perMillion / 1e6)}.`
+      : 'No rate of false alerts can be promised.';
   const needed = numberText(Math.ceil(1e6 / asked / MOST_EXTRAPOLATION));
   const tooShort = `For ${oneIn(asked / 1e6)}, as alertBudget asks, record for longer: that needs ${needed} calls to test the threshold on, and the data has ${numberText(calls)}.`;
   const rare = `${counted(unseen, 'part')} of the data made a call that the rest never made. Such rare calls raise alerts beyond that rate.`;
