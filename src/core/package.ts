@@ -2,7 +2,7 @@ import { createRequire } from 'node:module';
 import { pathToFileURL } from 'node:url';
 import { UserError } from './errors.js';
 
-export const VERSION = '0.1.0';
+export const VERSION = '0.3.0';
 
 /**
  * A file or folder of the installed package. The package is found by name, since a user's bundler moves this code away
