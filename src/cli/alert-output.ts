@@ -66,7 +66,7 @@ export async function readAlerts(path: string): Promise<LoggedAlert[]> {
 const isText = (value: unknown): boolean => typeof value === 'string';
 
 function parseAlert(line: string, place: string): LoggedAlert {
-  const refusal = new UserError(`${place} is not an alert as aisbench monitor --format jsonl writes it.`);
+  const refusal = new UserError(`${place} is not an alert from aisbench monitor --format jsonl.`);
   try {
     const { incident, continued, stretch, accesses = [] } = JSON.parse(line);
     const isWhole = stretch.length > 0 && stretch.every(isText) && accesses.every(isAccess);
@@ -80,7 +80,7 @@ function parseAlert(line: string, place: string): LoggedAlert {
 const isAccess = ({ action, target, error = '' }: Access): boolean =>
   ACTIONS.includes(action) && isText(target) && isText(error);
 
-/** The alerts of one incident. Its number alone will do, unless several monitors wrote to the log. */
+/** The alerts of one incident. Its number alone is enough, unless several monitors wrote to the log. */
 export function alertsOfIncident(alerts: readonly LoggedAlert[], wanted: string): LoggedAlert[] {
   const own = alerts.filter(({ incident }) => incident === wanted || incident.endsWith(`-${wanted}`));
   if (own.length === 0) throw new UserError(`There is no incident ${wanted} in the file of --alerts.`);

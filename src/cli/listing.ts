@@ -3,7 +3,7 @@ import { renderDocument, renderJson } from '../report/render.js';
 import type { Format } from './options.js';
 import { print } from './terminal.js';
 
-/** What a command that only describes something has to show. CSV holds the first table. */
+/** The output of a command that lists or describes things. As CSV, only the first table is printed. */
 export interface Listing {
   json: unknown;
   opening?: string;

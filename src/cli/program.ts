@@ -29,6 +29,10 @@ async function dispatch(args: readonly string[]): Promise<void> {
   const program = new Command('aisbench')
     .description('Artificial immune systems as classifiers and detectors, with honest benchmarks')
     .version(VERSION)
+    .addHelpText(
+      'after',
+      '\nTo start: aisbench inspect FILE, then aisbench compare FILE --out results. Try iris as FILE.',
+    )
     .enablePositionalOptions()
     // Commander quotes a mistyped option in full, and a queue's address may hold a password.
     .configureOutput({ writeOut: print, outputError: (text, write) => write(text.replace(/\/\/\S*@/g, '//***@')) })

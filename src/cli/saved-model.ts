@@ -3,7 +3,7 @@ import { importDefault } from '../experiment/user-module.js';
 import { type LoadedModel, load } from '../training/model-file.js';
 
 export const allowModelOption = (): Option =>
-  new Option('--allow-model <module>', 'the module of your own that the model was trained with; it will be run');
+  new Option('--allow-model <module>', 'your own module that the model was trained with; its code will run');
 
 /** A model file runs no code, so a user's own model loads only with the module that the user names. */
 export async function loadSaved(path: string, { allowModel }: { allowModel?: string }): Promise<LoadedModel> {

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { note } from './terminal.js';
 
-/** Writes before it shows, because a reader such as `head` ends the process; and shows even if writing fails. */
+/** Writes the files before printing, because a reader such as `head` can end the process. Prints even if writing fails. */
 export async function writeThenShow(
   folder: string | undefined,
   write: () => Promise<void> | undefined,

@@ -21,11 +21,11 @@ export function addViewOptions(command: Command): Command {
   return command
     .addOption(formatOption())
     .option('--summary', 'print only the best model on each data set, and the warnings')
-    .option('--reference <model>', 'the model that the others are tested against (default: the leader)');
+    .option('--reference <model>', 'the model that the others are tested against (default: the best)');
 }
 
 export function metricsOption(): Option {
-  const summary = 'keys or modules of the metrics to show and test, separated by commas; the first ranks the models';
+  const summary = 'measures to show and test, such as mcc,auc, or paths of your own; the first ranks the models';
   return new Option('--metrics <keys>', summary).argParser((text) => text.split(',').map((key) => key.trim()));
 }
 
@@ -54,15 +54,15 @@ export function addComparisonOptions(command: Command): Command {
 export function addSplitOptions(command: Command, testSummary: string): Command {
   const options = [
     paramOption('--folds <k>', { ...PROTOCOL_PARAMS.folds, summary: `${PROTOCOL_PARAMS.folds.summary} (default: 10)` }),
-    new Option('--folds-file <file>', 'one fold number a row'),
+    new Option('--folds-file <file>', "file with each row's fold number, or splits from --out"),
     new Option('--test <data>', testSummary),
     paramOption('--holdout <share>', PROTOCOL_PARAMS.holdout),
     paramOption('--leave-out <p>', PROTOCOL_PARAMS.leaveOut),
     paramOption('--bootstrap <rounds>', PROTOCOL_PARAMS.bootstrap),
-    new Option('--across <what>', 'train on the version before, or on all other projects').choices([
-      'versions',
-      'projects',
-    ]),
+    new Option(
+      '--across <what>',
+      'test each data set after training on its previous version, or on all other projects',
+    ).choices(['versions', 'projects']),
     paramOption('--repeats <n>', PROTOCOL_PARAMS.repeats),
   ];
   for (const option of options) command.addOption(option.helpGroup('Splitting:'));

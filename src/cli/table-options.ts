@@ -12,27 +12,28 @@ function columnsOption(flags: string, summary: string): Option {
 
 const tableOptions = (): Option[] => [
   new Option('--target <column>', 'column of class labels (default: one with a usual name, or the last)'),
-  new Option('--profile <name>', 'family of public files to read it as (default: by its header)').choices(
-    PROFILE_NAMES,
-  ),
+  new Option(
+    '--profile <name>',
+    'family of public data sets whose column roles apply (default: detected from the header)',
+  ).choices(PROFILE_NAMES),
   repeatableOption(
     '--positive <labels>',
     'positive classes, separated by commas (default: the defective, anomalous or rarer one)',
   ),
-  repeatableOption('--negative <labels>', 'normal class, with every other positive; 0 for a count'),
+  repeatableOption('--negative <labels>', 'the negative class, which makes all others positive; on a count, give 0'),
   columnsOption('--ignore <columns>', 'columns, or calls of traces, to leave out, separated by commas'),
   columnsOption('--keep <columns>', 'columns to keep although they look like identifiers, dates or the target'),
-  new Option('--group <column>', 'column whose values keep rows together in folds'),
+  new Option('--group <column>', 'rows with the same value in this column stay in the same fold'),
   new Option('--time <column>', 'column that orders the rows, so that folds train on the past'),
-  new Option('--gap <length>', 'with --time, how late labels arrive, such as 90d; folds train only on those known'),
-  new Option('--window <length>', 'with --time, train only on this stretch of the latest known rows, such as 2y'),
+  new Option('--gap <length>', 'with --time, how long a label takes to be known, such as 90d'),
+  new Option('--window <length>', 'with --time, train only on the latest rows: a sliding window, such as 2y'),
   new Option(
     '--effort <columns>',
     'cost of reading a module: a column, or a sum such as la+ld (default: its lines of code)',
   ),
   columnsOption('--nominal <columns>', 'columns to read as categories'),
-  repeatableOption('--missing <text>', 'one more value that means "missing"'),
-  repeatableOption('--not-missing <text>', 'a word such as NA that is a class or a category here'),
+  repeatableOption('--missing <text>', 'another value that means "missing"; can be repeated'),
+  repeatableOption('--not-missing <text>', 'a word such as NA to read as a class or category, not as missing'),
   new Option('--delimiter <character>', 'what separates cells: a character, tab or space'),
   new Option('--decimal <mark>', 'decimal mark').choices(['.', ',']),
   integerOption('--header <line>', 'line that holds the column names', 1, 1000),

@@ -16,14 +16,14 @@ export async function print(text: string): Promise<void> {
   }
 }
 
-/** A reader that has seen enough, such as `head`, is no failure. */
+/** A reader that closes the pipe early, such as `head`, is not an error. */
 export function endOnOutputError(error: NodeJS.ErrnoException): never {
   if (error.code === 'EPIPE') process.exit();
   note(`aisbench: The output is cut short: ${messageOf(error)}`);
   process.exit(1);
 }
 
-/** Control characters from a user's file would otherwise steer the terminal. */
+/** Escapes control characters, since the terminal would interpret those in a user's file. */
 export const plainText = (text: string): string => text.replace(/[^\P{Cc}\n]/gu, ' ');
 
 /** Writes a line to standard error. */
@@ -31,7 +31,7 @@ export function note(text: string): void {
   process.stderr.write(`${plainText(text)}\n`);
 }
 
-/** The input that was named, or else standard input, unless that would wait in silence for someone to type. */
+/** The named input, or else standard input. A terminal is refused, since the command would seem to hang. */
 export function inputOrPipe(source: string | undefined): string {
   if (source === undefined && process.stdin.isTTY) throw new UserError('Name a file to read, or pipe one in.');
   return source ?? '-';

@@ -5,13 +5,14 @@ export { type TraceOptions, traceOptionsOf } from '../data/traces/format-names.j
 
 export function addTraceOptions(command: Command): Command {
   for (const option of [
-    new Option('--trace-format <name>', 'the format of traces, where the content does not prove it').choices(
-      TRACE_FORMATS,
+    new Option('--trace-format <name>', 'the format of the traces, if it cannot be detected').choices(TRACE_FORMATS),
+    new Option(
+      '--call <field>',
+      'for events in a table or JSON Lines, the field that names the call (default: a usual name)',
     ),
-    new Option('--call <field>', 'for events in a table or JSON Lines, the field of the call (default: a usual name)'),
     new Option(
       '--process <field>',
-      "the field that says whose call it is (default: the thread's, or else the process's)",
+      'the field that identifies the thread or process (default: a thread ID, or else a process ID)',
     ),
   ]) {
     command.addOption(option.helpGroup('Traces:'));

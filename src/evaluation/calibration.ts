@@ -70,7 +70,7 @@ function chanceOf(map: Sigmoid | Isotonic, score: number): number {
   return (1 - TIE_BREAK) * chance + TIE_BREAK * logistic(logOdds(Math.min(1, score), 1e-300) / 100);
 }
 
-/** Votes, margins and products of densities each want their own, so the likeliest is taken. */
+/** Smoothing constants for the log odds. The best depends on the kind of score, so it is chosen by maximum likelihood. */
 const DOUBTS = [1, 1e-1, 1e-2, 1e-4, 1e-12];
 
 /** Platt scaling. */

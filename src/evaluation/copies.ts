@@ -1,4 +1,4 @@
-/** Tells copies of a row, which are held out together, from rows that are equal because that is common. */
+/** Distinguishes duplicated rows, which must stay on one side of a split, from rows that are equal by chance. */
 import { countEach, range } from '../core/arrays.js';
 import { numberByAppearance, selectGrouping } from '../core/grouping.js';
 import type { Features } from '../core/table.js';
@@ -30,8 +30,8 @@ function findOriginals({ columns, values }: Features, order: Int32Array): Int32A
 }
 
 /**
- * The same table, with copies of a row in one group. A single group can hold nothing out, and is forgotten. Only the
- * rows in `order` are looked at, and a neutral one makes the result independent of how the file was sorted.
+ * The same table, with copies of a row in one group. If all rows end up in one group, the grouping is dropped, since it
+ * allows no split. Only the rows in `order` are used, and a canonical order makes the result independent of the file's.
  */
 export function groupCopiedRows<Data extends Features>(data: Data, order = range(data.rows)): Data {
   const given = selectGrouping(data, data.rows, order).groups;
@@ -44,8 +44,8 @@ export function groupCopiedRows<Data extends Features>(data: Data, order = range
 
 /**
  * Joins copies to the `given` groups. `originals` has, for each row or trace, the first that equals it. Equal items are
- * copies when the data was plainly given several times over, or when `markCopied`, shown how often each original
- * occurs, marks it with 1 as no chance match. The result is undefined when every item stands alone.
+ * copies if the whole data was repeated, or if `markCopied` marks their original with 1. That function gets each
+ * original's count, and marks those too unlikely to repeat by chance. The result is undefined if there are no groups.
  */
 export function groupCopies(
   originals: Int32Array,
@@ -77,7 +77,7 @@ export function groupCopies(
 const LARGEST_MULTIPLE = 5;
 
 /**
- * How many times over the data, or much of it, was given; else 1. If f(r) items occur r times in an independent sample,
+ * How many times the data, or much of it, was repeated; else 1. If f(r) items occur r times in an independent sample,
  * then f(r)^2 <= f(r-1) f(r+1) (r+1)/r in expectation, by the Cauchy-Schwarz inequality. Doubling breaks that at r = 2.
  */
 function findMultiple(counts: Int32Array): number {
@@ -95,7 +95,7 @@ function findMultiple(counts: Int32Array): number {
 const DISCRETE_VALUES = 20;
 /** A row of whole numbers that occurs more often than this is a common event, as in a log. */
 const COMMON_REPEATS = 10;
-/** Distinct rows enough to tell how common a value is. */
+/** This many distinct rows are enough to estimate how common a value is. */
 const SAMPLED_ROWS = 2_000;
 const CHANCE = 0.01;
 

@@ -14,7 +14,7 @@ export function rankingCurves(ranking: Ranking): Pick<ResultDetails, 'roc' | 'pr
   for (const [cut, found] of truePositives.entries()) {
     const recall = found / positives;
     const alarmRate = falsePositives[cut] / negatives;
-    // Both rates only grow, so their sum measures the way along the curve.
+    // Both rates only grow, so their sum measures the distance along the curve.
     if (recall + alarmRate - drawnTo < 2 / (MOST_POINTS - 4) && cut < truePositives.length - 1) continue;
     drawnTo = recall + alarmRate;
     roc.push([round(alarmRate), round(recall)]);

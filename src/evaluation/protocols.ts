@@ -64,7 +64,12 @@ export const PROTOCOL_PARAMS = {
     min: 0.001,
     max: 0.999,
   }),
-  repeats: integer({ summary: 'repeat with new random draws', default: 1, min: 1, max: LIMITS.jobs }),
+  repeats: integer({
+    summary: 'repeat the protocol this many times, with new random draws',
+    default: 1,
+    min: 1,
+    max: LIMITS.jobs,
+  }),
 };
 
 export interface SplittableTable extends LabelledFeatures {
@@ -85,16 +90,16 @@ export type SplitRecipe = { repeat: number; fold: number } & (
 export interface SplitPlan {
   recipes: SplitRecipe[];
   description: string;
-  /** True when the test sets are too small to score apart. */
+  /** True when the test sets are too small to score separately, so their predictions are pooled. */
   poolsPredictions: boolean;
   notes: string[];
 }
 
 const MOST_LEAVE_OUT_SPLITS = 100_000;
 const GAP_TOO_LONG =
-  'With this gap, no label is known by the time of the test rows, which leaves none to train on. It takes a longer history or a shorter --gap.';
+  'With this gap, no label is known by the time of the test rows, which leaves none to train on. Use a longer history or a shorter --gap.';
 
-/** A table as the splitter sees it, and the folds last dealt, which the next job most likely shares. */
+/** A table prepared for splitting, with its latest fold assignment cached, since the next job usually needs the same. */
 const prepared = new WeakMap<SplittableTable, { data: Splittable; folds?: Folds; foldsKey?: string }>();
 
 function prepare(table: SplittableTable) {
@@ -169,7 +174,7 @@ export async function planSplits(table: SplittableTable, protocol: Protocol): Pr
   if (table.times && table.groups && !table.folds) checkPast(table, once.recipes[once.recipes.length - 1]);
   const description = once.description + (table.timing ? `, with ${table.timing.description}` : '');
   const copies = table.folds || table.groups ? 0 : table.rows - countUnits(prepare(table).data);
-  const copiesNote = `Copies of a row are held out together with it: this table has ${copies}.`;
+  const copiesNote = `Duplicate rows in this table: ${copies}. Each stays on the same side of a split as its original.`;
   return {
     recipes: Array.from({ length: repeats }, (_, repeat) =>
       once.recipes.map((recipe) => ({ ...recipe, repeat })),
@@ -250,7 +255,7 @@ function planGivenFolds({ rows, groups, times }: SplittableTable, folds: Int32Ar
   for (const members of groups ? membersOfGroups(groups) : []) {
     if (members.some((row) => folds[row] !== folds[members[0]])) {
       throw new UserError(
-        'The given folds or test data share a group with the training rows. Part them, or name no group.',
+        'The given folds or test data share a group with the training rows. Separate the groups, or leave out --group.',
       );
     }
   }
@@ -261,7 +266,7 @@ function planGivenFolds({ rows, groups, times }: SplittableTable, folds: Int32Ar
     );
     if (numbers.length > 1 || times.some((time, row) => folds[row] === numbers[0] && time < latest)) {
       throw new UserError(
-        'The given folds or test data would train on rows later than those tested. Mend that, or name no time; for a mined history, give --profile none.',
+        'The given folds or test data would train on rows later than those tested. Change them, or leave out --time; for a mined history, give --profile none.',
       );
     }
   }
@@ -311,7 +316,7 @@ function planFolds(table: SplittableTable, asked: number | undefined): OneRepeat
   const small = target.classes.flatMap((name, label) =>
     classSizes[label] < count ? `"${name}" (${classSizes[label]})` : [],
   );
-  const smallNote = `Fewer rows than the ${count} folds in class ${small.join(', ')}: a fold where a metric is undefined is left out of its mean.`;
+  const smallNote = `Fewer rows than the ${count} folds in class ${small.join(', ')}: some folds will lack it, and a fold where a measure is undefined is left out of its mean.`;
   return {
     recipes: Array.from({ length: count }, (_, fold) => ({ type: 'folds', count, repeat: 0, fold })),
     description: `${count}-fold ${groups ? 'grouped' : 'stratified'} cross-validation`,

@@ -55,7 +55,7 @@ export function rocAuc(scores: ArrayLike<number>, labels: ArrayLike<number>, pos
   return areaUnderRoc(rank(scores, labels, positive));
 }
 
-/** The area under the precision-recall curve as a step function: interpolating it would flatter. */
+/** The area under the precision-recall curve as a step function, since interpolation overestimates it. */
 export function averagePrecision(ranking: Ranking): number | null {
   if (!hasBothClasses(ranking)) return null;
   let area = 0;

@@ -23,7 +23,7 @@ export interface Splittable extends Grouping {
   labels?: Int32Array;
 }
 
-/** How many parts can be held out apart: the groups, or else the rows. */
+/** How many units can be held out independently: the groups, or else the rows. */
 export function countUnits({ rows, groups }: Splittable): number {
   return groups ? numberByAppearance(groups).count : rows;
 }
@@ -31,7 +31,7 @@ export function countUnits({ rows, groups }: Splittable): number {
 const SMALL_GROUP = 32;
 const MANY_GROUPS = 30;
 
-/** Whether leave-one-out and out-of-bag scores can stand in for folds. They know no time, and suit many small groups. */
+/** Whether leave-one-out and out-of-bag scores can replace folds. They ignore time order, and need many small groups. */
 export function allowsShortcuts({ rows, groups, times }: Splittable): boolean {
   if (times || !groups) return !times;
   const { numbers, count } = numberByAppearance(groups);
@@ -40,7 +40,7 @@ export function allowsShortcuts({ rows, groups, times }: Splittable): boolean {
 }
 
 /**
- * K-fold cross-validation that never parts a group. With times it is forward chaining: the earliest rows are only
+ * K-fold cross-validation that keeps each group whole. With times it is forward chaining: the earliest rows are only
  * trained on. There are fewer folds than `count` where the data allows no more, and none for a single unit.
  */
 export function foldSplits(data: Splittable, count: number, random: Random): Split[] {

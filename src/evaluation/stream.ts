@@ -23,7 +23,7 @@ import { summarise } from './summary.js';
 export type { StreamOutcome };
 
 export const labelDelayParam = integer({
-  summary: 'events that are scored before the label of an event arrives',
+  summary: 'number of events by which each label arrives late',
   default: 0,
   min: 0,
   max: 1_000_000,

@@ -7,7 +7,7 @@ import { rank } from './ranking.js';
 import { countUnits, innerSplits, type Split, type Splittable } from './splits.js';
 
 export const falseAlarmRateParam = real({
-  summary: 'share of held-out normal data that the threshold may flag',
+  summary: 'target false-alarm rate: the share of held-out normal data above the threshold',
   default: 0.05,
   min: 0,
   max: 1,
@@ -15,8 +15,8 @@ export const falseAlarmRateParam = real({
 
 /**
  * The lowest normal score that a new one exceeds with a chance of at most `rate`, or else the highest. A score above the
- * threshold is an alarm. A row that was not scored has NaN. As in conformal prediction, room is left for the new row to
- * be an alarm, and where rows alarm a group at a time, for its whole group.
+ * threshold is an alarm. A row that was not scored has NaN. This is the quantile of split conformal prediction, which
+ * counts the new row among the n + 1. If alarms cluster in groups, the rest of the new row's group is counted too.
  */
 export function falseAlarmThreshold(normalScores: ArrayLike<number>, rate: number, groups?: Int32Array): number {
   const sorted = Float64Array.from(normalScores).filter(isScored).sort();
@@ -28,7 +28,7 @@ export function falseAlarmThreshold(normalScores: ArrayLike<number>, rate: numbe
 
 const isScored = (score: number): boolean => !Number.isNaN(score);
 
-/** How many more alarms than chance would give an alarm has in its own group. */
+/** For a row that raises an alarm, the mean number of other alarms in its group, beyond what chance would give. */
 function companions(scores: ArrayLike<number>, groups: Int32Array, threshold: number): number {
   const { numbers, count } = numberByAppearance(groups.subarray(0, scores.length));
   const scoredIn = new Int32Array(count);
@@ -50,7 +50,8 @@ const ENOUGH_UNITS = 2_000;
 
 /**
  * Each normal item's score from a model fitted on other normal items, in up to five folds. Some stay NaN: on large data
- * fewer folds give scores enough, and the earliest items have no past. A single unit can only be scored against itself.
+ * not all folds are needed, and with times the earliest items are never tested.
+ * A single unit can only be scored against itself.
  */
 export function scoreNormalOutOfFold(normal: Splittable, random: Random, fitAndScore: FitAndScore): Float64Array {
   const splits = innerSplits(normal, CALIBRATION_FOLDS, random);

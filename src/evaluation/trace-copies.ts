@@ -1,4 +1,4 @@
-/** Tells copies of a trace from traces that are equal because that behaviour is common. */
+/** Distinguishes duplicated traces from traces that are equal because that behaviour is common. */
 import { range } from '../core/arrays.js';
 import { codesIn, intern, recode } from '../core/equal-traces.js';
 import { membersOfGroups } from '../core/grouping.js';

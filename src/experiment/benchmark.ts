@@ -10,7 +10,7 @@ import type { Comparison } from './spec.js';
 import { checksumOfData } from './store.js';
 import { tuningCautions } from './tuning-caution.js';
 
-/** A model's answers on each split, with undefined where its job failed. */
+/** A model's predictions on each split, with undefined where its job failed. */
 export interface Answered {
   label: string;
   answers: JobResult['answers'][];
@@ -24,7 +24,7 @@ export class Benchmark {
   readonly rankings: string[];
   /** What its files are called, without an extension, and which of them an output folder gets. */
   readonly fileName: string;
-  /** Where one file is tested and others train, its name. */
+  /** The name of the tested file, if other files supply the training rows. */
   readonly testedName: string | undefined;
   readonly files: NonNullable<DatasetSummary['files']>;
   /** The data, while it is in memory. */
@@ -39,7 +39,7 @@ export class Benchmark {
     private readonly reread: () => Promise<Dataset>,
     readonly models: ModelEntry[],
     readonly measures: AnyMeasure[],
-    /** Where the experiment asks for it. */
+    /** The parts of the experiment that it comes from. */
     readonly origin: { comparison: Comparison; spec: DatasetSpec },
   ) {
     const { summary, data, truth } = dataset;
@@ -100,7 +100,7 @@ export class Benchmark {
     };
   }
 
-  /** Once every job is recorded. It releases the data. */
+  /** Call this once every job is recorded. It releases the data. */
   finish(): { summary: DatasetSummary; results: Study['results']; dataset: Dataset; answered: Answered[] } {
     const [{ summary }, scored, dataset] = [this, this.scored.splice(0), this.held as Dataset];
     this.held = undefined;
@@ -125,7 +125,7 @@ export class Benchmark {
   }
 }
 
-/** As near a data set's name as file systems allow. */
+/** A data set's name, made safe for use as a file name. */
 export function fileNameOf(name: string): string {
   const safe = name.replaceAll(' → ', '-to-').replace(/[^\p{L}\p{N}._-]+/gu, '-');
   return (

@@ -33,7 +33,7 @@ export async function withFreshModules<Value>(job: (query: string) => Promise<Va
   }
 }
 
-/** Where a module can leave something outside itself. */
+/** The global state that a module could change, and so carry from one job to the next. */
 function processState(): string {
   const timers = process.getActiveResourcesInfo().filter((type) => type === 'Timeout');
   return JSON.stringify([Reflect.ownKeys(globalThis).map(String), process.env, process.cwd(), timers]);

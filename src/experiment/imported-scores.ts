@@ -11,7 +11,7 @@ import type { GroundTruth } from '../tasks/task.js';
 const SCORE_WORD = /^(?:score|prob(?:a|ability)?|\.pred)(?:[:_. ] ?|$)/i;
 
 export interface ScoreColumns {
-  /** None for hard answers, one for each class, or a single one. */
+  /** The score columns: none, one for each class, or a single one. */
   positions: number[];
   /** The class that a single column is for. A detector's is for the anomalous one. */
   owner?: number;

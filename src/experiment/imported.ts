@@ -25,7 +25,7 @@ interface TestSet {
   rows: Int32Array;
 }
 
-/** What one model says of one test set. A row that no line has answered yet has line 0. */
+/** One model's predictions on one test set. A row with no prediction yet has line 0. */
 interface AnsweredLines extends Classified {
   lines: Int32Array;
 }
@@ -43,7 +43,7 @@ export async function addImported(
   const defaultModel = owner ? basename(resolve(path, '..')) : stem;
   for (const benchmark of owner ? [owner] : benchmarks) {
     const [{ truth, data }, { summary, models }] = [await benchmark.open(), benchmark];
-    if (!truth) throw new UserError(`${summary.name} is scored as it goes, so predictions from ${path} cannot join.`);
+    if (!truth) throw new UserError(`${summary.name} is a stream, so predictions cannot be imported from ${path}.`);
     const sheet = await openSheet(path, { expectedNames: ['row', 'predicted'] });
     try {
       if (!owner && benchmarks.length > 1 && matchNames(['dataset'], namesOf(sheet.fields))[0] < 0)
@@ -56,7 +56,7 @@ export async function addImported(
       summary.notes = [...summary.notes, ...notes];
       if (cautions.length > 0) summary.cautions = [...(summary.cautions ?? []), ...cautions];
       if (label && found.size > 1)
-        throw new UserError(`${path} holds ${found.size} models, which one label cannot name.`);
+        throw new UserError(`${path} holds ${found.size} models, so it cannot be given a single label.`);
       for (const [own, imported] of found) {
         const [name] = own.split(':');
         const builtIn = MODELS.find(({ kind, definition }) => kind === data.kind && definition.name === name);
@@ -83,7 +83,7 @@ class PredictionReader {
   private readonly scoreColumns: ScoreColumns;
   private readonly splits: readonly SplitRecipe[];
   private readonly dataset: string;
-  /** What a line may call this data set. */
+  /** The names by which a line may refer to this data set. */
   private readonly datasetNames: (string | undefined)[];
   private readonly testSets: Map<string, TestSet>;
   private readonly codes = new Map<string, number>();
@@ -218,7 +218,8 @@ class PredictionReader {
     const way = 'Scores go in "score", or in "score:CLASS" for each class';
     if (unused.length > 0)
       (names.length > 0 ? notes : cautions).push(`${file}: ${quoteSome(unused)} went unread. ${way}.`);
-    if (names.length === 0) notes.push(`${file} has no scores, so AUC is that of its hard answers.`);
+    if (names.length === 0)
+      notes.push(`${file} has no scores, so its AUC is computed from the predicted classes alone.`);
     const found = new Map<string, Classified[]>();
     for (const model of this.models.keys()) {
       const given = [...this.testSets.values()].map((one) => whole(model, one));

@@ -1,4 +1,4 @@
-/** What results call each model. */
+/** The labels under which models appear in results. */
 import { groupBy } from '../core/group.js';
 import { formatNamedParams, type ParamValues } from '../core/params.js';
 import type { DatasetSummary } from '../core/study.js';

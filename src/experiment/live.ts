@@ -1,6 +1,6 @@
 const KEYS_WITH_LIVE_VALUES = ['datasets', 'source', 'test', 'loaded', 'models', 'name', 'metrics'];
 
-/** A table, a model or a measure, which a program can hand over and a file can only name. */
+/** A live value is a table, model or measure that a program passes as an object, where a file would give a name. */
 export function isLive(value: unknown): value is object {
   if (typeof value === 'function') return true;
   return (

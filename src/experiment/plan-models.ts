@@ -1,4 +1,4 @@
-/** From a user's words to the checked models of a data set. */
+/** Turns the models that a user names into the checked models of a data set. */
 
 import { resolve } from 'node:path';
 import { UserError } from '../core/errors.js';
@@ -111,7 +111,7 @@ async function planModel(entry: ModelEntry, dataset: Dataset, defaults: ParamVal
   const model = await buildModel({ ...entry, given }, dataset.data.kind);
   dataset.admit?.(model);
   const { params, definition } = model;
-  // A model that comes with its parameters set shows them only by how they differ from the defaults.
+  // For a model object whose parameters are already set, count as given those that differ from the defaults.
   const keys = Object.keys(entry.live === model ? params : entry.given).filter(
     (key) => entry.live !== model || params[key] !== definition.params[key]?.default,
   );

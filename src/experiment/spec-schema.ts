@@ -28,7 +28,7 @@ const value = v.union([v.number(), v.string(), v.boolean()], 'must be a number, 
 
 const dataset = v.strictObject({
   source: about('a file or a pattern of files, a catalog name, or a scenario with its parameters', text),
-  name: about('what the results call it', text),
+  name: about('its name in the results', text),
   foldsFile: about('a file with one fold number a row', text),
   test: about('a table to test on, or a file of traces that goes with labels', text),
   self: about('normal traces to train on', paths),
@@ -36,9 +36,9 @@ const dataset = v.strictObject({
   anomalous: about('anomalous traces to test on', paths),
   labels: about('one label for each trace of test', text),
   alphabet: about('a file of every call that can occur', text),
-  traceFormat: about('the format of traces, where the content does not prove it', v.picklist(TRACE_FORMATS)),
-  call: about('for events in a table or JSON Lines, the field of the call', text),
-  process: about('the field that says whose call it is', text),
+  traceFormat: about('the format of the traces, if it cannot be detected', v.picklist(TRACE_FORMATS)),
+  call: about('for events in a table or JSON Lines, the field that names the call', text),
+  process: about('the field that identifies the thread or process', text),
   by: about('score each trace, run or folder', v.picklist(TRACE_UNITS)),
   ...tableOptionsSchema.entries,
 });
@@ -48,7 +48,7 @@ const model = v.strictObject({
     text,
     v.description('a built-in model, the path of a module, python:MODULE.CLASS, or a file of predictions'),
   ),
-  label: about('what the results call it', text),
+  label: about('its name in the results', text),
   params: about(
     'fixed values; a list is searched by inner cross-validation',
     v.record(v.string(), v.union([value, list(value)])),
@@ -63,7 +63,10 @@ const protocol = v.strictObject({
   bootstrap: number(PROTOCOL_PARAMS.bootstrap),
   trainNormal: number(PROTOCOL_PARAMS.trainNormal),
   repeats: number(PROTOCOL_PARAMS.repeats),
-  across: about('train on the version before, or on all other projects', v.picklist(['versions', 'projects'])),
+  across: about(
+    'test each data set after training on its previous version, or on all other projects',
+    v.picklist(['versions', 'projects']),
+  ),
   runs: number(EXPERIMENT_PARAMS.runs),
   labelDelay: number(EXPERIMENT_PARAMS.labelDelay),
 });
@@ -71,7 +74,7 @@ const protocol = v.strictObject({
 const comparison = v.strictObject({
   task: about('classification unless given', v.picklist(['classification', 'detection', 'stream'])),
   datasets: list(v.union([text, dataset])),
-  models: about('a line-up that suits each data set unless given', list(v.union([text, model]))),
+  models: about('the models to compare; by default, a line-up that suits each data set', list(v.union([text, model]))),
   params: about('parameters for every model that does not set them itself', v.record(v.string(), value)),
   protocol: about('10-fold stratified cross-validation unless given', protocol),
   metrics: about(

@@ -59,7 +59,12 @@ export interface Experiment {
 export const EXPERIMENT_PARAMS = {
   seed: seedParam,
   timeLimit: real({ summary: 'seconds that one job may take', default: 3_600, min: 0.001, max: 2_000_000 }),
-  runs: integer({ summary: 'seeded runs of each stream', default: 1, min: 1, max: LIMITS.jobs }),
+  runs: integer({
+    summary: 'number of runs of each stream, each with its own seed',
+    default: 1,
+    min: 1,
+    max: LIMITS.jobs,
+  }),
   labelDelay: labelDelayParam,
   jobs: integer({ summary: 'jobs at once', default: 1, min: 1, max: 1_024 }),
 };

@@ -33,7 +33,7 @@ export class ResultStore {
     mkdirSync(this.folder, { recursive: true });
   }
 
-  /** A file torn by a power cut counts as missing. */
+  /** A file that a power cut left incomplete counts as missing. */
   read(job: Job): JobResult | undefined {
     const path = this.pathOf(job);
     if (job.model.live || !existsSync(path)) return undefined;

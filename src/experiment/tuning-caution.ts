@@ -5,14 +5,14 @@ type Searched = Pick<Result, 'label' | 'params' | 'trials'>;
 const withTrials = (results: readonly Searched[]): string =>
   results.map(({ label, trials = 1 }) => `${label} (${Math.round(trials)} trials)`).join(', ');
 
-/** Says when the models of one data set had unequal chances to be tuned. `results` are of those that could be. */
+/** Cautions when the models on one data set had unequal tuning budgets. `results` holds only the tunable models. */
 export function tuningCautions(results: readonly Searched[]): string[] {
   const tuned = results.filter(({ trials = 1 }) => trials > 1);
   const untuned = results.filter(({ trials }) => trials === 1);
   const remedy = 'For equal budgets, give every model tune=random and the same tuneTrials.';
   if (tuned.length > 0 && untuned.length > 0) {
     const others = untuned.map(({ label }) => label).join(', ');
-    return [`Tuned models stand against untuned ones. Tuned: ${withTrials(tuned)}. Untuned: ${others}. ${remedy}`];
+    return [`Tuned models are compared with untuned ones. Tuned: ${withTrials(tuned)}. Untuned: ${others}. ${remedy}`];
   }
   // A random search that runs out of combinations has still had its whole budget.
   const budgets = tuned.map(({ params, trials }) => (params.tune === 'random' ? params.tuneTrials : trials));

@@ -27,7 +27,9 @@ export async function buildUserModel(entry: ModelEntry, task: Task, query?: stri
   try {
     // A module is loaded anew for each job, but what a program hands over is not.
     if (typeof live === 'object' && !isDefined(live))
-      throw new UserError('One object could remember earlier folds. Give a class or a function that makes a new one.');
+      throw new UserError(
+        'A single model object would be shared by all folds, and could remember earlier ones. Give a class or a function that makes a new one.',
+      );
     const defined = asDefined(exported, task);
     if (typeof defined === 'function') return defined(given);
     const [key] = Object.keys(given);

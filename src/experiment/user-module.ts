@@ -13,11 +13,18 @@ export const isModulePath = (name: string): boolean => /[\\/]|\.[cm]?js$/.test(n
 export async function importDefault(path: string, query = ''): Promise<unknown> {
   if (!existsSync(path)) throw new UserError(`There is no module ${path}.`);
   const loaded = await import(pathToFileURL(path).href + query).catch((error: unknown) => {
-    const isTakenForCommonJs = /Unexpected token 'export'|import statement outside a module/.test(messageOf(error));
-    const hint = isTakenForCommonJs ? '. In a CommonJS project, a file with import or export must end in .mjs.' : '';
-    throw new UserError(`${path} does not load: ${messageOf(error)}${hint}`);
+    throw new UserError(`${path} does not load: ${messageOf(error)}${loadingHint(messageOf(error))}`);
   });
   return loaded.default?.default ?? loaded.default;
+}
+
+/** How to fix the two usual mistakes in setting up a module. */
+function loadingHint(message: string): string {
+  if (/Unexpected token 'export'|import statement outside a module/.test(message))
+    return '. In a CommonJS project, a file with import or export must end in .mjs.';
+  if (/Cannot find (package|module) 'aisbench['/]/.test(message))
+    return ". Install aisbench in the module's project too: if you ran npm link in a clone, run npm link aisbench there.";
+  return '';
 }
 
 /** The measures that a module exports by default, one or a list; or the one given. This process then knows them by key. */

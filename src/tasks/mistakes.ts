@@ -14,7 +14,7 @@ export function worstMistakes(
   const [tested, wrong] = [new Int32Array(labels.length), new Int32Array(labels.length)];
   const worst = new Int32Array(labels.length);
   const scoreAt = (at: number) => scores[width === 1 ? at : at * width + predicted[at]];
-  // A detector is surest of a normal row when its score is lowest.
+  // A detector is most confident that a row is normal when its score is lowest.
   const confidence = (at: number) => (width === 1 && predicted[at] === 0 ? -scoreAt(at) : scoreAt(at));
   for (let at = 0; at < rows.length; at++) {
     const row = rows[at];

@@ -16,7 +16,7 @@ const TASKS: Record<ModelKind, () => Promise<Task>> = {
 
 export const taskOf = (kind: ModelKind): Promise<Task> => TASKS[kind]();
 
-/** What each name that a user gives stands for, unless the data is traces. */
+/** The task for each name that a user can give, unless the data is traces. */
 const KINDS: Record<TaskName, ModelKind> = {
   classification: 'classifier',
   detection: 'table-detector',

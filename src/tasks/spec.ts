@@ -35,7 +35,7 @@ export interface ProtocolSpec extends Protocol {
   labelDelay?: number;
 }
 
-/** Is told of a data set that cannot take part in a study. */
+/** Called for a data set that is skipped, with the reason. */
 export type PassOver = (name: string, reason: string) => void;
 
 /** What a data set is called before it is read. */

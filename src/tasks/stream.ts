@@ -74,7 +74,8 @@ async function loadStream(
   seed: number,
 ): Promise<Dataset<StreamData>> {
   const { source, name, foldsFile, test, options } = tableSourceOf(spec);
-  if (foldsFile ?? test) throw new UserError('A stream is scored as it goes, so it takes no folds file or test file.');
+  if (foldsFile ?? test)
+    throw new UserError('A stream is scored event by event, so it takes no folds file or test file.');
   const file = streamFileOf(source);
   const named = file ?? parseNamedParams(source);
   const data: StreamData = {
@@ -107,7 +108,7 @@ async function loadStream(
       models: LINE_UP.filter((model) => asStreamLearner(findModel(KINDS, model)()).objection(events) === undefined),
     },
     rankings: ['mcc'],
-    importance: { objection: 'a stream is scored as it goes' },
+    importance: { objection: 'a stream is scored event by event' },
     blankEvidence: {
       ...confusionEvidence(scoreRuns([], []).confusion, 1),
       rankings: [],

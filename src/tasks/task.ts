@@ -1,5 +1,5 @@
 /**
- * The nouns of a study. A task is a kind of work: it loads data sets and runs jobs. A job is one model on one split of
+ * The main types of a study. A task is a kind of work: it loads data sets and runs jobs. A job is one model on one split of
  * a data set, and the data set scores what its jobs return.
  */
 import type { ModelKind } from '../core/definitions.js';
@@ -33,9 +33,9 @@ export interface Task<Data extends JobData = JobData, Learner = Model> {
 export interface LineUp {
   models: string[];
   params?: ParamValues;
-  /** Says why they are given it. */
+  /** The note that explains those parameters. */
   note?: string;
-  /** Says that a model which the user names is not given it, and how to give it. */
+  /** The note for a model that the user names, which does not get those parameters. */
   noteOnNamed?(model: string): string;
 }
 
@@ -47,7 +47,7 @@ export function notesOnNamed({ params = {}, noteOnNamed }: LineUp, models: reado
   return lacking && noteOnNamed ? [noteOnNamed(lacking.name)] : [];
 }
 
-/** Data with its splits, which every model of a comparison meets alike. */
+/** Data with its splits, which are the same for every model of a comparison. */
 export interface Dataset<Data extends JobData = JobData> {
   summary: Omit<DatasetSummary, 'checksum'>;
   data: Data;
@@ -59,9 +59,9 @@ export interface Dataset<Data extends JobData = JobData> {
   rankings: string[];
   /** Whether its jobs can measure how much each column matters: the columns, or why not. */
   importance: { columns: string[] } | { objection: string };
-  /** Evidence from no answers at all. Its keys show which measures apply. */
+  /** The evidence of an empty test set. Its keys show which measures apply. */
   blankEvidence: Evidence;
-  /** Unless jobs keep only counts, as on a stream. */
+  /** Absent if jobs return counts instead of predictions, as on a stream. */
   truth?: GroundTruth;
   /** Refuses a model of the right kind that still cannot read this data. */
   admit?(model: Model): void;
@@ -195,7 +195,7 @@ export function fitThenPredict<Fitted>(
   ];
 }
 
-/** The same test data, met again with new random draws. */
+/** One split for each repeat: the same test data, with new random draws. */
 export function repeatedSplits(repeats: number): SplitRecipe[] {
   return Array.from({ length: repeats }, (_, repeat) => ({ type: 'fixed', repeat, fold: 0 }));
 }

@@ -1,7 +1,7 @@
 import { mkdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import { expect, test } from 'vitest';
-import { aisbench, aisbenchJson, scratchFolder } from '../support/cli.js';
+import { aisbench, aisbenchJson, scratchFile, scratchFolder } from '../support/cli.js';
 
 /** A CommonJS project with aisbench installed. */
 function project(files) {
@@ -91,6 +91,12 @@ test("the manual's modules run in a CommonJS project, and `models` lists their p
   });
   expect(aisbench(['models', './stepping-airs.mjs'], folder).stdout).toMatch(/^stepping-airs .*clonalRate=.*step=0.2/s);
   expect(aisbench(['models', './my-model.mjs'], folder).stdout).toContain('threshold=none');
+});
+
+test('a module in a folder without aisbench is refused with the remedy', () => {
+  const refusalOf = (code) => aisbench(['models', scratchFile('m.mjs', code)]).stderr;
+  expect(refusalOf("import 'aisbench/parts';")).toContain('npm link aisbench');
+  expect(refusalOf("import 'aisbench-extras';")).toMatch(/Cannot find package(?!.*npm link)/);
 });
 
 test('an ES module that Node takes for CommonJS is refused with the remedy, and so is one without a model', () => {

@@ -146,7 +146,7 @@ test('a wrong password, a closed port and a malformed address are refused withou
     [['--queue', `redis://:wrong-secret@127.0.0.1:${port}`], 'password is wrong'],
     [['--queue', `redis://:wrong-secret@127.0.0.1:${await freePort()}`], 'Cannot use the queue'],
     [['--queue', 'redis://:wrong-secret#x@127.0.0.1'], 'must look like'],
-    [['--queue', `redis://:wrong-secret@127.0.0.1:${port}/zero`], 'no database number'],
+    [['--queue', `redis://:wrong-secret@127.0.0.1:${port}/zero`], 'not a database number'],
     [['--queue', `redis://:${PASSWORD}@127.0.0.1:${port}/99`], 'no database 99'],
     [['--queue', 'wrong-secret@127.0.0.1:6379'], 'must look like'],
     [['--qeue=redis://:wrong-secret@127.0.0.1'], 'unknown option'],

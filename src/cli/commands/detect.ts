@@ -25,9 +25,11 @@ export function register(program: Command): void {
     new Option('--self <paths...>', 'normal traces to train on'),
     new Option('--normal <paths...>', 'normal traces to test on'),
     new Option('--anomalous <paths...>', 'anomalous traces to test on'),
-    new Option('--labels <file>', 'one label for each trace of --test'),
-    new Option('--alphabet <file>', 'every call that can occur'),
-    new Option('--by <unit>', 'what gets one score: its highest (default: trace)').choices(TRACE_UNITS),
+    new Option('--labels <file>', 'file with one label for each trace of --test'),
+    new Option('--alphabet <file>', 'file that lists every call that can occur'),
+    new Option('--by <unit>', 'score each trace, or each run or folder by its highest trace (default: trace)').choices(
+      TRACE_UNITS,
+    ),
   ]) {
     command.addOption(option.helpGroup('Traces:'));
   }

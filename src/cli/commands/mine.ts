@@ -28,7 +28,8 @@ async function mineRepository(repository: string, flags: Flags): Promise<void> {
   const files = history.snapshots.flatMap((snapshot) => snapshot.files);
   const fixed = files.filter(({ isFixedLater }) => isFixedLater).length;
   const summary = `${history.name}: ${counted(files.length, 'row')} in ${counted(history.snapshots.length, 'snapshot')}, ${counted(fixed, 'row')} labelled as fixed`;
-  const remedy = fixed === 0 ? ['If this project words its fixes otherwise, give --fix-pattern or --bug-keys.'] : [];
+  const remedy =
+    fixed === 0 ? ['If this project describes its fixes in other words, give --fix-pattern or --bug-keys.'] : [];
   note([summary, describeCommits(history), ...history.cautions, ...remedy].join('\n  '));
   const csv = renderCsv(HISTORY_HEADER, historyRows(history.snapshots));
   if (output === '-') await print(csv);

@@ -35,7 +35,7 @@ export function register(program: Command): void {
   );
 }
 
-/** On a live input, an alert waits one or two of these for the calls that follow it. */
+/** On a live input, an alert waits one or two of these intervals for the calls that follow it. */
 const TICK_MILLISECONDS = 200;
 
 async function monitorInput(path: string, source: string, flags: Flags): Promise<void> {

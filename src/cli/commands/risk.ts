@@ -43,7 +43,7 @@ export function register(program: Command): void {
     .description("rank a git repository's files by the risk of a fix, with a backtest on its own past")
     .addOption(repeatableOption('-m, --model <model>', `any classifier (default: ${RISK_MODEL})`))
     .addOption(paramOption('--top <n>', topParam).default(topParam.default))
-    .option('--per-line', 'order by score per line, which finds the most for the lines read')
+    .option('--per-line', 'order by score per line of code, which finds the most fixed files for the lines read')
     .addOption(seedOption())
     .addOption(formatOption())
     .addOption(outOption())

@@ -10,7 +10,7 @@ export function register(program: Command): void {
     .command('run')
     .description('run the study that an experiment file describes')
     .argument('<experiment>', 'a YAML or JSON file')
-    .addOption(paramOption('--seed <n>', { ...seedParam, summary: "a seed in place of the file's" }));
+    .addOption(paramOption('--seed <n>', { ...seedParam, summary: "use this seed instead of the file's" }));
   addRunOptions(command).action(async (path: string, flags: RunFlags & { seed?: number }) => {
     const { planExperimentFile } = await import('../../experiment/spec-file.js');
     await runStudy(await planExperimentFile(path, flags.seed, note), flags);

@@ -4,7 +4,7 @@ import { Random } from '../../core/random.js';
 import { formatSimulation } from '../../report/simulation.js';
 import { SCENARIOS } from '../../simulation/catalog.js';
 import { simulate } from '../../simulation/simulate.js';
-import { type Format, formatOption, integerOption, modelsOption, outOption, seedOption } from '../options.js';
+import { type Format, formatOption, integerOption, outOption, repeatableOption, seedOption } from '../options.js';
 import { writeThenShow } from '../show.js';
 import { note, print } from '../terminal.js';
 
@@ -38,8 +38,10 @@ export function register(program: Command): void {
     .command('simulate')
     .description('run a simulation of an immune system')
     .argument('<scenario>', 'name or name:key=value,key=value')
-    .addOption(integerOption('--runs <n>', 'runs, each with the next seed', 1, LIMITS.jobs).default(1))
-    .addOption(modelsOption())
+    .addOption(integerOption('--runs <n>', 'number of runs, with consecutive seeds', 1, LIMITS.jobs).default(1))
+    .addOption(
+      repeatableOption('-m, --model <model>', 'for arms-race, a defender: name or name:key=value; can be repeated'),
+    )
     .addOption(seedOption())
     .addOption(formatOption())
     .addOption(outOption())

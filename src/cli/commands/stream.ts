@@ -8,7 +8,7 @@ import { addTableOptions, tableOptionsOf } from '../table-options.js';
 export function register(program: Command): void {
   const command = program
     .command('stream')
-    .description('score learners on a stream of self and non-self events: each answers first, then learns')
+    .description('compare online learners on a stream of events: each predicts an event, then learns it')
     .argument(
       '<streams...>',
       'whd-humoral, whd-danger, whd-dos or lisys-network, with or without :key=value; or files of events',

@@ -22,13 +22,10 @@ export function register(program: Command): void {
     .command('train')
     .description('fit one model on all the data and save it')
     .argument('[data...]', 'a table, or normal traces')
-    .option(
-      '-m, --model <model>',
-      'name, name:key=value,key=value or a module (default: repertoire, as in a comparison)',
-    )
-    .option('--detector', 'on a table, fit the detector of that name and not the classifier')
-    .option('--self <paths...>', 'normal traces, where they could be taken for a table')
-    .option('--alphabet <file>', 'every call that can occur')
+    .option('-m, --model <model>', 'name, name:key=value,key=value or a module (default: repertoire)')
+    .option('--detector', 'on a table, fit the anomaly detector of that name instead of the classifier')
+    .option('--self <paths...>', 'normal traces to train on, if they could be mistaken for a table')
+    .option('--alphabet <file>', 'file that lists every call that can occur')
     .addOption(seedOption())
     .addOption(jobsOption());
   addTableOptions(addTraceOptions(addModelOutput(command))).action(async (sources: string[], flags: Flags) => {

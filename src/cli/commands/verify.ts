@@ -30,7 +30,7 @@ export function register(program: Command): void {
     .description('run the study in an --out folder again, and say whether its predictions are the same')
     .argument('<dir>', 'the folder, which is left as it is')
     .addOption(repeatableOption('--data <path>', 'a data file that has moved, or a folder that holds such files'))
-    .option('--allow-model', "run the folder's own modules and Python models, which can do all that you can")
+    .option('--allow-model', "run the folder's own modules and Python models, which get all your permissions")
     .addOption(jobsOption())
     .addOption(new Option('--format <format>', 'output format').choices(['table', 'json']).default('table'))
     .action(async (folder: string, { format, ...options }: Flags) => {

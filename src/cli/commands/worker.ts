@@ -9,10 +9,7 @@ export function register(program: Command): void {
     .description('take jobs from a Redis or Valkey queue until stopped')
     .requiredOption('--queue <url>', 'redis://host:port; a password may be in AISBENCH_QUEUE_PASSWORD')
     .addOption(
-      repeatableOption(
-        '--allow-model <model>',
-        'a module or python:MODULE.CLASS that jobs may use; give it once for each',
-      ),
+      repeatableOption('--allow-model <model>', 'a module or python:MODULE.CLASS that jobs may use; can be repeated'),
     )
     .addOption(jobsOption())
     .action(async ({ queue, jobs, allowModel = [] }: { queue: string; jobs?: number; allowModel?: string[] }) => {

@@ -40,7 +40,7 @@ const OR_MACRO = 'With more than two classes, the mean over classes.';
 export const accuracy = measure({
   key: 'accuracy',
   heading: 'Accuracy',
-  explanation: 'The share of rows whose class is predicted rightly.',
+  explanation: 'The share of rows whose class is predicted correctly.',
   percent: true,
   compute: ({ outcomes }) => ratio(sum(outcomes.map(({ tp }) => tp)), sum(outcomes.map(({ tp, fn }) => tp + fn))),
 });

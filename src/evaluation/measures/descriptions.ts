@@ -4,7 +4,7 @@ import type { AnyMeasure } from './measure.js';
 
 const descriptions = new Map<string, MeasureDescription>(MEASURES.map((measure) => [measure.key, measure]));
 
-/** Lets tables, charts and tests show a user's measure, which they meet by its key alone. */
+/** Registers a user's measure, since tables, charts and tests look measures up by key. */
 export function introduceMeasure(description: MeasureDescription): void {
   descriptions.set(description.key, description);
 }

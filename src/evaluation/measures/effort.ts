@@ -15,7 +15,7 @@ export function costsOf(effort: Float64Array): Float64Array {
   return effort.map((cost) => (cost > 0 ? cost : least));
 }
 
-/** Undefined unless some modules are defective and some are clean. `worth` of a row is divided by its cost. */
+/** Orders modules by `worth` divided by cost. Undefined unless some are defective and some are clean. */
 function review({ actual, positive, effort }: Reviewed, worth: (row: number) => number) {
   const isDefective = actual.map((label) => Number(label === positive));
   const costs = costsOf(effort);

@@ -1,4 +1,4 @@
-/** From a model's answers to the values of the measures. */
+/** Turns a model's predictions into `Evidence`, the input of every measure, and computes the measures. */
 import { gather } from '../../core/arrays.js';
 import { UserError } from '../../core/errors.js';
 import type { Confusion, MetricValues } from '../../core/study.js';
@@ -59,7 +59,7 @@ export function detectionEvidence(labels: Int32Array, { scores, predicted }: Sco
   };
 }
 
-/** The value of each measure whose needs the evidence meets. */
+/** The value of each measure for which the evidence has all that it needs. */
 export function measureAll(evidence: Evidence, measures: readonly AnyMeasure[] = MEASURES): MetricValues {
   const values: MetricValues = {};
   for (const measure of measures) {

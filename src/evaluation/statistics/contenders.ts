@@ -7,13 +7,13 @@ export function comparableMean({ metrics, errors }: Result, metric: string): num
   return errors?.length ? null : (metrics[metric]?.mean ?? null);
 }
 
-/** Cuts the end of an interval to what the measure can be. */
+/** Clips the end of an interval to the measure's range. */
 export function possible(metric: string, value: number): number {
   const { percent, range: [least, greatest] = percent ? [0, 1] : [] } = describeMeasure(metric);
   return clamp(value, least ?? -Infinity, greatest ?? Infinity);
 }
 
-/** Equal for data sets that are no separate evidence. */
+/** Equal for data sets with the same content, which count once in the tests. */
 export function identityOf({ fingerprint, checksum }: DatasetSummary): string {
   return fingerprint ?? checksum;
 }

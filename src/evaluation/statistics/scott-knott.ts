@@ -18,8 +18,8 @@ type CutRule = (upper: Treatment[], lower: Treatment[]) => boolean;
  * Scott-Knott ESD with tested boundaries: the rank of each sample, 1 for the highest means. `beats` is a paired test
  * of whether one set of samples, given by their indices, is significantly better on average than another.
  *
- * ESD goes by effect size alone, and so parts equally good models in most small studies. Testing one side of a cut
- * against the other would not mend that, since sorting made them differ. So each of the two samples beside a cut must
+ * ESD uses effect size alone, and so separates equally good models in most small studies. Testing one side of a cut
+ * against the other would not fix that, since sorting made them differ. So each of the two samples beside a cut must
  * differ significantly from the other side, and by more than a negligible effect from each other.
  */
 export function scottKnottRanks(samples: Samples, beats: (upper: number[], lower: number[]) => boolean): number[] {

@@ -1,4 +1,4 @@
-/** The chance of a false claim that a family of tests is allowed. */
+/** The significance level: the family-wise error rate allowed. */
 export const ALPHA = 0.05;
 
 /**

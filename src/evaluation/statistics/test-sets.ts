@@ -1,4 +1,4 @@
-/** A second look at the same test data is no new evidence, so the tests count each test set once. */
+/** Repeats on the same test data are not independent samples, so the tests count each test set once. */
 import { checksumOf } from '../../storage/stored.js';
 import { summarise } from '../summary.js';
 

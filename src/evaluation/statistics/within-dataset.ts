@@ -70,7 +70,7 @@ export function compareWithin(
       const [upper, lower] = sides.map((side) => meanOfEachSplit(side.map((index) => models[index].splits)));
       const gains = pairedDifferences(upper, lower).map((difference) => direction * difference);
       const test = correctedTTest(gains, testTrainRatio);
-      // A gain that never varies has no t-test, but its signs are evidence still.
+      // The t-test is undefined for a constant difference, so the signed-rank test is used instead.
       return test ? test.t > 0 && test.p < ALPHA : isSignificantlyPositive(gains);
     },
   );

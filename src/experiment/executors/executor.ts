@@ -2,7 +2,7 @@ import type { Job, JobResult } from '../../tasks/task.js';
 import { failedJob, runJob } from '../job.js';
 import type { ProcessPool } from './pool/pool.js';
 
-/** Somewhere to run jobs. */
+/** Runs jobs: in this process, in the process pool, or through a queue. */
 export interface Executor {
   /** How many jobs `run` may be given at once. */
   concurrency: number;

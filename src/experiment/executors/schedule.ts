@@ -23,7 +23,7 @@ export class Scheduler {
   private executor: Promise<Executor> | undefined;
   private spentInProcess = 0;
   private doneInProcess = 0;
-  /** What a further process would spend on Python's imports, in milliseconds, as planning's check showed. */
+  /** The milliseconds that another process would spend on Python's imports, as measured when the model was checked. */
   private pythonStart: number;
 
   constructor(

@@ -15,7 +15,7 @@ import { describeVersions } from './name.js';
 export type PythonEntry = Pick<ModelEntry, 'name' | 'given' | 'measure'> & { python: PythonClass };
 
 const inputParam = choice({
-  summary: 'imputed and encoded numbers, or a data frame with categories and gaps',
+  summary: 'imputed and encoded numbers, or a data frame with categories and missing values',
   choices: ['numbers', 'raw'],
   default: 'numbers',
 });
@@ -130,7 +130,7 @@ function fitDetector(estimator: Estimator, normal: FeatureMatrix): (rows: Featur
   return (rows) => estimator.call(method, rows, [1]).map((score) => sign * score);
 }
 
-/** What a base class proves a model to be. The others' `predict` would run, and give meaningless figures. */
+/** The kind of model that a base class implies. The wrong kind would run, but give meaningless figures. */
 const ROLES: Record<string, string> = {
   'pyod.BaseDetector': 'detector',
   'sklearn.OutlierMixin': 'detector',
@@ -142,7 +142,7 @@ const ROLES: Record<string, string> = {
   'sklearn.ClusterMixin': 'clusterer',
 };
 
-/** Planning's check, in a process of the pool: the class must load, take its parameters and have the methods needed. */
+/** Checks in a pool process, before any job, that the class loads, takes its parameters and has the methods needed. */
 export async function checkPythonModel(entry: PythonEntry, { kind }: { kind: ModelKind }): Promise<PythonClass> {
   const refusing = <Value>(step: () => Value): Value => {
     try {
@@ -183,7 +183,7 @@ export async function runPythonJob(job: Job, python: PythonClass): Promise<JobRe
   const loaded = loadClass(python);
   if (loaded.hash !== python.hash) {
     const versions = `the study has ${describeVersions(python)}, and this job ${describeVersions(loaded)}`;
-    throw new Error(`Its file or its packages are not those that the study began with: ${versions}.`);
+    throw new Error(`Its file or its packages have changed since the study began: ${versions}.`);
   }
   const seed = randomOfSplit(job.seed, job.split).integer(2 ** 31);
   const { model } = await buildPythonModel({ ...job.model, python }, job.data.kind, loaded, seed);

@@ -8,7 +8,7 @@ export function alignTables(tables: readonly Table[]): Table[] {
   const [first] = tables;
   if (tables.some(({ groups }) => groups)) {
     throw new UserError(
-      'Tables that were read one by one number their groups apart. Give their paths, with the group.',
+      'Groups cannot be matched between tables that were loaded separately. Give their paths and the group option instead.',
     );
   }
   const columns = first.columns.map((column): Column => {
@@ -26,7 +26,7 @@ export function alignTables(tables: readonly Table[]): Table[] {
   }));
 }
 
-/** What is normal in the first table is so in all, and a class that it lacks is anomalous. */
+/** The first table's normal classes are normal in all tables. A class that it lacks is anomalous. */
 function detectionAsIn({ target, detection }: Table, aligned: Target): Table['detection'] {
   if (!detection) return undefined;
   const { labels, positive = 1 } = detection.target;
@@ -35,7 +35,7 @@ function detectionAsIn({ target, detection }: Table, aligned: Target): Table['de
   return { ...detection, target: { ...detection.target, labels: aligned.labels.map((label) => sides[label]) } };
 }
 
-/** The known names, then those that are no other spelling of one of them, as `1` is of `True`. */
+/** The known names, then the new ones. Another spelling of a known name, such as `1` for `True`, is not new. */
 function withNewNames(known: string[], names: string[]): string[] {
   const find = categoryFinder(known);
   return [...known, ...new Set(names.filter((name) => find(name) < 0))];

@@ -57,7 +57,7 @@ export async function splitTable(
     splits.reduce((count, split) => count + split[side].length, 0),
   );
   const copies = countCopiedRows(table, splits);
-  const copiesNote = `${copies} of ${tested} test rows have the same features as a training row, which flatters models that memorise.`;
+  const copiesNote = `${copies} of ${tested} test rows have the same features as a training row, which inflates the scores of models that memorise.`;
   const truth: GroundTruth = {
     ...target,
     focus: focusOf(target),
@@ -104,7 +104,7 @@ export async function splitTable(
   };
 }
 
-/** The split with the most training rows stands for all. */
+/** Checks only the split with the most training rows, which is the worst case. */
 function admitterOf(table: SplittableTable, splits: Split[], evidence: Evidence): Dataset['admit'] {
   const largest = splits.reduce((a, b) => (b.train.length > a.train.length ? b : a));
   return (model) => {

@@ -12,7 +12,7 @@ import { errorAt, matchNames, namesOf, quote } from '../../data/tables/sheet.js'
 import { makeSplit, type SplitPlan, type SplitRecipe, TRAINING_ONLY } from '../../evaluation/protocols.js';
 import { earliestOf } from '../../evaluation/splits.js';
 
-/** Each row's fold, or else any splits at all. */
+/** Either each row's fold, or an explicit list of splits. */
 export interface GivenSplits {
   folds?: Int32Array;
   listed?: SplitPlan;
@@ -129,7 +129,7 @@ function splitsOf(lines: readonly SplitLine[], table: Table, file: string): Give
   return { listed: { recipes, description, poolsPredictions: recipes.length >= repeats * table.rows, notes: [] } };
 }
 
-/** What would keep a split's test rows from being unseen. */
+/** Why a split is invalid, as when test rows leak into training. Undefined if it is valid. */
 function faultOf(recipe: Listed, table: Table): string | undefined {
   const { groups, times, timing } = table;
   const { train, test } = makeSplit(table, recipe, 0);

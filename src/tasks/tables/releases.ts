@@ -24,7 +24,7 @@ export interface Pairing {
   cautions: string[];
 }
 
-/** A version is set off from its project's name, or has a dot or a v: `KC1` is a project, and `ant1.7` a release. */
+/** A version is separated from its project's name, or has a dot or a v: `KC1` is a project, and `ant1.7` a release. */
 const VERSIONED = /^(.*?)(?:(?<![\p{L}\d])[vr]?|(?<=\p{L})v?(?=\d+\.\d)|(?<=\p{L})v)(\d+(?:[._-]\d+)*)(.*)$/iu;
 /** Or it is a number at the end of a whole word, as in `pbeans2`; or a word for the first or last, as in `xerces-init`. */
 const WORD_AND_NUMBER = /^(.*\p{L}{4})(\d+)()$/u;
@@ -75,7 +75,7 @@ export function pairVersions(specs: readonly DatasetSpec[], passOver: PassOver):
   const [numbered] = seriesOf(readReleases(specs, [NUMBERED]));
   if (numbered?.length === releases.length)
     return inSequence(numbered, [
-      `The numbers in the names are taken for versions of one project: ${namesOf(numbered)}.`,
+      `The numbers in the names are read as versions of one project: ${namesOf(numbered)}.`,
     ]);
   if (releases.every(({ version, isStated }) => version || isStated)) {
     throw new UserError(
@@ -83,7 +83,7 @@ export function pairVersions(specs: readonly DatasetSpec[], passOver: PassOver):
     );
   }
   return inSequence(releases, [
-    `The names show no versions, so they are taken for one project's, oldest first, in the order given: ${namesOf(releases)}.`,
+    `The names show no versions, so they are read as versions of one project, oldest first, in the order given: ${namesOf(releases)}.`,
   ]);
 }
 
@@ -103,7 +103,7 @@ function inSequence(releases: readonly Release[], cautions: string[]): Pairing[]
   return releases.slice(1).map((tested, at) => ({ training: [releases[at]], tested, notes: [], cautions }));
 }
 
-/** Each data set is tested after training on those of all other projects, in an order that is not the shell's. */
+/** Each data set is tested after training on those of all other projects, in an order that ignores the arguments'. */
 export function pairProjects(specs: readonly DatasetSpec[]): Pairing[] {
   const releases = asSeveralProjects(readReleases(specs)).sort(
     (a, b) => a.project.localeCompare(b.project, 'en') || compareVersions(a.version, b.version),
@@ -114,13 +114,16 @@ export function pairProjects(specs: readonly DatasetSpec[]): Pairing[] {
     return {
       training: releases.filter(({ project }) => project !== tested.project),
       tested,
-      notes: siblings.length > 0 ? [`Not trained on, as of the same project: ${namesOf(siblings)}.`] : [],
+      notes:
+        siblings.length > 0
+          ? [`Left out of training, since they belong to the same project: ${namesOf(siblings)}.`]
+          : [],
       cautions: isAssumed ? ['Its name shows no version, so it is assumed to be a project of its own.'] : [],
     };
   });
 }
 
-/** In `site-1` and `site-2` alone, the numbers can only count projects. */
+/** If the only data sets are like `site-1` and `site-2`, the numbers must mean projects, not versions. */
 function asSeveralProjects(releases: Release[]): Release[] {
   if (releases.some(({ project }) => project !== releases[0].project)) return releases;
   const isCounted = releases.every(({ name, isStated }) => !isStated && /^\D*(?<!\bv)\d+$/i.test(name));

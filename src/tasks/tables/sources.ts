@@ -73,7 +73,7 @@ async function readTables(spec: DatasetSpec): Promise<Table[]> {
   return [await loadTable(source, options).catch((error: unknown) => refuseTable(source, error))];
 }
 
-/** Traces that are read as a table fail in ways that do not name the cause. */
+/** Adds a hint to an error, since traces that are read as a table fail with misleading messages. */
 async function refuseTable(source: string, error: unknown): Promise<never> {
   const { looksLikeTraces } = await import('../../data/traces/read.js');
   if (!isUserError(error) || source === '-' || !(await looksLikeTraces(source).catch(() => false))) throw error;
@@ -86,7 +86,9 @@ export async function loadTogether(specs: readonly DatasetSpec[], trainsOnFirst:
   const parts = specs.map(tableSourceOf);
   const spellings = parts.map(({ options }) => JSON.stringify(Object.entries(options).sort()));
   if (new Set(spellings).size > 1)
-    throw new UserError('Data sets that train and test each other are read alike, so give them all the same options.');
+    throw new UserError(
+      'Data sets that train and test each other must be read in the same way, so give them all the same options.',
+    );
   return loadAlignedTables(
     parts.map(({ source }) => source),
     parts[0].options,

@@ -112,7 +112,7 @@ export const traceDetection: Task<TraceData, TraceDetector> = {
 
 export const ignoredCalls = ({ ignore }: DatasetSpec) => ignore?.map((call) => call.trim());
 
-/** What is scored as one is held out as one. Without that, `group` says what is. */
+/** Groups the training traces by the unit that is scored (`by`), or else by `group`, so that each is held out whole. */
 export function grouped(self: TraceSet, { by = 'trace', group, time }: DatasetSpec): TraceSet {
   if (time !== undefined) throw new UserError('Traces have no column for --time.');
   const unit = TRACE_UNITS.find((name) => name === (group ?? by));
@@ -131,6 +131,6 @@ function unevenUnits(by: TraceUnit, traceLabels: Int32Array, unitLabels: Int32Ar
   const normal = (traceLabels.length - sum(traceLabels)) / (unitLabels.length - sum(unitLabels));
   if (!(anomalous > 1.5 * normal)) return [];
   return [
-    `An anomalous ${by} holds ${anomalous.toFixed(1)} traces on average, and a normal one ${normal.toFixed(1)}. A ${by} scores as its highest trace, so size alone flatters these figures.`,
+    `An anomalous ${by} holds ${anomalous.toFixed(1)} traces on average, and a normal one ${normal.toFixed(1)}. A ${by} gets the highest score of its traces, so size alone inflates these figures.`,
   ];
 }

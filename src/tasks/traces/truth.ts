@@ -47,7 +47,7 @@ export function truthOf(
 
 const MOST_TYPES = 50;
 
-/** Measures each type of attack against all normal units, as means over the repeats. Undefined unless names tell types. */
+/** Each type of attack against all normal units, as means over the repeats. Undefined if the paths show no types. */
 export function attackTypeReporter(
   { test: { files = [] } }: Pick<TraceTask, 'test'>,
   units: Units,

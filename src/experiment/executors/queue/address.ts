@@ -13,11 +13,11 @@ const ENCODING = 'any special characters of a password must be percent-encoded';
  * address, since a mistyped one can have its password anywhere.
  */
 export function parseQueueAddress(address: string): { server: string; options: RedisOptions } {
-  const url = URL.canParse(address) ? new URL(address) : refuse(`this is no valid address; ${ENCODING}`);
+  const url = URL.canParse(address) ? new URL(address) : refuse(`this is not a valid address; ${ENCODING}`);
   if (!['redis:', 'rediss:'].includes(url.protocol)) refuse('this starts otherwise');
   if (!url.hostname) refuse('this names no host');
-  if (url.hash || url.search || url.pathname.includes('@')) refuse(`this goes on after the host; ${ENCODING}`);
-  if (!/^(\/\d{0,9})?$/.test(url.pathname)) refuse('what follows the host is no database number');
+  if (url.hash || url.search || url.pathname.includes('@')) refuse(`this has extra text after the host; ${ENCODING}`);
+  if (!/^(\/\d{0,9})?$/.test(url.pathname)) refuse('the part after the host is not a database number');
   const host = url.hostname.replace(/^\[|\]$/g, '');
   const options: RedisOptions = {
     host,

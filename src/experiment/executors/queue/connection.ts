@@ -18,9 +18,9 @@ export async function loadQueueLibraries() {
 
 export interface QueueConnection {
   redis: Redis;
-  /** Rejects, with the cause, once the server has refused something that it will go on refusing. */
+  /** Rejects with the cause after a permanent error, one that retrying cannot fix. */
   refused: Promise<never>;
-  /** Tells `refused` of an error. Others, such as a lost connection, pass by themselves. */
+  /** Passes a permanent error to `refused`. Temporary ones, such as a lost connection, are ignored. */
   report(error: unknown): void;
   giveUp(cause: string): void;
 }

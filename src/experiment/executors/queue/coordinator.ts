@@ -23,7 +23,7 @@ import {
 const POLL_MS = 25;
 const RESTORE_MS = 2_000;
 const PATIENCE_MS = 5_000;
-/** A restart can lose data that was just uploaded, but not time after time. */
+/** A restart can lose freshly uploaded data once. Repeated losses mean that the server is evicting it. */
 const MOST_LOST_UPLOADS = 3;
 
 export async function startCoordinator(address: string, log: Log): Promise<Executor> {
@@ -141,7 +141,7 @@ class Coordinator implements Executor {
     for (const [, job] of jobs) job.isSent = true;
   }
 
-  /** The queue itself fails a job that has taken down one worker after another. */
+  /** The queue itself fails a job on which several workers have died. */
   private async giveUpOnFailed(): Promise<void> {
     for (const job of await this.queue.getFailed())
       this.pending.get(job?.id ?? '')?.settle(failedJob(job.failedReason));

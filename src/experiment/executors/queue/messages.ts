@@ -8,7 +8,7 @@ import type { Job, JobData } from '../../../tasks/task.js';
 
 export const QUEUE_NAME = 'aisbench';
 
-/** How long a run's keys outlive its last sign of life. */
+/** How long a run's keys last after its last heartbeat. */
 export const LIFETIME_SECONDS = 60;
 
 export const aliveKey = (run: string): string => `aisbench:alive:${run}`;

@@ -31,7 +31,7 @@ export interface WorkerOptions {
   allowedModules: readonly string[];
 }
 
-/** Takes jobs from a queue until the process ends, or the server refuses for good. */
+/** Takes jobs from a queue until the process ends or the server gives a permanent error. */
 export async function serveQueue(address: string, { jobs, allowedModules }: WorkerOptions, log: Log): Promise<void> {
   const modules = new Map(allowedModules.map(allow));
   const { redis, refused, report } = await connect(address, log);
