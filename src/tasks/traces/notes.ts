@@ -1,4 +1,4 @@
-/** Says what a trace detector's thresholds promise, and when its data was too little for that. */
+/** Notes on the false-alarm rates to expect from a trace detector, and on whether it had enough data to set them. */
 import { sum } from '../../core/arrays.js';
 import { counted, listed, numberText, percentText } from '../../core/phrases.js';
 import type { FittedTraceDetector } from '../../estimators/trace-detector.js';
@@ -24,7 +24,7 @@ export function leftOutNotes({ seen, snapshot: { ignored, calibration } }: Fitte
       ? [`Copies among the training traces, which count once: ${numberText(calibration.copies)}.`]
       : []),
     ...(ignored.length > 0 ? [`Calls left out: ${listed(ignored)}.`] : []),
-    ...(absent.length > 0 ? [`Training never makes ${listed(absent)}: check the spelling.`] : []),
+    ...(absent.length > 0 ? [`The training traces never call ${listed(absent)}: check the spelling.`] : []),
   ];
 }
 
@@ -68,7 +68,7 @@ function argumentNotes({ snapshot: { arguments: checked, normal } }: FittedTrace
 /** All that a user should know of a model that is about to be saved. */
 export function trainingNotes(model: FittedTraceDetector): string[] {
   const { units = 0, falseAlarmRate = 1 } = model.snapshot.calibration ?? {};
-  const expected = units > 0 ? ` Expect ${percentText(falseAlarmRate)} of new normal traces there.` : '';
+  const expected = units > 0 ? ` Expect ${percentText(falseAlarmRate)} of new normal traces to exceed it.` : '';
   return [
     ...leftOutNotes(model),
     `Whole traces: alarms above a score of ${numberText(model.threshold)}.${expected}`,
