@@ -63,6 +63,8 @@ interface TableModelDefinition<Schema extends ParamSchema, State, Training> exte
   cells?(state: State): Cells;
   /** The few cells that decide the answer for a single row, strongest first. */
   explain?(state: State, row: FeatureMatrix): Firing[];
+  /** Like `explain` for each row of a batch, and called once as `scorer` is. It is used in its place. */
+  explainer?(state: State): (rows: FeatureMatrix) => Firing[][];
   /** Like `scorer`, for a model that knows which columns decide. Any other is explained by swapping values. */
   columnEffects?(state: State): (rows: FeatureMatrix) => ColumnEffects;
 }

@@ -1,13 +1,14 @@
 /** What classifiers and table detectors share around their algorithms. */
 
+import { range } from '../core/arrays.js';
 import type { ClassifierDefinition, ColumnEffects, Firing, Learned } from '../core/definitions.js';
 import { UserError } from '../core/errors.js';
-import { type FeatureMatrix, type MatrixFormat, SCALINGS } from '../core/matrix.js';
+import { type FeatureMatrix, type MatrixFormat, SCALINGS, selectMatrix } from '../core/matrix.js';
 import { choice, type ParamValues } from '../core/params.js';
 import type { Column, Features } from '../core/table.js';
 import { type Contrast, shapleyValues } from '../evaluation/shapley.js';
 import { type Preprocessing, toMatrix } from '../preprocess/preprocessing.js';
-import { toRawCentre, toRawEffects } from '../preprocess/raw-cells.js';
+import { keptColumns, toRawCentre, toRawEffects } from '../preprocess/raw-cells.js';
 import {
   cellText,
   type GroupingOptions,
@@ -39,7 +40,7 @@ export interface TableSnapshot<State = unknown> {
   typicalRows: Float64Array[];
 }
 
-type ScoringHooks = Pick<ClassifierDefinition, 'name' | 'scorer' | 'cells' | 'explain' | 'columnEffects'>;
+type ScoringHooks = Pick<ClassifierDefinition, 'name' | 'scorer' | 'cells' | 'explain' | 'explainer' | 'columnEffects'>;
 
 export abstract class FittedTableModel<
   Snapshot extends TableSnapshot,
@@ -47,6 +48,8 @@ export abstract class FittedTableModel<
 > {
   private scorer: ((rows: FeatureMatrix) => Float64Array) | undefined;
   private ownEffects: ((rows: FeatureMatrix) => ColumnEffects) | undefined;
+  private explainer: ((rows: FeatureMatrix) => Firing[][]) | undefined;
+  private kept: ReadonlySet<number> | undefined;
 
   constructor(
     private readonly algorithm: ScoringHooks,
@@ -108,7 +111,7 @@ export abstract class FittedTableModel<
     if (!learnedSpaceOf(preprocessing)) this.ownEffects ??= this.algorithm.columnEffects?.(state);
     if (this.ownEffects) return toRawEffects(preprocessing, columns, this.ownEffects(this.matrixOf(features)));
     const { contrasts, rivals } = this.contrast(features);
-    const effects = shapleyValues(features, contrasts, (rows) => this.scoreFeatures(rows));
+    const effects = shapleyValues(features, contrasts, (rows) => this.scoreFeatures(rows), this.usedColumns);
     const expected = new Float64Array(effects.length);
     for (const [row, { baseline }] of contrasts.entries()) expected.set(baseline, row * columns.length);
     return { effects, expected, rivals };
@@ -119,19 +122,28 @@ export abstract class FittedTableModel<
 
   /** The cells that decide the answer for a row, strongest first. `cell` indexes `cells`. */
   explain(row: Row): Firing[] {
-    return this.explainPrepared(this.matrixOf(toFeatures([row], this.columns)));
+    return this.firingsOf(toFeatures([row], this.columns))[0];
   }
 
   /** @internal Whether `explain` can name cells. */
   get hasFirings(): boolean {
-    return this.algorithm.explain !== undefined;
+    return (this.algorithm.explainer ?? this.algorithm.explain) !== undefined;
   }
 
-  /** @internal */
-  explainPrepared(row: FeatureMatrix): Firing[] {
-    if (!this.algorithm.explain)
-      throw new UserError(`${this.algorithm.name} has no cells to explain a row by. Use reasons(rows).`);
-    return this.algorithm.explain(this.snapshot.state, row);
+  /** @internal `explain` for each row. */
+  firingsOf(features: Features): Firing[][] {
+    const { algorithm, snapshot } = this;
+    if (!this.hasFirings) throw new UserError(`${algorithm.name} has no cells to explain a row by. Use reasons(rows).`);
+    this.explainer ??= algorithm.explainer?.(snapshot.state);
+    const matrix = this.matrixOf(features);
+    if (this.explainer) return this.explainer(matrix);
+    return Array.from(range(matrix.rows), (row) => algorithm.explain?.(snapshot.state, selectMatrix(matrix, [row])) ?? []);
+  }
+
+  /** @internal The columns that reach the algorithm. No other can change a score. */
+  get usedColumns(): ReadonlySet<number> {
+    this.kept ??= keptColumns(this.snapshot.preprocessing);
+    return this.kept;
   }
 
   /** @internal Rows that have this model's columns, as its algorithm sees them. */

@@ -1,5 +1,8 @@
-/** Shapley values by permutation sampling (Štrumbelj and Kononenko 2010), against one baseline row. */
-import { range } from '../core/arrays.js';
+/**
+ * Shapley values by antithetic permutation sampling (Štrumbelj and Kononenko, 2010), against one baseline row. Of many
+ * columns, only the strongest are measured, and a beam search over runs of columns finds them.
+ */
+import { clamp, range } from '../core/arrays.js';
 import { Random } from '../core/random.js';
 import type { Features } from '../core/table.js';
 
@@ -12,58 +15,158 @@ export interface Contrast {
 
 /** Each is walked both ways, which is exact for a model whose columns act alone or in pairs. */
 const ORDERS = 2;
-/** Rows are scored in batches of about this many values. */
-const BATCH_VALUES = 2 ** 17;
+/** Up to this many columns, measuring them all costs no more than the search. */
+const FEW_COLUMNS = 16;
+/** The search starts from this many runs, so that few strong columns of opposite sign share one. */
+const FIRST_RUNS = 8;
+const BEAM_WIDTH = 6;
+/** An effect below this share of the strongest is not worth finding or listing. */
+export const LEAST_SHARE = 0.05;
+/** So many rows are searched side by side, and their mixtures are scored together. */
+const ROWS_AT_ONCE = 256;
+const BATCH = { rows: 2048, values: 2 ** 20 };
+
+/** The columns in which a row differs from its baseline, in one order. */
+class Walk {
+  /** For each count of columns that was asked for, their total effect plus a constant. */
+  readonly totals = new Map<number, number>();
+
+  constructor(readonly columns: Int32Array) {}
+
+  effect(start: number, end: number): number {
+    return (this.totals.get(end) as number) - (this.totals.get(start) as number);
+  }
+}
+
+/** Asks for a walk's totals at these counts of columns, which are there when the search resumes. */
+interface Request {
+  walk: Walk;
+  counts: number[];
+}
+
+type Search = Generator<Request[], void>;
 
 /**
- * Turns the baseline into the row one column at a time, and credits each column with the change that it makes. The
- * result is rows x columns; a row's effects add up to its whole difference. It scores four rows for each value that is
- * not the baseline's.
+ * Turns the baseline into the row, and credits each column with the change that it makes. The result is rows x columns,
+ * with 0 for a column that is not measured. A row takes about 70 predictions at 100 columns, and 110 at 1,000. `used`
+ * lists the columns that `score` reads.
  */
 export function shapleyValues(
-  { columns, rows, values }: Features,
+  features: Features,
   contrasts: readonly Contrast[],
   score: (rows: Features) => Float64Array,
+  used: ReadonlySet<number> = new Set(features.columns.keys()),
 ): Float64Array {
-  const width = columns.length;
+  const width = features.columns.length;
   const random = new Random('shapley');
-  const orders = Array.from({ length: ORDERS }, () => random.shuffle(range(width))).flatMap((order) => [
-    order,
-    order.toReversed(),
-  ]);
-  const effects = new Float64Array(values.length);
-  const batch = new Float64Array(Math.ceil(BATCH_VALUES / width) * width);
-  /** The rows in the batch, each with the place of the value that it took last: -1 for the baseline itself. */
-  let steps: { read: Contrast['read']; at: number }[] = [];
-  let previous = 0;
-
-  function flush(): void {
-    const scores = score({ columns, rows: steps.length, values: batch.subarray(0, steps.length * width) });
-    for (const [place, { read, at }] of steps.entries()) {
-      const figure = read(scores, place);
-      if (at >= 0) effects[at] += (figure - previous) / orders.length;
-      previous = figure;
+  const orders = Array.from({ length: ORDERS }, () => random.shuffle(range(width)).filter((column) => used.has(column)));
+  const effects = new Float64Array(features.values.length);
+  const mixtures = new Mixtures(features, score);
+  for (let first = 0; first < features.rows; first += ROWS_AT_ONCE) {
+    let searches = contrasts.slice(first, first + ROWS_AT_ONCE).map((contrast, place) => {
+      const [row, own] = [features.values, effects].map((all) => all.subarray((first + place) * width).subarray(0, width));
+      const differs = (column: number) => !Object.is(row[column], contrast.baseline[column]);
+      const walks = orders.map((order) => new Walk(order.filter(differs)));
+      return { row, contrast, search: searchRow(walks, own) };
+    });
+    while (searches.length > 0) {
+      searches = searches.filter(({ row, contrast, search }) => {
+        const { done, value } = search.next();
+        for (const request of value ?? []) mixtures.add(row, contrast, request);
+        return !done;
+      });
+      mixtures.flush();
     }
-    steps = [];
+  }
+  return effects;
+}
+
+/** Finds the strongest columns on the first walk, and writes their mean effects over all the walks. */
+function* searchRow(walks: Walk[], effects: Float64Array): Search {
+  const [first] = walks;
+  const { length } = first.columns;
+  const strongest = length <= FEW_COLUMNS ? Array.from(first.columns) : yield* beamSearch(first);
+  const places = walks.map(({ columns }) => strongest.map((column) => columns.indexOf(column)));
+  yield walks.map((walk, at) => ({ walk, counts: places[at].flatMap((place) => [place, place + 1]) }));
+  for (const [at, walk] of walks.entries()) {
+    for (const place of places[at]) effects[walk.columns[place]] += walk.effect(place, place + 1) / walks.length;
+  }
+}
+
+/** The columns of a walk from `start` up to `end`. */
+interface Run {
+  start: number;
+  end: number;
+}
+
+function divide({ start, end }: Run, parts: number): Run[] {
+  const cut = (part: number) => start + Math.floor((part * (end - start)) / parts);
+  return Array.from(range(parts), (part) => ({ start: cut(part), end: cut(part + 1) })).filter(
+    (run) => run.end > run.start,
+  );
+}
+
+/** Halves the most promising runs until they are single columns. For the first rounds, it may return to other runs. */
+function* beamSearch(walk: Walk): Generator<Request[], number[]> {
+  const { length } = walk.columns;
+  let runs = divide({ start: 0, end: length }, FIRST_RUNS);
+  for (let round = 0; ; round++) {
+    yield [{ walk, counts: runs.flatMap(({ start, end }) => [start, end]) }];
+    // A sum of ordinary effects strays from its mean by the root of their number.
+    const usual = walk.effect(0, length) / length;
+    const ranked = runs
+      .map(({ start, end }) => {
+        const [effect, size] = [walk.effect(start, end), end - start];
+        return { start, end, effect, promise: usual + (effect - size * usual) / Math.sqrt(size) };
+      })
+      .filter(({ effect }) => effect !== 0)
+      .sort((a, b) => b.promise - a.promise || a.start - b.start);
+    const least = ranked[0]?.promise > 0 ? LEAST_SHARE * ranked[0].promise : -Infinity;
+    const beam = ranked.slice(0, BEAM_WIDTH).filter(({ promise }) => promise >= least);
+    if (beam.every(({ start, end }) => end - start === 1)) return beam.map(({ start }) => walk.columns[start]);
+    runs = [...beam.flatMap((run) => divide(run, 2)), ...(round < Math.log2(length) ? ranked.slice(beam.length) : [])];
+  }
+}
+
+/** Scores mixtures of rows and their baselines in batches, and adds the results to the walks' totals. */
+class Mixtures {
+  private readonly batch: Float64Array;
+  private pending: { read: Contrast['read']; walk: Walk; count: number; weight: number }[] = [];
+
+  constructor(
+    private readonly features: Features,
+    private readonly score: (rows: Features) => Float64Array,
+  ) {
+    const width = features.columns.length;
+    const rows = Math.min(BATCH.rows, 4 * FEW_COLUMNS * features.rows);
+    this.batch = new Float64Array(clamp(Math.floor(BATCH.values / width), 1, rows) * width);
   }
 
-  function visit(point: Float64Array, read: Contrast['read'], at: number): void {
-    batch.set(point, steps.length * width);
-    if (steps.push({ read, at }) * width === batch.length) flush();
-  }
-
-  for (let row = 0; row < rows; row++) {
-    const { baseline, read } = contrasts[row];
-    for (const order of orders) {
-      const point = baseline.slice();
-      visit(point, read, -1);
-      for (const column of order) {
-        if (Object.is(point[column], values[row * width + column])) continue;
-        point[column] = values[row * width + column];
-        visit(point, read, row * width + column);
+  /** A total is the mean of what its columns add to the baseline, and what the row loses without them. */
+  add(row: Float64Array, { baseline, read }: Contrast, { walk, counts }: Request): void {
+    const fresh = [...new Set(counts)].filter((count) => !walk.totals.has(count)).sort((a, b) => a - b);
+    for (const count of fresh) walk.totals.set(count, 0);
+    for (const [from, to, weight] of [
+      [baseline, row, 0.5],
+      [row, baseline, -0.5],
+    ] as const) {
+      let taken = 0;
+      const point = from.slice();
+      for (const count of fresh) {
+        for (; taken < count; taken++) point[walk.columns[taken]] = to[walk.columns[taken]];
+        this.batch.set(point, this.pending.length * point.length);
+        if (this.pending.push({ read, walk, count, weight }) * point.length === this.batch.length) this.flush();
       }
     }
   }
-  flush();
-  return effects;
+
+  flush(): void {
+    const { pending, features } = this;
+    if (pending.length === 0) return;
+    const values = this.batch.subarray(0, pending.length * features.columns.length);
+    const scores = this.score({ columns: features.columns, rows: pending.length, values });
+    for (const [place, { read, walk, count, weight }] of pending.entries())
+      walk.totals.set(count, (walk.totals.get(count) as number) + weight * read(scores, place));
+    this.pending = [];
+  }
 }

@@ -5,6 +5,9 @@ import { linearKernel } from './linear.generated.js';
 /** The kernel works on tiles of four by four. */
 export const padded = (count: number): number => (count + 3) & ~3;
 
+/** A row of up to this many values is copied faster one by one than through a view. */
+const FEW_COLUMNS = 32;
+
 const TERMS = { product: 0, absoluteGap: 1, squaredGap: 2 } as const;
 
 /** A row-major matrix that starts as zeros. */
@@ -25,13 +28,14 @@ export class Matrix {
   }
 
   /** Copies all rows of a row-major array, or the chosen ones. */
-  static of(values: ArrayLike<number>, columns: number, chosen?: ArrayLike<number>): Matrix {
+  static of(values: ArrayLike<number> | Float32Array, columns: number, chosen?: ArrayLike<number>): Matrix {
     const matrix = new Matrix(chosen?.length ?? values.length / columns, columns);
     const { floats } = heap();
     for (let row = 0; row < matrix.rows; row++) {
       const from = (chosen ? chosen[row] : row) * columns;
       const to = matrix.rowAddress(row) >> 2;
-      for (let column = 0; column < columns; column++) floats[to + column] = values[from + column];
+      if (columns > FEW_COLUMNS && 'subarray' in values) floats.set(values.subarray(from, from + columns), to);
+      else for (let column = 0; column < columns; column++) floats[to + column] = values[from + column];
     }
     return matrix;
   }

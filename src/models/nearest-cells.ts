@@ -110,9 +110,18 @@ export const nearestCellVote = {
     return { count: rows, centres: values, labels };
   },
 
-  /** The voters, each responding with 1 / (1 + distance). */
-  explain(state: LabelledCells, row: FeatureMatrix): Firing[] {
-    const voters = CellPool.of(state, state.distance).kNearestWithTies(state.k, row.values);
-    return voters.map(({ cell, distance }) => ({ cell, response: 1 / (1 + distance) }));
-  },
+  explainer: (state: LabelledCells) =>
+    nearestFirings(state, (pool, values, row) => pool.kNearestWithTies(state.k, values, row)),
 };
+
+/** An explainer that lists the cells that `search` finds for each row, each responding with 1 / (1 + distance). */
+export function nearestFirings(
+  cells: Points & { distance: Distance },
+  search: (pool: CellPool, values: Float64Array, row: number) => Neighbour[],
+): (rows: FeatureMatrix) => Firing[][] {
+  const pool = CellPool.of(cells, cells.distance);
+  return ({ rows, values }) =>
+    Array.from({ length: rows }, (_, row) =>
+      search(pool, values, row).map(({ cell, distance }) => ({ cell, response: 1 / (1 + distance) })),
+    );
+}

@@ -36,24 +36,32 @@ export function toRawCentre(
     : toRawRow(preprocessing, columns, point);
 }
 
-/** A raw column's effect is the sum over all that it became. */
+/** The raw column that each column of the matrix comes from, before any learned space mixes them. */
+function sourcesOf(preprocessing: Preprocessing): Int32Array {
+  const { levels } = learnedSpaceOf(preprocessing) ?? preprocessing;
+  return levels.map((_, column) => toRawCell(preprocessing, { column, value: 0 }).column);
+}
+
+/** The raw columns that no step drops. */
+export const keptColumns = (preprocessing: Preprocessing): Set<number> => new Set(sourcesOf(preprocessing));
+
+/** A raw column's effect is the sum over all that it became. Only a column with an effect gets an expected value. */
 export function toRawEffects(
   preprocessing: Preprocessing,
   columns: readonly Column[],
   own: ColumnEffects,
 ): ColumnEffects {
-  const width = preprocessing.levels.length;
+  const sources = sourcesOf(preprocessing);
+  const width = sources.length;
   const rows = own.effects.length / width;
-  const sources = preprocessing.levels.map((_, column) => toRawCell(preprocessing, { column, value: 0 }).column);
   const effects = new Float64Array(rows * columns.length);
   const expected = new Float64Array(effects.length);
-  for (let row = 0; row < rows; row++) {
-    for (let place = 0; place < width; place++)
-      effects[row * columns.length + sources[place]] += own.effects[row * width + place];
-    expected.set(
-      toRawRow(preprocessing, columns, own.expected.subarray(row * width, (row + 1) * width)),
-      row * columns.length,
-    );
+  for (let row = 0, start = 0; row < rows; row++, start += columns.length) {
+    for (let place = 0; place < width; place++) effects[start + sources[place]] += own.effects[row * width + place];
+    const point = own.expected
+      .subarray(row * width, (row + 1) * width)
+      .map((value, place) => (effects[start + sources[place]] > 0 ? value : Number.NaN));
+    expected.set(toRawRow(preprocessing, columns, point), start);
   }
   return { effects, expected };
 }

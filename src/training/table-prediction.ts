@@ -1,5 +1,5 @@
 import { UserError, unknownChoice } from '../core/errors.js';
-import { type Features, selectFeatures } from '../core/table.js';
+import type { Features } from '../core/table.js';
 import { readBatches } from '../data/tables/load.js';
 import { matchNames } from '../data/tables/sheet.js';
 import type { FittedClassifier } from '../estimators/fitted-classifier.js';
@@ -33,12 +33,13 @@ export async function* predictTable(
   for await (const { features, textOf, identifiers, notes } of batches) {
     const { scores, predicted } = answer(features);
     const reasons = explain ? model.reasonsForFeatures(features, textOf) : undefined;
+    const cells = listCells?.(features);
     const rows = identifiers.rows.map((values, row) => ({
       identifiers: values,
       prediction: (classes ?? DETECTION_CLASSES)[predicted[row]],
       scores: Array.from({ length: width }, (_, column) => scores[row * width + column]),
       reasons: reasons?.[row].map(shorten),
-      cells: listCells?.(selectFeatures(features, [row])),
+      cells: cells?.[row],
     }));
     yield { identifierNames: identifiers.names, classes, rows, notes };
   }
@@ -67,7 +68,7 @@ function shorten(reason: ColumnReason): ColumnReason {
 const tidy = (value: number): number => (Math.abs(value) < 1e4 ? brief(value) : Math.round(value));
 
 /** Lists the cells that fire for a row, if the model has cells. */
-function cellLister(model: TableModel, classes: string[] | undefined): ((row: Features) => FiredCell[]) | undefined {
+function cellLister(model: TableModel, classes: string[] | undefined): ((rows: Features) => FiredCell[][]) | undefined {
   const { cells, columns, snapshot } = model;
   if (!cells || !model.hasFirings) return undefined;
   const centreOf = (cell: number): FiredCell['at'] => {
@@ -75,11 +76,11 @@ function cellLister(model: TableModel, classes: string[] | undefined): ((row: Fe
     const entries = columns.map((column, at) => [column.name, toPlainValue(column, tidy(raw[at]))]);
     return Object.fromEntries(entries.filter(([, value]) => value !== null));
   };
-  return (row) =>
-    model.explainPrepared(model.matrixOf(row)).map(({ cell, response }) => ({
+  return (rows) =>
+    model.firingsOf(rows).map((firings) => firings.map(({ cell, response }) => ({
       cell,
       response: brief(response),
       class: cells.labels && classes?.[cells.labels[cell]],
       at: centreOf(cell),
-    }));
+    })));
 }

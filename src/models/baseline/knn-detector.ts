@@ -5,6 +5,7 @@ import type { FeatureMatrix } from '../../core/matrix.js';
 import { choice, integer, type Params } from '../../core/params.js';
 import { defineTableDetector } from '../../estimators/table-detector.js';
 import { calibrationRowsParam, rowsWithin } from '../calibration-rows.js';
+import { nearestFirings } from '../nearest-cells.js';
 import { outsideGroup } from '../outside-group.js';
 
 const params = {
@@ -50,10 +51,7 @@ export const knnDetector = defineTableDetector({
     };
   },
   cells: ({ rows, values }) => ({ count: rows, centres: values }),
-  explain: (state, row) =>
-    CellPool.of(state, state.distance)
-      .kNearest(state.k, row.values)
-      .map(({ cell, distance }) => ({ cell, response: 1 / (1 + distance) })),
+  explainer: (state) => nearestFirings(state, (pool, values, row) => pool.kNearest(state.k, values, row)),
 });
 
 function remember(

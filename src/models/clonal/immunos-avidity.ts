@@ -89,11 +89,18 @@ export const groupAvidity = {
   },
 
   /** The nearest cells of the winning group, each responding with 1 / (1 + distance). */
-  explain(state: CellGroups, row: FeatureMatrix): Firing[] {
-    const winner = argMax(scorer(state)(row));
-    const first = sum(state.groups.slice(0, winner).map(({ rows }) => rows));
-    const nearest = CellPool.of(state.groups[winner], state.distance).kNearest(EXPLAINING_CELLS, row.values);
-    return nearest.map(({ cell, distance }) => ({ cell: first + cell, response: 1 / (1 + distance) }));
+  explainer(state: CellGroups): (rows: FeatureMatrix) => Firing[][] {
+    const score = scorer(state);
+    const pools = state.groups.map((group) => CellPool.of(group, state.distance));
+    return (matrix) => {
+      const scores = score(matrix);
+      return Array.from({ length: matrix.rows }, (_, row) => {
+        const winner = argMax(scores, row * pools.length, (row + 1) * pools.length);
+        const first = sum(pools.slice(0, winner).map(({ size }) => size));
+        const nearest = pools[winner].kNearest(EXPLAINING_CELLS, matrix.values, row);
+        return nearest.map(({ cell, distance }) => ({ cell: first + cell, response: 1 / (1 + distance) }));
+      });
+    };
   },
 };
 

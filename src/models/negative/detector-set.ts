@@ -103,13 +103,16 @@ export const detectorResponse = {
   },
 
   /** The detector that responds most is listed even if its response is below 0. */
-  explain(set: DetectorSet, row: FeatureMatrix): Firing[] {
-    const point = row.values.slice();
-    if (!set.coversSelf) moveIntoBox(set, row.values, 0, point);
-    const distances = CellPool.of(set, set.distance).distances(point);
-    return Array.from(distances, (distance, cell) => ({ cell, response: responseOf(set, cell, distance) }))
-      .sort((first, second) => second.response - first.response)
-      .filter(({ response }, rank) => rank === 0 || (rank < EXPLAINED && response > 0));
+  explainer(set: DetectorSet): (rows: FeatureMatrix) => Firing[][] {
+    const pool = CellPool.of(set, set.distance);
+    return ({ rows, width, values }) =>
+      Array.from({ length: rows }, (_, row) => {
+        const point = values.slice(row * width, (row + 1) * width);
+        if (!set.coversSelf) moveIntoBox(set, values, row, point);
+        return Array.from(pool.distances(point), (distance, cell) => ({ cell, response: responseOf(set, cell, distance) }))
+          .sort((first, second) => second.response - first.response)
+          .filter(({ response }, rank) => rank === 0 || (rank < EXPLAINED && response > 0));
+      });
   },
 };
 

@@ -148,15 +148,19 @@ function cells({ sets }: NsaState) {
 }
 
 /** The detector of each class that covers the row most deeply, or misses it by least. A miss responds below 0. */
-function explain({ sets, distance }: NsaState, row: FeatureMatrix): Firing[] {
-  const firings: Firing[] = [];
-  let first = 0;
-  for (const set of sets) {
-    const nearest = CellPool.of(set, distance, set.radii).nearestSurface(row.values);
-    if (nearest.cell >= 0) firings.push({ cell: first + nearest.cell, response: -nearest.distance });
-    first += set.rows;
-  }
-  return firings.sort((a, b) => b.response - a.response);
+function explainer({ sets, distance }: NsaState): (rows: FeatureMatrix) => Firing[][] {
+  const pools = sets.map((set) => CellPool.of(set, distance, set.radii));
+  return ({ rows, values }) =>
+    Array.from({ length: rows }, (_, row) => {
+      const firings: Firing[] = [];
+      let first = 0;
+      for (const pool of pools) {
+        const nearest = pool.nearestSurface(values, row);
+        if (nearest.cell >= 0) firings.push({ cell: first + nearest.cell, response: -nearest.distance });
+        first += pool.size;
+      }
+      return firings.sort((a, b) => b.response - a.response);
+    });
 }
 
 export const nsa = defineClassifier({
@@ -168,5 +172,5 @@ export const nsa = defineClassifier({
   fit: trainNsa,
   scorer,
   cells,
-  explain,
+  explainer,
 });

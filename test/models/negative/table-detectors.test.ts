@@ -122,11 +122,11 @@ describe('a detector set', () => {
   });
 
   test('explains a row by the detectors that cover it, or else by the nearest', () => {
-    expect(detectorResponse.explain(set, pointsOf([[6]]))).toEqual([
+    expect(detectorResponse.explainer(set)(pointsOf([[6]]))[0]).toEqual([
       { cell: 0, response: 1 },
       { cell: 1, response: 0.5 },
     ]);
-    expect(detectorResponse.explain(set, pointsOf([[1]]))).toEqual([{ cell: 0, response: -2 }]);
+    expect(detectorResponse.explainer(set)(pointsOf([[1]]))[0]).toEqual([{ cell: 0, response: -2 }]);
   });
 });
 

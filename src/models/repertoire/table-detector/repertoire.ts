@@ -96,15 +96,19 @@ export const repertoireDetector = defineTableDetector({
     };
   },
   /** The nearest cell of each of the lineages that the row fits worst, with that lineage's mismatch. */
-  explain(state, row) {
-    let firstCell = 0;
-    const firings = state.lineages.map((lineage) => {
-      const { nearest, mismatch } = new LineagePool(lineage, state).respond(row.values, 0);
-      const cell = firstCell + nearest;
-      firstCell += lineage.members.length;
-      return { cell, response: mismatch };
-    });
-    return firings.sort((first, second) => second.response - first.response).slice(0, EXPLAINED);
+  explainer(state) {
+    const pools = state.lineages.map((lineage) => new LineagePool(lineage, state));
+    return ({ rows, values }) =>
+      Array.from({ length: rows }, (_, row) => {
+        let firstCell = 0;
+        const firings = pools.map((cells) => {
+          const { nearest, mismatch } = cells.respond(values, row);
+          const cell = firstCell + nearest;
+          firstCell += cells.lineage.members.length;
+          return { cell, response: mismatch };
+        });
+        return firings.sort((first, second) => second.response - first.response).slice(0, EXPLAINED);
+      });
   },
   columnEffects(state) {
     const [{ members }] = state.lineages;

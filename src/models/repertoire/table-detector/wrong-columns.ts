@@ -42,11 +42,11 @@ export function wrongColumnFinder(lineage: Lineage, self: Points): (rows: Points
 
 /** Writes each wrong column's share of the error to `shares`, and returns the attempt without them all. */
 function eliminate(cells: LineagePool, point: Float64Array, shares: Float64Array): Attempt {
-  const whole = attempt(cells, point, []);
+  const whole = attempt(cells, point, [], cells.pool.kNearest(cells.lineage.quorum, point));
   let last = whole;
   for (let found = 0; found < Math.min(MOST_COLUMNS, cells.width); found++) {
-    const { ignored, error } = last;
-    const attempts = suspects(cells, last).map((column) => attempt(cells, point, [...ignored, column]));
+    const { ignored, error, neighbours } = last;
+    const attempts = suspects(cells, last).map((column) => attempt(cells, point, [...ignored, column], neighbours));
     const best = attempts[argMax(attempts.map((one) => -one.error))];
     const share = (error - best.error) / whole.error;
     if (!(share > (found > 0 ? LEAST_SHARE : 0))) break;
@@ -56,31 +56,31 @@ function eliminate(cells: LineagePool, point: Float64Array, shares: Float64Array
   return last;
 }
 
-function attempt(cells: LineagePool, point: Float64Array, ignored: number[]): Attempt {
-  const neighbours = nearestIgnoring(cells, point, ignored);
+function attempt(cells: LineagePool, point: Float64Array, ignored: number[], earlier: Neighbour[]): Attempt {
+  const neighbours = nearestIgnoring(cells, point, ignored, earlier);
   const rebuilt = cells.rebuild(point, neighbours, ignored);
   return { ...rebuilt, neighbours, ignored, error: cells.mismatch(rebuilt) ** 2 };
 }
 
 /** The nearest cells, each with its squared distance over the columns that count. */
-function nearestIgnoring(cells: LineagePool, point: Float64Array, ignored: number[]): Neighbour[] {
+function nearestIgnoring(cells: LineagePool, point: Float64Array, ignored: number[], earlier: Neighbour[]): Neighbour[] {
   const { pool, centres, levels, width, lineage } = cells;
   // An ignored value is set to 0 first: subtracting a huge term from a distance would lose the other terms to rounding.
   const distances = pool.distances(point.map((value, column) => (ignored.includes(column) ? 0 : value)));
+  for (let cell = 0; cell < distances.length; cell++) distances[cell] **= 2;
+  for (const column of ignored) {
+    for (let cell = 0; cell < distances.length; cell++) {
+      const value = centres[cell * width + column];
+      distances[cell] -= levels[column] > 0 ? Number(value !== 0) : value * value;
+    }
+  }
+  // The cells that were nearest before give a bound, within which few more lie.
+  const reach = earlier.reduce((furthest, { cell }) => Math.max(furthest, distances[cell]), -Infinity);
   const nearest: Neighbour[] = [];
   for (let cell = 0; cell < distances.length; cell++) {
-    let distance = distances[cell] ** 2;
-    for (const column of ignored) {
-      const value = centres[cell * width + column];
-      distance -= levels[column] > 0 ? Number(value !== 0) : value * value;
-    }
-    let rank = nearest.length;
-    while (rank > 0 && distance < nearest[rank - 1].distance) rank--;
-    if (rank === lineage.quorum) continue;
-    nearest.splice(rank, 0, { cell, distance });
-    if (nearest.length > lineage.quorum) nearest.pop();
+    if (distances[cell] <= reach) nearest.push({ cell, distance: distances[cell] });
   }
-  return nearest;
+  return nearest.sort((first, second) => first.distance - second.distance).slice(0, lineage.quorum);
 }
 
 function suspects({ lineage }: LineagePool, { residuals, ignored }: Attempt): number[] {
