@@ -1,7 +1,8 @@
 import { choice, integer } from '../../../core/params.js';
 import { defineClassifier } from '../../../estimators/classifier.js';
 import { ensembleScorer, fitEnsemble } from './ensemble.js';
-import { explainRow, listCells } from './inspect.js';
+import { ensembleExplainer } from './firings.js';
+import { listCells } from './inspect.js';
 
 export const repertoire = defineClassifier({
   name: 'repertoire',
@@ -56,5 +57,5 @@ export const repertoire = defineClassifier({
   },
   scorer: ensembleScorer,
   cells: listCells,
-  explain: explainRow,
+  explainer: ensembleExplainer,
 });
