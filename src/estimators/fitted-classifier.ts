@@ -96,6 +96,16 @@ export class FittedClassifier<L extends Label = Label, Own extends Learned = Lea
     return { scores: isHard ? scores.map((score) => 2 * score - 1) : scores, predicted };
   }
 
+  /** @internal By how much a row's log odds favour the class `label` over the next, beyond any threshold. */
+  marginOf(scores: Float64Array, row: number, label: number): number {
+    const { classes, trained, positive, threshold } = this.snapshot;
+    const logOdds = (own: number, other: number) => Math.log((own + LEAST_SCORE) / (other + LEAST_SCORE));
+    let rival = 0;
+    for (const other of trained) if (other !== label) rival = Math.max(rival, scores[row * classes.length + other]);
+    const border = threshold === undefined ? 0 : logOdds(threshold, 1 - threshold);
+    return logOdds(scores[row * classes.length + label], rival) - (label === trained[positive] ? border : -border);
+  }
+
   /** @internal A prediction is explained by the log odds of its class against the class that came second. */
   protected contrast(features: Features): { contrasts: Contrast[]; rivals: string[] } {
     const { classes, trained, typicalRows } = this.snapshot;

@@ -137,7 +137,10 @@ export abstract class FittedTableModel<
     this.explainer ??= algorithm.explainer?.(snapshot.state);
     const matrix = this.matrixOf(features);
     if (this.explainer) return this.explainer(matrix);
-    return Array.from(range(matrix.rows), (row) => algorithm.explain?.(snapshot.state, selectMatrix(matrix, [row])) ?? []);
+    return Array.from(
+      range(matrix.rows),
+      (row) => algorithm.explain?.(snapshot.state, selectMatrix(matrix, [row])) ?? [],
+    );
   }
 
   /** @internal The columns that reach the algorithm. No other can change a score. */

@@ -59,12 +59,16 @@ export function shapleyValues(
 ): Float64Array {
   const width = features.columns.length;
   const random = new Random('shapley');
-  const orders = Array.from({ length: ORDERS }, () => random.shuffle(range(width)).filter((column) => used.has(column)));
+  const orders = Array.from({ length: ORDERS }, () =>
+    random.shuffle(range(width)).filter((column) => used.has(column)),
+  );
   const effects = new Float64Array(features.values.length);
   const mixtures = new Mixtures(features, score);
   for (let first = 0; first < features.rows; first += ROWS_AT_ONCE) {
     let searches = contrasts.slice(first, first + ROWS_AT_ONCE).map((contrast, place) => {
-      const [row, own] = [features.values, effects].map((all) => all.subarray((first + place) * width).subarray(0, width));
+      const [row, own] = [features.values, effects].map((all) =>
+        all.subarray((first + place) * width).subarray(0, width),
+      );
       const differs = (column: number) => !Object.is(row[column], contrast.baseline[column]);
       const walks = orders.map((order) => new Walk(order.filter(differs)));
       return { row, contrast, search: searchRow(walks, own) };

@@ -71,7 +71,11 @@ export async function load(path: string, own?: object): Promise<LoadedModel> {
       error.code === 'ENOENT' ? `There is no model file ${path}.` : `Cannot read ${path}: ${messageOf(error)}`,
     );
   });
-  const stored = (unpack(MODEL_FORMAT, text, path) ?? {}) as StoredModel;
+  return restore((unpack(MODEL_FORMAT, text, path) ?? {}) as StoredModel, path, own);
+}
+
+/** @internal The model that a file holds, from its unpacked contents. */
+export async function restore(stored: StoredModel, path: string, own?: object): Promise<LoadedModel> {
   if (typeof stored.name !== 'string' || !TRAINABLE.includes(stored.kind))
     throw new UserError(`${path} holds no model.`);
   const trainer = await trainerOf(stored.kind);

@@ -1,6 +1,5 @@
 /** `predict --top`: the rows most worth a look, out of a table of any length. */
 import { UserError, unknownChoice } from '../core/errors.js';
-import type { Features } from '../core/table.js';
 import { effortNames } from '../data/tables/effort.js';
 import type { Batch } from '../data/tables/load.js';
 import { parseNumber } from '../data/tables/numbers.js';
@@ -17,10 +16,10 @@ interface Candidate {
  * One batch of the `count` rows of highest risk, highest first, each with its number in the file. With `effort`, the
  * name of a column or a sum of them, risk is divided by that.
  */
-export async function* riskiest(
-  batches: AsyncIterable<Batch>,
+export async function* riskiest<Scored extends Batch>(
+  batches: AsyncIterable<Scored>,
   count: number,
-  riskOf: (features: Features) => ArrayLike<number>,
+  riskOf: (batch: Scored) => ArrayLike<number>,
   effort?: string | string[],
 ): AsyncGenerator<Batch> {
   const [kept, notes]: [Candidate[], string[]] = [[], []];
@@ -29,7 +28,7 @@ export async function* riskiest(
   let least = -Infinity;
   for await (const batch of batches) {
     const { features, textOf, identifiers } = batch;
-    const [risks, costOf, { columns, values }] = [riskOf(features), costReader(batch, effort), features];
+    const [risks, costOf, { columns, values }] = [riskOf(batch), costReader(batch, effort), features];
     for (let row = 0; row < features.rows; row++) {
       const risk = risks[row] / costOf(row);
       if (risk <= least) continue;

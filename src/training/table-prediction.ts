@@ -1,45 +1,58 @@
+import { stat } from 'node:fs/promises';
+import type { Firing } from '../core/definitions.js';
 import { UserError, unknownChoice } from '../core/errors.js';
-import type { Features } from '../core/table.js';
 import { readBatches } from '../data/tables/load.js';
+import { resizeBatches } from '../data/tables/resize-batches.js';
 import { matchNames } from '../data/tables/sheet.js';
 import type { FittedClassifier } from '../estimators/fitted-classifier.js';
 import type { ColumnReason } from '../estimators/reasons.js';
-import type { FittedTableDetector } from '../estimators/table-detector.js';
 import { DETECTION_CLASSES } from '../evaluation/measures/evidence.js';
-import type { Classified } from '../evaluation/out-of-fold.js';
 import { scoresOfClass } from '../evaluation/ranking.js';
 import { toRawCentre } from '../preprocess/raw-cells.js';
 import { toPlainValue } from '../preprocess/rows.js';
 import { riskiest } from './riskiest.js';
+import { answerBatches, type TableModel } from './table-answers.js';
 import type { FiredCell, PredictionBatch, PredictOptions } from './trainer.js';
 
-type TableModel = FittedClassifier | FittedTableDetector;
+/** A batch repays a model's cost for each call, and is short enough for the cores to finish together. */
+const BATCH = { rows: 1024, explainedRows: 256, values: 2 ** 19 };
 
-/** Answers for a table in constant memory. Without `classes`, `answer` is a detector's. */
+/** Answers for a table in constant memory. */
 export async function* predictTable(
   model: TableModel,
   source: string,
-  { explain, top, ...table }: PredictOptions,
-  answer: (features: Features) => Classified,
-  classes?: string[],
+  { explain, top, jobs, allowModel, ...table }: PredictOptions,
 ): AsyncGenerator<PredictionBatch> {
+  const classes = model.kind === 'classifier' ? model.classes.map(String) : undefined;
   const width = classes?.length ?? 1;
-  const listCells = explain ? cellLister(model, classes) : undefined;
+  const describeCell = explain && model.hasFirings ? cellDescriber(model, classes) : undefined;
+  // A pipe's rows are answered as they come, and not held back to fill a batch.
+  const isPipe =
+    source === '-' ||
+    (await stat(source).then(
+      (file) => file.isFIFO(),
+      () => false,
+    ));
+  const answered = (batches: ReturnType<typeof readBatches>, explains = false) => {
+    const most = Math.min(explains ? BATCH.explainedRows : BATCH.rows, Math.ceil(BATCH.values / model.columns.length));
+    return answerBatches(model, resizeBatches(batches, isPipe ? 1 : most, most), {
+      explain: explains,
+      jobs,
+      allowModel,
+    });
+  };
   let batches = readBatches(source, model.columns, table);
   if (top !== undefined) {
-    const risky = 'classes' in model ? riskyClass(model, table.positive) : 0;
-    batches = riskiest(batches, top, (features) => scoresOfClass(answer(features).scores, width, risky), table.effort);
+    const risky = model.kind === 'classifier' ? riskyClass(model, table.positive) : 0;
+    batches = riskiest(answered(batches), top, ({ scores }) => scoresOfClass(scores, width, risky), table.effort);
   }
-  for await (const { features, textOf, identifiers, notes } of batches) {
-    const { scores, predicted } = answer(features);
-    const reasons = explain ? model.reasonsForFeatures(features, textOf) : undefined;
-    const cells = listCells?.(features);
+  for await (const { identifiers, notes, scores, predicted, reasons, firings } of answered(batches, explain)) {
     const rows = identifiers.rows.map((values, row) => ({
       identifiers: values,
       prediction: (classes ?? DETECTION_CLASSES)[predicted[row]],
       scores: Array.from({ length: width }, (_, column) => scores[row * width + column]),
       reasons: reasons?.[row].map(shorten),
-      cells: cells?.[row],
+      cells: describeCell && firings?.[row].map(describeCell),
     }));
     yield { identifierNames: identifiers.names, classes, rows, notes };
   }
@@ -67,20 +80,31 @@ function shorten(reason: ColumnReason): ColumnReason {
 /** Undoing a scaling leaves rounding noise, but a time or an amount needs all of its whole digits. */
 const tidy = (value: number): number => (Math.abs(value) < 1e4 ? brief(value) : Math.round(value));
 
-/** Lists the cells that fire for a row, if the model has cells. */
-function cellLister(model: TableModel, classes: string[] | undefined): ((rows: Features) => FiredCell[][]) | undefined {
-  const { cells, columns, snapshot } = model;
-  if (!cells || !model.hasFirings) return undefined;
+/** The same cells fire again and again, so their centres are kept, up to this many values. */
+const KEPT_VALUES = 2 ** 19;
+
+function cellDescriber({ cells, columns, snapshot }: TableModel, classes: string[] | undefined) {
+  if (!cells) return undefined;
+  const centres = new Map<number, FiredCell['at']>();
   const centreOf = (cell: number): FiredCell['at'] => {
+    const known = centres.get(cell);
+    if (known) return known;
     const raw = toRawCentre(snapshot.preprocessing, columns, cells, cell);
-    const entries = columns.map((column, at) => [column.name, toPlainValue(column, tidy(raw[at]))]);
-    return Object.fromEntries(entries.filter(([, value]) => value !== null));
+    const entries = columns.map((column, at) => [
+      column.name,
+      Number.isNaN(raw[at]) ? null : toPlainValue(column, tidy(raw[at])),
+    ]);
+    const centre = Object.fromEntries(entries.filter(([, value]) => value !== null));
+    if (centres.size * columns.length < KEPT_VALUES) centres.set(cell, centre);
+    return centre;
   };
-  return (rows) =>
-    model.firingsOf(rows).map((firings) => firings.map(({ cell, response }) => ({
-      cell,
-      response: brief(response),
-      class: cells.labels && classes?.[cells.labels[cell]],
-      at: centreOf(cell),
-    })));
+  return ({ cell, response }: Firing): FiredCell => ({
+    cell,
+    response: brief(response),
+    class: cells.labels && classes?.[cells.labels[cell]],
+    // Only JSON prints it.
+    get at() {
+      return centreOf(cell);
+    },
+  });
 }

@@ -31,8 +31,7 @@ export const classifierTrainer: Trainer<TableData, Classifier, FittedClassifier>
   fit: ({ table }, model, random, sharing) => model.fitRows({ ...table, sharing }, trainingRows(table), random),
   notesOn: () => [],
   tryOut,
-  predict: (model, source, options) =>
-    predictTable(model, source, options, (features) => model.classify(features), model.classes.map(String)),
+  predict: predictTable,
 };
 
 type DetectorData = JobData & { table: Features };
@@ -51,5 +50,5 @@ export const detectorTrainer: Trainer<DetectorData, TableDetector, FittedTableDe
   fit: ({ table }, model, random) => model.fitRows(table, trainingRows(table), random),
   notesOn: () => [],
   tryOut,
-  predict: (model, source, options) => predictTable(model, source, options, (features) => model.detect(features)),
+  predict: predictTable,
 };

@@ -30,6 +30,10 @@ export interface PredictOptions extends TableOptions, TraceOptions {
   explain?: boolean;
   /** Answers only for this many rows, the riskiest first. With `effort`, risk is for each unit of that column. */
   top?: number;
+  /** How many cores may share a large table; all of them by default. */
+  jobs?: number;
+  /** The user's module that the model was loaded with, which each process must load too. */
+  allowModel?: string;
 }
 
 /** A cell that fired for a row. `at` is its centre in the user's units, over the columns that it sees. */

@@ -1,7 +1,7 @@
 import { type Command, Option } from 'commander';
 import { LIMITS } from '../../core/limits.js';
 import { trainerOf } from '../../training/trainers.js';
-import { integerOption } from '../options.js';
+import { integerOption, jobsOption } from '../options.js';
 import { PREDICTION_FORMATS, type PredictionFormat, predictionWriter } from '../prediction-output.js';
 import { allowModelOption, loadSaved } from '../saved-model.js';
 import { addTableOptions, tableOptionsOf } from '../table-options.js';
@@ -11,6 +11,7 @@ import { addTraceOptions, type TraceOptions, traceOptionsOf } from '../trace-opt
 interface Flags extends TraceOptions {
   explain?: boolean;
   top?: number;
+  jobs?: number;
   allowModel?: string;
   format: PredictionFormat;
 }
@@ -29,11 +30,13 @@ export function register(program: Command): void {
       integerOption('--top <n>', 'only the n riskiest, in order; with --effort, by risk for each line', 1, LIMITS.rows),
     )
     .addOption(allowModelOption())
+    .addOption(jobsOption())
     .addOption(new Option('--format <format>', 'output format').choices(PREDICTION_FORMATS).default('csv'));
   addTableOptions(addTraceOptions(command)).action(async (path: string, source: string | undefined, flags: Flags) => {
     const writer = await predictionWriter(flags.format);
     const model = await loadSaved(path, flags);
-    const options = { ...tableOptionsOf(flags), ...traceOptionsOf(flags), explain: flags.explain, top: flags.top };
+    const { explain, top, jobs, allowModel } = flags;
+    const options = { ...tableOptionsOf(flags), ...traceOptionsOf(flags), explain, top, jobs, allowModel };
     for await (const batch of (await trainerOf(model.kind)).predict(model, inputOrPipe(source), options)) {
       batch.notes.forEach(note);
       await print(writer.batch(batch));

@@ -109,7 +109,10 @@ export const detectorResponse = {
       Array.from({ length: rows }, (_, row) => {
         const point = values.slice(row * width, (row + 1) * width);
         if (!set.coversSelf) moveIntoBox(set, values, row, point);
-        return Array.from(pool.distances(point), (distance, cell) => ({ cell, response: responseOf(set, cell, distance) }))
+        return Array.from(pool.distances(point), (distance, cell) => ({
+          cell,
+          response: responseOf(set, cell, distance),
+        }))
           .sort((first, second) => second.response - first.response)
           .filter(({ response }, rank) => rank === 0 || (rank < EXPLAINED && response > 0));
       });

@@ -42,7 +42,11 @@ export const classification: Task<TableData, Classifier> = {
         job,
         testing,
         result.answers,
-        (rows) => fitted.answer(rows),
+        {
+          answer: (rows) => fitted.answer(rows),
+          marginOf: fitted.marginOf.bind(fitted),
+          usedColumns: fitted.usedColumns,
+        },
         (answers) => tableEvidence(table, { ...answers, rows: test }),
       ),
       idle: idleClassifierParams(job.model.given, model, table.target.classes.length, result.answers),

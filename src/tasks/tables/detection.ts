@@ -37,7 +37,7 @@ export const tableDetection: Task<TableData, TableDetector> = {
       job,
       testing,
       result.answers,
-      (rows) => fitted.detect(rows),
+      { answer: (rows) => fitted.detect(rows), usedColumns: fitted.usedColumns },
       (answers) => detectionEvidence(gather(table.target.labels, test), answers),
     );
     return {

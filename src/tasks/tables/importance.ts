@@ -1,3 +1,4 @@
+/** Permutation importance (Breiman, "Random Forests", 2001). */
 import { range } from '../../core/arrays.js';
 import { Random } from '../../core/random.js';
 import type { Features } from '../../core/table.js';
@@ -7,35 +8,40 @@ import { measureAll } from '../../evaluation/measures/evidence.js';
 import type { Evidence } from '../../evaluation/measures/measure.js';
 import type { Classified } from '../../evaluation/out-of-fold.js';
 import type { Job } from '../task.js';
+import { answerShuffled, type ShuffledModel } from './shuffled-answers.js';
+
+/** Columns are shuffled in groups of this many. A table of no more is not screened. */
+const GROUP = 16;
 
 /**
- * Permutation importance (Breiman, "Random Forests", 2001), if the job asks for it: for each column, how much worse
- * than `answers` the model does when that column alone is shuffled among the test rows. It takes one prediction pass
- * a column, and every model meets the same shuffles. NaN where the measure is undefined.
+ * If the job asks for it: for each column, how much worse than `answers` the model does when that column alone is
+ * shuffled among the test rows. Every model meets the same shuffles. NaN where the measure is undefined.
  */
 export function permutationImportance(
   { importanceBy: key, seed, split }: Pick<Job, 'importanceBy' | 'seed' | 'split'>,
   testing: Features,
   answers: Classified,
-  answer: (rows: Features) => Classified,
+  model: ShuffledModel & { usedColumns: ReadonlySet<number> },
   evidenceOf: (answers: Classified) => Evidence,
 ): Float64Array | undefined {
   if (key === undefined) return undefined;
   const measure = MEASURES.filter((one) => one.key === key);
   const merit = (given: Classified) => directionOf(key) * (measureAll(evidenceOf(given), measure)[key] ?? Number.NaN);
   const unshuffled = merit(answers);
+  const width = testing.columns.length;
+  const falls = new Float64Array(width).fill(Number.isNaN(unshuffled) ? unshuffled : 0);
+  // Screening keeps a row's old scores, so it suits only a measure that counts predicted classes.
+  const countsClasses = measure.every(({ needs = [] }) => needs.every((need) => need === 'positive'));
+  const screened = countsClasses && width > GROUP ? model : { answer: model.answer };
   const random = new Random(seed, 'importance', split.repeat, split.fold);
-  const { rows, columns, values } = testing;
-  const shuffled = { ...testing, values: values.slice() };
-  return Float64Array.from(columns, (_, column) => {
-    const fill = (sourceOf: (row: number) => number) => {
-      for (let row = 0; row < rows; row++)
-        shuffled.values[row * columns.length + column] = values[sourceOf(row) * columns.length + column];
-    };
-    const order = random.shuffle(range(rows));
-    fill((row) => order[row]);
-    const fall = unshuffled - merit(answer(shuffled));
-    fill((row) => row);
-    return fall;
-  });
+  for (let first = 0; first < width; first += GROUP) {
+    const shuffles = Array.from(range(Math.min(GROUP, width - first)), (at) => ({
+      column: first + at,
+      donors: random.shuffle(range(testing.rows)),
+    })).filter(({ column }) => model.usedColumns.has(column));
+    for (const [at, shuffled] of answerShuffled(testing, answers, screened, shuffles).entries()) {
+      if (shuffled) falls[shuffles[at].column] = unshuffled - merit(shuffled);
+    }
+  }
+  return falls;
 }

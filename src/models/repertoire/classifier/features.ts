@@ -159,14 +159,21 @@ function fitFeature(source: FeatureSource, sorted: Float64Array): Feature {
 }
 
 function scaleValues(feature: Feature, values: Float64Array): ScaledValues {
-  const [ranks, softened, mixed] = [0, 1, 2].map(() => new Float32Array(values.length));
+  const { length } = values;
+  const [ranks, softened, mixed] = [0, 1, 2].map(() => new Float32Array(length));
+  // Flags, sparse counts and the variants of a row that explanations score mostly repeat one of the last two values.
+  let [last, beforeLast] = [0, 0];
   // A feature that was constant in training has no ranks, and stays 0.
-  for (let row = 0; row < values.length && feature.rank.ranks; row++) {
-    // Flags and sparse counts mostly repeat the row before.
-    if (row > 0 && values[row] === values[row - 1]) {
-      ranks[row] = ranks[row - 1];
-      softened[row] = softened[row - 1];
-      mixed[row] = mixed[row - 1];
+  for (let row = 0; row < length && feature.rank.ranks; row++) {
+    if (values[row] !== values[last]) {
+      const earlier = values[row] === values[beforeLast] ? beforeLast : row;
+      beforeLast = last;
+      last = earlier;
+    }
+    if (last < row) {
+      ranks[row] = ranks[last];
+      softened[row] = softened[last];
+      mixed[row] = mixed[last];
       continue;
     }
     const rank = applyScale(feature.rank, values[row]);

@@ -51,7 +51,11 @@ export function ensembleExplainer(ensemble: Ensemble): (rows: FeatureMatrix) => 
       const chances = score(rows);
       const { ofRules, ofKernels } = responsesTo(ensemble, rows);
       return ofKernels.map((own, row) =>
-        explainRow(chances.subarray(row * shares.length, (row + 1) * shares.length), ofRules.subarray(row * count), own),
+        explainRow(
+          chances.subarray(row * shares.length, (row + 1) * shares.length),
+          ofRules.subarray(row * count),
+          own,
+        ),
       );
     });
 }

@@ -170,14 +170,17 @@ export function inNiches(
   const homes = nichesOf(tree, points);
   for (const [number, rows] of positionsOfEach(homes, niches.length).entries()) {
     const niche = niches[number];
-    for (let start = 0; start < rows.length; start += BATCH) {
-      const batch = rows.subarray(start, start + BATCH);
-      withScratch(() => {
-        const centres = Matrix.of(cells.values, cells.width, niche.cells);
-        const distances = distancesBetween(Matrix.of(points.values, points.width, batch), centres, distance);
-        visit(decayWithDistance(distances, niche.width), niche, batch);
-      });
-    }
+    if (rows.length === 0) continue;
+    withScratch(() => {
+      const centres = Matrix.of(cells.values, cells.width, niche.cells);
+      for (let start = 0; start < rows.length; start += BATCH) {
+        const batch = rows.subarray(start, start + BATCH);
+        withScratch(() => {
+          const distances = distancesBetween(Matrix.of(points.values, points.width, batch), centres, distance);
+          visit(decayWithDistance(distances, niche.width), niche, batch);
+        });
+      }
+    });
   }
 }
 

@@ -1,6 +1,6 @@
 import { CellPool, type Neighbour } from '../../../affinity/pool.js';
 import type { Points } from '../../../affinity/space.js';
-import { clamp } from '../../../core/arrays.js';
+import { clamp, range } from '../../../core/arrays.js';
 import { applyScale, type Scale, undoScale } from '../../../preprocess/scale.js';
 import { type Penalties, type Reconstruction, reconstruct } from './reconstruction.js';
 
@@ -36,6 +36,7 @@ export class LineagePool {
   readonly centres: Float64Array;
   readonly levels: Int32Array;
   readonly width: number;
+  private readonly nominal: Int32Array;
   private readonly point: Float64Array;
   private readonly offsets: Float64Array;
 
@@ -48,6 +49,7 @@ export class LineagePool {
     const levels = features.map((feature) => self.levels[feature]);
     this.width = width;
     this.levels = levels;
+    this.nominal = range(width).filter((place) => levels[place] > 0);
     this.point = new Float64Array(width);
     this.offsets = new Float64Array(quorum * width);
     const values = new Float64Array(members.length * width);
@@ -82,14 +84,13 @@ export class LineagePool {
 
   /** Rebuilds a point from at most a quorum of cells. The `ignored` columns do not count. */
   rebuild(point: Float64Array, cells: readonly Neighbour[], ignored: readonly number[] = []): Reconstruction {
-    const { centres, levels, width } = this;
+    const { centres, nominal, width } = this;
     const offsets = this.offsets.subarray(0, cells.length * width);
-    for (let rank = 0; rank < cells.length; rank++) {
-      for (let place = 0, from = cells[rank].cell * width, to = rank * width; place < width; place++) {
-        const gap = centres[from + place] - point[place];
-        offsets[to + place] = levels[place] > 0 ? Number(gap !== 0) : gap;
-      }
-      for (const place of ignored) offsets[rank * width + place] = 0;
+    for (let rank = 0, to = 0; rank < cells.length; rank++, to += width) {
+      const from = cells[rank].cell * width;
+      for (let place = 0; place < width; place++) offsets[to + place] = centres[from + place] - point[place];
+      for (let at = 0; at < nominal.length; at++) offsets[to + nominal[at]] = Number(offsets[to + nominal[at]] !== 0);
+      for (let at = 0; at < ignored.length; at++) offsets[to + ignored[at]] = 0;
     }
     return reconstruct(offsets, width, this.lineage);
   }

@@ -30,8 +30,10 @@ const TOUCHING = 1e-24;
 export function reconstruct(offsets: Float64Array, width: number, penalties: Penalties): Reconstruction {
   const { weights, localityCost } = withScratch(() => solveWeights(Matrix.of(offsets, width), penalties));
   const residuals = new Float64Array(width);
-  for (let rank = 0, at = 0; rank < weights.length; rank++) {
-    for (let column = 0; column < width; column++) residuals[column] += weights[rank] * offsets[at++];
+  for (let column = 0; column < width; column++) {
+    let total = 0;
+    for (let rank = 0; rank < weights.length; rank++) total += weights[rank] * offsets[rank * width + column];
+    residuals[column] = total;
   }
   return { weights, residuals, localityCost };
 }

@@ -1,7 +1,7 @@
 /** Finds the columns that keep a row from being rebuilt, by backward elimination. */
 import type { Neighbour } from '../../../affinity/pool.js';
 import type { Points } from '../../../affinity/space.js';
-import { argMax, clamp, range } from '../../../core/arrays.js';
+import { addScaled, argMax, clamp, range } from '../../../core/arrays.js';
 import type { ColumnEffects } from '../../../core/definitions.js';
 import { type Lineage, LineagePool } from './lineage.js';
 import type { Reconstruction } from './reconstruction.js';
@@ -12,7 +12,8 @@ const SUSPECTS = 12;
 /** A column after the first is named only if it accounts for this share of the row's error. */
 const LEAST_SHARE = 0.1;
 
-interface Attempt extends Reconstruction {
+interface Attempt {
+  rebuilt: Reconstruction;
   neighbours: Neighbour[];
   /** The columns that were left out. */
   ignored: number[];
@@ -26,7 +27,7 @@ interface Attempt extends Reconstruction {
  * Its effect is the share of the row's squared error that goes with it. The lineage must see every column.
  */
 export function wrongColumnFinder(lineage: Lineage, self: Points): (rows: Points) => ColumnEffects {
-  const cells = new LineagePool(lineage, self);
+  const cells = new PartialPool(lineage, self);
   return ({ rows, width, values }) => {
     const effects = new Float64Array(values.length);
     const expected = values.slice();
@@ -41,7 +42,7 @@ export function wrongColumnFinder(lineage: Lineage, self: Points): (rows: Points
 }
 
 /** Writes each wrong column's share of the error to `shares`, and returns the attempt without them all. */
-function eliminate(cells: LineagePool, point: Float64Array, shares: Float64Array): Attempt {
+function eliminate(cells: PartialPool, point: Float64Array, shares: Float64Array): Attempt {
   const whole = attempt(cells, point, [], cells.pool.kNearest(cells.lineage.quorum, point));
   let last = whole;
   for (let found = 0; found < Math.min(MOST_COLUMNS, cells.width); found++) {
@@ -56,35 +57,50 @@ function eliminate(cells: LineagePool, point: Float64Array, shares: Float64Array
   return last;
 }
 
-function attempt(cells: LineagePool, point: Float64Array, ignored: number[], earlier: Neighbour[]): Attempt {
-  const neighbours = nearestIgnoring(cells, point, ignored, earlier);
+function attempt(cells: PartialPool, point: Float64Array, ignored: number[], earlier: Neighbour[]): Attempt {
+  const neighbours = cells.nearestIgnoring(point, ignored, earlier);
   const rebuilt = cells.rebuild(point, neighbours, ignored);
-  return { ...rebuilt, neighbours, ignored, error: cells.mismatch(rebuilt) ** 2 };
+  return { rebuilt, neighbours, ignored, error: cells.mismatch(rebuilt) ** 2 };
 }
 
-/** The nearest cells, each with its squared distance over the columns that count. */
-function nearestIgnoring(cells: LineagePool, point: Float64Array, ignored: number[], earlier: Neighbour[]): Neighbour[] {
-  const { pool, centres, levels, width, lineage } = cells;
-  // An ignored value is set to 0 first: subtracting a huge term from a distance would lose the other terms to rounding.
-  const distances = pool.distances(point.map((value, column) => (ignored.includes(column) ? 0 : value)));
-  for (let cell = 0; cell < distances.length; cell++) distances[cell] **= 2;
-  for (const column of ignored) {
+/** A lineage's cells, searched with some columns left out. */
+class PartialPool extends LineagePool {
+  private readonly distances = new Float64Array(this.pool.size);
+  private readonly squares: Float64Array[] = [];
+
+  /**
+   * The nearest cells, each with its squared distance over the columns that count. Any quorum of `earlier` cells bounds
+   * that distance, so only the few within the bound are sorted.
+   */
+  nearestIgnoring(point: Float64Array, ignored: number[], earlier: Neighbour[]): Neighbour[] {
+    const { pool, distances } = this;
+    // An ignored value is set to 0 first: subtracting a huge term from a distance would lose the others to rounding.
+    const zeroed = point.slice();
+    for (const column of ignored) zeroed[column] = 0;
+    pool.distances(zeroed, 0, distances);
+    for (let cell = 0; cell < distances.length; cell++) distances[cell] *= distances[cell];
+    for (const column of ignored) addScaled(distances, this.squaresOf(column), -1);
+    const reach = earlier.reduce((furthest, { cell }) => Math.max(furthest, distances[cell]), -Infinity);
+    const nearest: Neighbour[] = [];
     for (let cell = 0; cell < distances.length; cell++) {
-      const value = centres[cell * width + column];
-      distances[cell] -= levels[column] > 0 ? Number(value !== 0) : value * value;
+      if (distances[cell] <= reach) nearest.push({ cell, distance: distances[cell] });
     }
+    return nearest.sort((first, second) => first.distance - second.distance).slice(0, this.lineage.quorum);
   }
-  // The cells that were nearest before give a bound, within which few more lie.
-  const reach = earlier.reduce((furthest, { cell }) => Math.max(furthest, distances[cell]), -Infinity);
-  const nearest: Neighbour[] = [];
-  for (let cell = 0; cell < distances.length; cell++) {
-    if (distances[cell] <= reach) nearest.push({ cell, distance: distances[cell] });
+
+  /** What a column adds to each cell's squared distance from a value of 0. */
+  private squaresOf(column: number): Float64Array {
+    const { centres, levels, width } = this;
+    this.squares[column] ??= this.distances.map((_, cell) => {
+      const value = centres[cell * width + column];
+      return levels[column] > 0 ? Number(value !== 0) : value * value;
+    });
+    return this.squares[column];
   }
-  return nearest.sort((first, second) => first.distance - second.distance).slice(0, lineage.quorum);
 }
 
-function suspects({ lineage }: LineagePool, { residuals, ignored }: Attempt): number[] {
-  const gaps = residuals.map((residual, column) => Math.abs(residual * lineage.residualWeights[column]));
+function suspects({ lineage }: LineagePool, { rebuilt, ignored }: Attempt): number[] {
+  const gaps = rebuilt.residuals.map((residual, column) => Math.abs(residual * lineage.residualWeights[column]));
   return Array.from(range(gaps.length))
     .filter((column) => !ignored.includes(column))
     .sort((first, second) => gaps[second] - gaps[first])
@@ -92,10 +108,10 @@ function suspects({ lineage }: LineagePool, { residuals, ignored }: Attempt): nu
 }
 
 /** The cells' weighted mean, within what they hold, or the category with the most weight. */
-function expectedValue({ levels, centres, width }: LineagePool, { neighbours, weights }: Attempt, column: number) {
+function expectedValue({ levels, centres, width }: LineagePool, { neighbours, rebuilt }: Attempt, column: number) {
   const values = neighbours.map(({ cell }) => centres[cell * width + column]);
   const weigh = (term: (value: number) => number) =>
-    values.reduce((total, value, rank) => total + weights[rank] * term(value), 0);
+    values.reduce((total, value, rank) => total + rebuilt.weights[rank] * term(value), 0);
   if (levels[column] > 0) return values[argMax(values.map((code) => weigh((other) => Number(other === code))))];
   return clamp(weigh(Number), Math.min(...values), Math.max(...values));
 }
