@@ -1,7 +1,6 @@
 import { range } from '../core/arrays.js';
 import type { ColumnEffects } from '../core/definitions.js';
 import type { Features } from '../core/table.js';
-import { LEAST_SHARE } from '../evaluation/shapley.js';
 import { type PlainValue, toPlainValue } from '../preprocess/rows.js';
 
 /** A column that contributes to a row's prediction. Values are in the user's units, with null for missing. */
@@ -25,6 +24,8 @@ export interface Explained extends ColumnEffects {
 export type UnseenText = (row: number, column: number) => string;
 
 const MOST_REASONS = 5;
+/** A reason is listed only if its effect is at least this share of the strongest. */
+const LEAST_SHARE = 0.05;
 
 /** Each row's strongest reasons, strongest first. */
 export function listReasons(

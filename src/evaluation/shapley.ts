@@ -19,9 +19,9 @@ const ORDERS = 2;
 const FEW_COLUMNS = 16;
 /** The search starts from this many runs, so that few strong columns of opposite sign share one. */
 const FIRST_RUNS = 8;
-const BEAM_WIDTH = 6;
-/** An effect below this share of the strongest is not worth finding or listing. */
-export const LEAST_SHARE = 0.05;
+const BEAM_WIDTH = 5;
+/** A run is dropped from the beam if it promises less than this share of the best. */
+const LEAST_PROMISE = 0.1;
 /** So many rows are searched side by side, and their mixtures are scored together. */
 const ROWS_AT_ONCE = 256;
 const BATCH = { rows: 2048, values: 2 ** 20 };
@@ -116,16 +116,12 @@ function* beamSearch(walk: Walk): Generator<Request[], number[]> {
   let runs = divide({ start: 0, end: length }, FIRST_RUNS);
   for (let round = 0; ; round++) {
     yield [{ walk, counts: runs.flatMap(({ start, end }) => [start, end]) }];
-    // A sum of ordinary effects strays from its mean by the root of their number.
-    const usual = walk.effect(0, length) / length;
+    // A sum of small effects of either sign grows as the root of their number.
     const ranked = runs
-      .map(({ start, end }) => {
-        const [effect, size] = [walk.effect(start, end), end - start];
-        return { start, end, effect, promise: usual + (effect - size * usual) / Math.sqrt(size) };
-      })
-      .filter(({ effect }) => effect !== 0)
+      .map(({ start, end }) => ({ start, end, promise: walk.effect(start, end) / Math.sqrt(end - start) }))
+      .filter(({ promise }) => promise !== 0)
       .sort((a, b) => b.promise - a.promise || a.start - b.start);
-    const least = ranked[0]?.promise > 0 ? LEAST_SHARE * ranked[0].promise : -Infinity;
+    const least = ranked[0]?.promise > 0 ? LEAST_PROMISE * ranked[0].promise : -Infinity;
     const beam = ranked.slice(0, BEAM_WIDTH).filter(({ promise }) => promise >= least);
     if (beam.every(({ start, end }) => end - start === 1)) return beam.map(({ start }) => walk.columns[start]);
     runs = [...beam.flatMap((run) => divide(run, 2)), ...(round < Math.log2(length) ? ranked.slice(beam.length) : [])];

@@ -6,8 +6,8 @@ import { withScratch } from '../../../kernels/heap.js';
 import { type Ensemble, ensembleScorer, transformRows } from './ensemble.js';
 import { inNiches, type Niche } from './kernel-ridge.js';
 import { countRules, ruleResponses } from './rules.js';
+import { FIRST_KERNEL } from './stacking.js';
 
-const FIRST_KERNEL = 1;
 const EXPLAINING_CELLS = 5;
 const BATCH = 256;
 
