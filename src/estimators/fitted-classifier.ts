@@ -96,14 +96,14 @@ export class FittedClassifier<L extends Label = Label, Own extends Learned = Lea
     return { scores: isHard ? scores.map((score) => 2 * score - 1) : scores, predicted };
   }
 
-  /** @internal By how much a row's log odds favour the class `label` over the next, beyond any threshold. */
+  /** @internal From -1 to 1, how far a row's scores favour the class `label` over the next. It is 0 at any threshold. */
   marginOf(scores: Float64Array, row: number, label: number): number {
-    const { classes, trained, positive, threshold } = this.snapshot;
-    const logOdds = (own: number, other: number) => Math.log((own + LEAST_SCORE) / (other + LEAST_SCORE));
+    const { classes, trained, positive, threshold = 0.5 } = this.snapshot;
+    const border = label === trained[positive] ? threshold : 1 - threshold;
     let rival = 0;
     for (const other of trained) if (other !== label) rival = Math.max(rival, scores[row * classes.length + other]);
-    const border = threshold === undefined ? 0 : logOdds(threshold, 1 - threshold);
-    return logOdds(scores[row * classes.length + label], rival) - (label === trained[positive] ? border : -border);
+    const [own, other] = [scores[row * classes.length + label] * (1 - border), rival * border];
+    return (own - other) / (own + other);
   }
 
   /** @internal A prediction is explained by the log odds of its class against the class that came second. */

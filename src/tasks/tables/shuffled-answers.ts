@@ -54,13 +54,15 @@ export function answerShuffled(
   const tracked = shuffles.map((shuffle): Tracked => ({ ...shuffle, tried: 0, largestMove: 0 }));
   const margins = Float64Array.from(unshuffled.predicted, (label, row) => marginOf(unshuffled.scores, row, label));
   const donated = ({ column, donors }: Shuffle, row: number) => values[donors[row] * width + column];
+  /** The least move that changed a class. It is large where scores jump, as votes do, and then any column may jump. */
+  let step: number | undefined;
 
   function trialsOf(row: number): Trial[] {
     const trials: Trial[] = [];
     const distant: Tracked[] = [];
     for (const shuffle of tracked) {
       if (Object.is(donated(shuffle, row), values[row * width + shuffle.column])) continue;
-      if (shuffle.tried >= PILOT_ROWS && margins[row] > REACH * shuffle.largestMove) distant.push(shuffle);
+      if (shuffle.tried >= PILOT_ROWS && margins[row] > REACH * (shuffle.largestMove + (step ?? 0))) distant.push(shuffle);
       else trials.push({ row, shuffles: [shuffle] });
     }
     return distant.length > 0 ? [...trials, { row, shuffles: distant }] : trials;
@@ -84,7 +86,9 @@ export function answerShuffled(
       }
       const [shuffle] = shuffles;
       shuffle.tried++;
-      shuffle.largestMove = Math.max(shuffle.largestMove, Math.abs(margin - margins[row]));
+      const move = Math.abs(margin - margins[row]);
+      shuffle.largestMove = Math.max(shuffle.largestMove, move);
+      if (predicted[at] !== label) step = Math.min(step ?? move, move);
       shuffle.answers ??= { scores: unshuffled.scores.slice(), predicted: unshuffled.predicted.slice() };
       shuffle.answers.predicted[row] = predicted[at];
       for (let place = 0; place < scoresPerRow; place++)
