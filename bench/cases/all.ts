@@ -1,6 +1,7 @@
 import type { Case, PeerCase } from '../case.js';
 import { COMMAND_TABLE } from './commands.js';
 import { DEFAULT_CASES } from './defaults.js';
+import { EXPLANATION_CASES, EXPLANATION_PEER_CASES } from './explanations.js';
 import { GIT_CASES } from './git.js';
 import { LARGE_CASES } from './large.js';
 import { MODEL_TABLES } from './models.js';
@@ -14,7 +15,13 @@ import { SPARSE_CASES } from './sparse.js';
 import { CATEGORY_CASES, STEP_TABLE } from './steps.js';
 import { PYTHON_CASES, WEKA_CASES } from './table-peers.js';
 
-export const PEER_CASES: PeerCase[] = [...DEFAULT_CASES, ...NEGSEL_CASES, ...WEKA_CASES, ...PYTHON_CASES];
+export const PEER_CASES: PeerCase[] = [
+  ...DEFAULT_CASES,
+  ...EXPLANATION_PEER_CASES,
+  ...NEGSEL_CASES,
+  ...WEKA_CASES,
+  ...PYTHON_CASES,
+];
 
 export const SCALING_TABLES = [
   ...MODEL_TABLES,
@@ -30,6 +37,7 @@ export const SCALING_TABLES = [
 export const CASES: Case[] = [
   ...PEER_CASES,
   ...LARGE_CASES,
+  ...EXPLANATION_CASES,
   ...SPARSE_CASES,
   ...CATEGORY_CASES,
   ...RUN_CASES,

@@ -34,7 +34,7 @@ const FIRST_LINE_UP = [
 ];
 
 /** `measure` gets the folder of a built checkout, and the files' full paths. */
-function besideOlder(
+export function besideOlder(
   section: string,
   name: string,
   paths: string[],
@@ -56,7 +56,7 @@ function besideOlder(
 }
 
 /** A whole command. Its quality is the mean over the models. */
-async function runStudy(checkout: string, words: string[]): Promise<Outcome> {
+export async function runStudy(checkout: string, words: string[]): Promise<Outcome> {
   const ran = await commandWithOutput([...words, '--jobs', 1, '--format', 'json'], { cap: CAP }, checkout);
   if (!isReading(ran)) return ran;
   const { output, ...reading } = ran;

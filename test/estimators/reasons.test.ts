@@ -1,9 +1,9 @@
 import { describe, expect, test } from 'vitest';
 import { Random } from '../../src/core/random.js';
 import { shapleyValues } from '../../src/evaluation/shapley.js';
-import { knnDetector, logistic, majority } from '../../src/index.js';
+import { knnDetector, logistic, majority, repertoire, repertoireDetector } from '../../src/index.js';
 import { MODELS } from '../../src/models/registry.js';
-import { toTrainingFeatures } from '../../src/preprocess/rows.js';
+import { toFeatures, toTrainingFeatures } from '../../src/preprocess/rows.js';
 import { aisbench, aisbenchJson, scratchFile } from '../support/cli.js';
 import { command } from '../support/command.js';
 import { csvOf } from '../support/samples.js';
@@ -38,6 +38,53 @@ test('Shapley values are exact for columns that act alone or in pairs, across ba
   const effects = shapleyValues(toTrainingFeatures([row, row]), [contrast, contrast], score);
   const wanted = row.map((column) => ({ 1: 3, 6: 3, 9: 18 })[column] ?? 0);
   expect([...effects]).toEqual([...wanted, ...wanted]);
+});
+
+describe('of many columns', () => {
+  /** Explains a weighted sum of a row of ones, and counts the rows that were scored. */
+  function explainSum(weights, used) {
+    let scored = 0;
+    const score = ({ rows: count, values }) => {
+      scored += count;
+      return Float64Array.from({ length: count }, (_, at) =>
+        weights.reduce((total, weight, column) => total + weight * values[at * weights.length + column], 0),
+      );
+    };
+    const contrast = { baseline: new Float64Array(weights.length), read: (scores, at) => scores[at] };
+    const effects = shapleyValues(toTrainingFeatures([weights.map(() => 1)]), [contrast], score, used);
+    return { found: Object.fromEntries([...effects.entries()].filter(([, effect]) => effect > 0)), scored };
+  }
+
+  test.each([100, 1000])('the strongest of %i are found among noise, and measured exactly', (width) => {
+    const strong = { 3: 64, 41: 48, 77: 32 };
+    const { found, scored } = explainSum(
+      Array.from({ length: width }, (_, at) => strong[at] ?? (at % 2 ? 0.25 : -0.25)),
+    );
+    expect(found).toEqual(strong);
+    expect(scored).toBeLessThan(100);
+  });
+
+  test('equal effects do not draw the search through them all', () => {
+    const { found, scored } = explainSum(new Array(1000).fill(1));
+    expect(Object.values(found)).toEqual([1, 1, 1, 1, 1]);
+    expect(scored).toBeLessThan(200);
+  });
+
+  test('those that the model does not use are skipped, and a few that it uses are all measured', () => {
+    const weights = Array.from({ length: 100 }, (_, at) => (at < 8 ? 1 + at : 0));
+    const { found, scored } = explainSum(weights, new Set([0, 1, 2, 3, 4, 5, 6, 7]));
+    expect(Object.values(found)).toEqual(weights.slice(0, 8));
+    expect(scored).toBeLessThan(40);
+  });
+
+  test.each([repertoire, repertoireDetector])("a row's reasons and cells do not depend on its batch", (factory) => {
+    const random = new Random(2);
+    const wide = Array.from({ length: 60 }, () => Array.from({ length: 24 }, () => random.gaussian()));
+    const model = factory().fit(...(factory === repertoire ? [wide, wide.map(([a, b]) => a > b)] : [wide]));
+    const some = wide.slice(0, 6).map((row) => row.map((value) => 2 * value));
+    expect(model.reasons(some)).toEqual(some.flatMap((row) => model.reasons([row])));
+    expect(model.firingsOf(toFeatures(some, model.columns))).toEqual(some.map((row) => model.explain(row)));
+  });
 });
 
 describe('the deciding column comes first, in the units of the data', () => {

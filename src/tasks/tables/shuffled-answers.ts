@@ -62,7 +62,8 @@ export function answerShuffled(
     const distant: Tracked[] = [];
     for (const shuffle of tracked) {
       if (Object.is(donated(shuffle, row), values[row * width + shuffle.column])) continue;
-      if (shuffle.tried >= PILOT_ROWS && margins[row] > REACH * (shuffle.largestMove + (step ?? 0))) distant.push(shuffle);
+      if (shuffle.tried >= PILOT_ROWS && margins[row] > REACH * (shuffle.largestMove + (step ?? 0)))
+        distant.push(shuffle);
       else trials.push({ row, shuffles: [shuffle] });
     }
     return distant.length > 0 ? [...trials, { row, shuffles: distant }] : trials;
