@@ -6,7 +6,7 @@ import { RawColumn, type RawTable } from './cells.js';
 import { openSheet } from './open.js';
 import type { TableOptions } from './options.js';
 import { isOutcomeName, mayNameRows, mentionsKind } from './roles/names.js';
-import { checkSize, type Field, findField, matchNames, namesOf, type Sheet, type SparseRow } from './sheet.js';
+import { checkSize, type Field, findField, matchNames, namesOf, type Sheet, type SheetRow, type SparseRow } from './sheet.js';
 
 /** `first` is a table whose columns this one should share. */
 export async function readRawTable(source: string, options: TableOptions, first?: RawTable): Promise<RawTable> {
@@ -31,17 +31,33 @@ async function fill(columns: RawColumn[], sheet: Sheet): Promise<number> {
     return typed.rows;
   }
   let rows = 0;
+  let waiting: SheetRow[] = [];
   const largeFrom = Math.min(LIMITS.rows, LIMITS.values / columns.length) / 40;
   for await (const batch of sparse?.batches ?? batches) {
     if (rows <= largeFrom && rows + batch.length > largeFrom) await checkWholeFile(sheet, batch[0].line - rows);
     checkSize(sheet, rows + batch.length);
-    for (const { cells, line, columns: places } of batch as SparseRow[]) {
-      if (sparse) for (let at = 0; at < cells.length; at++) columns[places?.[at] ?? at].addAt(rows, cells[at], line);
-      else for (let at = 0; at < columns.length; at++) columns[at].add(cells[at], line);
-      rows++;
+    if (sparse) {
+      for (const [place, { cells, line, columns: places }] of (batch as SparseRow[]).entries()) {
+        for (let at = 0; at < cells.length; at++) columns[places?.[at] ?? at].addAt(rows + place, cells[at], line);
+      }
+    } else {
+      waiting = waiting.concat(batch);
+      if (waiting.length >= BLOCK_ROWS) addRows(columns, waiting.splice(0));
     }
+    rows += batch.length;
   }
+  addRows(columns, waiting);
   return rows;
+}
+
+/** A column takes at least this many cells in turn. Row by row, a wide table would miss the cache at every cell. */
+const BLOCK_ROWS = 32;
+
+function addRows(columns: RawColumn[], rows: SheetRow[]): void {
+  for (let at = 0; at < columns.length; at++) {
+    const column = columns[at];
+    for (let row = 0; row < rows.length; row++) column.add(rows[row].cells[at], rows[row].line);
+  }
 }
 
 /** A file is read once, so what a column must remember for any role that it may get is settled now. */
