@@ -56,8 +56,10 @@ export async function readPredictions(
   }
 
   try {
-    await pipeline(createReadStream(path), parse({ from_line: 2, skip_empty_lines: true }), async (records) => {
-      for await (const record of records) read(record);
+    const parser = parse({ from_line: 2, skip_empty_lines: true });
+    await pipeline(createReadStream(path), parser, async (records) => {
+      // Taking all that are ready spares a promise for each record.
+      for await (const first of records) for (let record = first; record; record = parser.read()) read(record);
     });
   } catch {
     return undefined;

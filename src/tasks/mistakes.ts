@@ -1,3 +1,4 @@
+import { range } from '../core/arrays.js';
 import type { Mistake } from '../core/study.js';
 import type { Answers, GroundTruth } from './task.js';
 
@@ -22,22 +23,25 @@ export function worstMistakes(
     if (predicted[at] === labels[row]) continue;
     if (wrong[row]++ === 0 || confidence(at) > confidence(worst[row])) worst[row] = at;
   }
-  const missed = Array.from(labels.keys()).filter((row) => wrong[row] > 0);
-  missed.sort((a, b) => wrong[b] / tested[b] - wrong[a] / tested[a] || confidence(worst[b]) - confidence(worst[a]));
+  const missed = range(labels.length).filter((row) => wrong[row] > 0);
+  const [share, sureness] = [new Float64Array(labels.length), new Float64Array(labels.length)];
+  for (const row of missed) {
+    share[row] = wrong[row] / tested[row];
+    sureness[row] = confidence(worst[row]);
+  }
+  missed.sort((a, b) => share[b] - share[a] || sureness[b] - sureness[a]);
   const turns = new Int32Array(classes.length);
-  const mistakes = missed
-    .map((row) => ({ row, turn: turns[labels[row]]++ }))
-    .filter(({ turn }) => turn < most)
-    .sort((a, b) => a.turn - b.turn)
-    .slice(0, most)
-    .map(({ row }) => ({
-      row: truth.rowNumbers?.[row] ?? row + 1,
-      id: truth.ids?.[row],
-      actual: classes[labels[row]],
-      predicted: classes[predicted[worst[row]]],
-      score: scoreAt(worst[row]),
-      wrong: wrong[row],
-      tested: tested[row],
-    }));
+  const turnOf = new Int32Array(labels.length);
+  for (const row of missed) turnOf[row] = turns[labels[row]]++;
+  const listed = missed.filter((row) => turnOf[row] < most).sort((a, b) => turnOf[a] - turnOf[b]);
+  const mistakes = Array.from(listed.subarray(0, most), (row) => ({
+    row: truth.rowNumbers?.[row] ?? row + 1,
+    id: truth.ids?.[row],
+    actual: classes[labels[row]],
+    predicted: classes[predicted[worst[row]]],
+    score: scoreAt(worst[row]),
+    wrong: wrong[row],
+    tested: tested[row],
+  }));
   return { mistakes, mistakeCount: missed.length };
 }

@@ -6,7 +6,16 @@ import { RawColumn, type RawTable } from './cells.js';
 import { openSheet } from './open.js';
 import type { TableOptions } from './options.js';
 import { isOutcomeName, mayNameRows, mentionsKind } from './roles/names.js';
-import { checkSize, type Field, findField, matchNames, namesOf, type Sheet, type SheetRow, type SparseRow } from './sheet.js';
+import {
+  checkSize,
+  type Field,
+  findField,
+  matchNames,
+  namesOf,
+  type Sheet,
+  type SheetRow,
+  type SparseRow,
+} from './sheet.js';
 
 /** `first` is a table whose columns this one should share. */
 export async function readRawTable(source: string, options: TableOptions, first?: RawTable): Promise<RawTable> {

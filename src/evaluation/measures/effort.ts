@@ -57,8 +57,14 @@ function chanceToFit(cost: number, tiedCost: number, count: number, room: number
   return count === 1 ? 1 : Math.min(count, 1 + Math.floor((spare * (count - 1)) / (tiedCost - cost))) / count;
 }
 
-const reviewByScore = (evidence: Reviewed) =>
-  review(evidence, (row) => evidence.probabilities[2 * row + evidence.positive]);
+/** Three measures read the same review, which takes a sort. */
+const reviews = new WeakMap<Reviewed, ReturnType<typeof review>>();
+
+function reviewByScore(evidence: Reviewed) {
+  const found = reviews.get(evidence) ?? review(evidence, (row) => evidence.probabilities[2 * row + evidence.positive]);
+  reviews.set(evidence, found);
+  return found;
+}
 
 export const popt = measure({
   key: 'popt',

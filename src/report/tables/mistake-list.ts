@@ -1,9 +1,9 @@
 import type { DatasetSummary, Mistake, Result, Study } from '../../core/study.js';
 import { protocolOf } from '../scope.js';
-import { renderCsv, renderRows } from '../text/csv.js';
+import { csvLines, renderCsv } from '../text/csv.js';
 import { resultsOf } from './results.js';
 
-const FIELDS = ['row', 'id', 'actual', 'predicted', 'score', 'wrong', 'tested'] as const;
+const FIELDS = ['row', 'id', 'actual', 'predicted', 'score', 'wrong', 'tested'];
 
 const keyOf = (dataset: string, label: string): string => JSON.stringify([dataset, label]);
 
@@ -32,6 +32,15 @@ export class MistakeList {
 }
 
 function linesOf(dataset: DatasetSummary, label: string, mistakes: readonly Mistake[]): string {
-  const protocol = protocolOf(dataset);
-  return renderRows(mistakes.map((one) => [dataset.name, label, ...FIELDS.map((field) => one[field]), protocol]));
+  // Each text is quoted once, since it recurs on many lines.
+  const [start, protocol] = csvLines([[dataset.name, label], [protocolOf(dataset)]]);
+  const classes = [...new Set(mistakes.flatMap(({ actual, predicted }) => [actual, predicted]))];
+  const classCells = new Map(csvLines(classes.map((name) => [name])).map((cell, at) => [classes[at], cell]));
+  const ids = csvLines(mistakes.map(({ id }) => [id]));
+  return mistakes
+    .map(
+      ({ row, actual, predicted, score, wrong, tested }, at) =>
+        `${[start, row, ids[at], classCells.get(actual), classCells.get(predicted), score, wrong, tested, protocol].join()}\n`,
+    )
+    .join('');
 }

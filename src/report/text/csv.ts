@@ -9,13 +9,9 @@ const CAST = { string: inert, boolean: String };
 
 /** Figures are written in full. Text that a spreadsheet would run gets a leading quote. */
 export function renderCsv(columns: readonly string[], rows: readonly CsvValue[][]): string {
-  return renderRows([columns, ...rows]);
-}
-
-export function renderRows(rows: readonly (readonly CsvValue[])[]): string {
   const plain = (field: CsvValue) => (typeof field === 'object' ? field?.value : field);
   return stringify(
-    rows.map((row) => row.map(plain)),
+    [columns, ...rows].map((row) => row.map(plain)),
     { cast: CAST },
   );
 }
