@@ -190,6 +190,8 @@ export interface DatasetSummary {
   metricNotes?: Record<string, string>;
   /** With two classes, the one that precision and recall refer to. */
   positive?: string;
+  /** The family of public files that a table was read as. */
+  profile?: string;
   notes: string[];
   /** What bears on whether the figures can be trusted. Every output shows these beside them. */
   cautions?: string[];

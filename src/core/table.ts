@@ -10,8 +10,11 @@ export type Column = {
   fromLabels?: boolean;
 } & (
   | {
-      type: 'numeric' /** Set where the user names it as the cost of reading a module, or a part of that. */;
+      type: 'numeric';
+      /** Set where the user names it as the cost of reading a module, or a part of that. */
       isSize?: boolean;
+      /** Set where its values are 0 and 1, which another file may write as `no` and `yes`. */
+      isFlag?: boolean;
     }
   | { type: 'nominal'; categories: string[] }
 );

@@ -156,8 +156,8 @@ const isAbsent = (value: Value): value is null | undefined =>
 
 /**
  * Reads cells against a known column: a number, a category's index, UNSEEN_CATEGORY, or NaN where the cell is missing.
- * In a numeric column, booleans and open-ended values are numbers, which `onWord` is told of. Any other word gives
- * undefined, and the caller refuses it with its place.
+ * In a numeric column, booleans and open-ended values are numbers, as are `yes` and `no` in a flag, and `onWord` is told
+ * of them. Any other word gives undefined, and the caller refuses it with its place.
  */
 export function valueReader(
   column: Column,
@@ -174,7 +174,8 @@ export function valueReader(
       if (!Number.isNaN(number)) return missing.hasNumber(number) ? Number.NaN : number;
       const word = missing.wordOf(String(value));
       if (word === undefined || isPlaceholder(word)) return Number.NaN;
-      const meant = isBoolean(word) ? Number(truthOf(word)) : openEndedNumber(word, style.decimal);
+      const truth = column.isFlag || isBoolean(word) ? truthOf(word) : undefined;
+      const meant = truth === undefined ? openEndedNumber(word, style.decimal) : Number(truth);
       if (Number.isNaN(meant)) return undefined;
       onWord?.(word, meant);
       return meant;

@@ -33,6 +33,8 @@ describe('a set of columns', () => {
       Object.fromEntries([1, 2, 3].map((k) => [`k${k}`, spelt(is(k), -0.57, 1.73)])),
       kind,
     ],
+    ['a standardised copy', { copy: spelt(a, -0.33, 3.01) }, a],
+    ['an effect code', Object.fromEntries([1, 2, 3].map((k) => [`e${k}`, (i) => is(k)(i) - is(0)(i)])), kind],
     ['a binary code', { high: (i) => kind(i) >> 1, low: (i) => kind(i) & 1 }, kind],
     ['an ordinal code', { o1: (i) => +(kind(i) > 0), o2: (i) => +(kind(i) > 1), o3: (i) => +(kind(i) > 2) }, kind],
     ['one-hot copies of finer classes', { q: is(1), r: is(2) }, (i) => is(1)(i) | is(2)(i)],
@@ -60,6 +62,11 @@ describe('a set of columns', () => {
     ['flags whose OR is the label but for a few rows', { a, b, c }, withSlips(anyMode)],
     ['one-hot copies with a few slips', { q: is(1), r: is(2), s: is(3) }, (i) => (i % 67 === 5 ? 0 : kind(i))],
     ['three marks whose sum decides', { u, v, w }, (i) => +(u(i) + v(i) + w(i) > 0)],
+    [
+      'two marks whose sum gives a grade',
+      { u, v },
+      (i) => (u(i) + v(i) > 0.6 ? 'top' : u(i) + v(i) > -0.6 ? 'fair' : 'poor'),
+    ],
     ['the halves of an XOR', { p, q }, withSlips((i) => p(i) ^ q(i))],
     [
       'two amounts whose difference decides',
@@ -70,6 +77,16 @@ describe('a set of columns', () => {
     const { ignored, cautions } = await load(columns, label);
     const names = Object.keys(columns).map((name) => `"${name}"`);
     expect([ignored, cautions]).toEqual([[], [expect.stringMatching(`^${names.join(', ')} together predict`)]]);
+  });
+
+  test('is named where the rows are too few to prove it', async () => {
+    const [wear, jam] = [(i) => +(i % 9 === 0), (i) => +(i % 13 === 5)];
+    const { ignored, cautions } = await loadColumns(
+      { ...honest, rare: p, wear, jam, label: (i) => wear(i) | jam(i) },
+      {},
+      40,
+    );
+    expect([ignored, cautions]).toEqual([[], [expect.stringMatching('^"wear", "jam" together predict')]]);
   });
 
   test('is found among a thousand other columns', async () => {
@@ -119,6 +136,16 @@ test.each([
   ['timestamp', (i) => i / 4],
 ])('the rows bear out that %s is no feature', async (name, values) => {
   expect(featuresOf(await load({ [name]: values }, a))).toEqual(Object.keys(honest));
+});
+
+test.each([
+  ['amount_paid', 5000, 900_000],
+  ['lipid', 5000, 90_000],
+  ['spend_to_date', 10_000, 60_000],
+  ['start_balance', 4e8, 3e9],
+])('%s is a feature, though its name and size could be an identifier or a date', async (name, low, high) => {
+  const { random, column } = drawer(name);
+  expect((await load({ [name]: column(() => low + Math.floor((high - low) * random())) }, a)).ignored).toEqual([]);
 });
 
 const WORDS = `faults score version size class lines loc bug bugs defects defective num_faults majorBugs critical errors

@@ -153,12 +153,15 @@ describe('the target', () => {
     [{ x: noise, num_faults: bugsOf, churn: two }, 'churn', 'num_faults'],
     [{ aces: noise, won: two, faults: bugsOf }, 'faults', 'won'],
     [{ x: noise, survived: two, class: three }, 'class', 'survived'],
+    [{ passed: two, x: noise, class: three }, 'class', 'passed'],
+    [{ x: noise, was_adopted: two, species: three }, 'species', 'was_adopted'],
   ])('is called a guess when another column could as well be it', async (columns, target, rival) => {
     expect((await load(columns)).cautions).toEqual([expect.stringMatching(`"${target}" is a guess.*"${rival}" could`)]);
   });
 
   test.each([
     [{ class: three, x: noise, z: (i) => noise(i, 2) / 7 }, "it has a label's name"],
+    [{ sex: two, x: noise, class: three }, "it has a label's name and is the last column"],
     [{ sex: two, x: noise, label: three }, "it has a label's name and is the last column"],
     [{ label: two, x: noise, score: (i) => noise(i, 2) % 5 }, "it has a label's name"],
   ])('is stated with its reason when it has no rival', async (columns, reason) => {

@@ -68,6 +68,45 @@ test('scores before and after a course are not an Eclipse release', async () => 
   expect([table.target.name, featuresOf(table)]).toEqual(['group', ['pre', 'post']]);
 });
 
+test("a game's level and score are not a part of NSL-KDD", async () => {
+  const table = await loadColumns({ ...noisy(['duration', 'level', 'score']), outcome: cycle(['win', 'loss']) });
+  expect([table.target.name, table.ignored, table.cautions.join()]).toEqual([
+    'outcome',
+    [],
+    expect.not.stringContaining('KDD'),
+  ]);
+});
+
+test('mined histories test each other across projects, and keep their caution', async () => {
+  const snapshot = (i) => `${2010 + Math.floor(i / 30)}-01-01`;
+  const mined = {
+    ...noisy(namesIn('git-history')),
+    snapshot,
+    path: (i) => `f${i % 30}.c`,
+    fixed_proxy: cycle([0, 0, 1]),
+  };
+  const files = ['alpha.csv', 'beta.csv'].map((name, at) => scratchFile(name, textOf(mined, 90 - at)));
+  const { status, stdout } = await command([
+    'compare',
+    ...files,
+    '--across',
+    'projects',
+    '-m',
+    'majority',
+    '--jobs',
+    '1',
+    '--format',
+    'csv',
+  ]);
+  expect([status, stdout]).toEqual([0, expect.stringMatching(/,profile,.*,git-history,.*proxy for defects/s)]);
+  expect(leftOut((await loadAlignedTables(files))[0])).toEqual(['snapshot', 'path']);
+});
+
+test('inspect shows a caution with its table', async () => {
+  const path = scratchFile('a.csv', textOf({ ...noisy(['u', 'v']), colour: cycle(['red', 'blue']) }));
+  expect((await command(['inspect', path, '--format', 'md'])).stdout).toMatch(/Caution: .*is a guess/);
+});
+
 test('each of several files takes its target from its own header', async () => {
   const metrics = noisy(namesIn('nasa'));
   const files = ['Defective', 'label'].map((name) => scratchFile('a.csv', textOf({ ...metrics, [name]: cycle('YN') })));

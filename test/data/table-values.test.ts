@@ -27,6 +27,8 @@ describe('--test and predict', () => {
     ['1 as True', { csv: ['True', 'False'] }, { csv: [1, 0] }, ['True', 'False']],
     ['1.0 as TRUE', { csv: ['TRUE', 'FALSE'] }, { csv: ['1.0', '0.0', ''] }, ['TRUE', 'FALSE', null]],
     ['true as 1', { csv: [1, 0] }, { csv: ['true', 'FALSE'] }, [1, 0]],
+    ['yes as 1', { csv: [1, 0] }, { csv: ['yes', 'No'] }, [1, 0]],
+    ['Y as 1', { csv: [1, 0, ''] }, { csv: ['Y', 'N'] }, [1, 0]],
     ['t as yes', { csv: ['yes', 'no'] }, { csv: ['t', 'f'] }, ['yes', 'no']],
     [
       "pandas' durations as seconds",
@@ -47,6 +49,7 @@ describe('--test and predict', () => {
   test('both refuse a word where training had numbers', async () => {
     for (const read of [tested, predicted]) {
       await expect(read([csv([1, 0]), csv(['high', 'low'])])).rejects.toThrow('"high" is not a number');
+      await expect(read([csv([0, 1, 2]), csv(['N', 2])])).rejects.toThrow('"N" is not a number');
     }
   });
 
@@ -105,6 +108,14 @@ describe('--time', () => {
     ['RFC 2822', 'Fri, 10 Mar 2023 09:00:00 +0200', 'Fri, 10 Mar 2023 08:00:00 GMT', '10 Mar 2023 04:00 EST'],
     ['Apache', '10/Mar/2023:09:00:00 +0200', '[10/Mar/2023:08:00:00 +0000]', '01/Apr/2023:00:00:00 +0000'],
     ['Log4j', '2023-03-10 00:00:00,090', '2023-03-10 00:00:00,100', '10 Mar 2023 00:00:01,000'],
+    ['compact microseconds', ...[1, 2, 3].map((n) => `20230310T000000.00000${n}Z`)],
+    ['Go', '2024-01-01 09:00:00.1 +0000 UTC', '2024-01-01 11:00:00 +0100 CET'],
+    ['prose', 'March 3rd, 2024', 'March 21, 2024 at 5:00 PM', '2nd of April 2024'],
+    ['SAS, Exif and file names', '03MAR2024:10:00:00', '2024:03:21 10:00:00', '2024-04-02_10-00-00'],
+    ['months in words', 'Dec 2023', 'January 2024', '02/2024'],
+    ['quarters', 'Q4 2023', '2024Q1', '2024-Q2'],
+    ['builds', 'my-lib-1.9+7', 'my-lib-1.10-SNAPSHOT', 'my-lib-1.10.Final'],
+    ['releases that start like a date', '10.9.0', '10.11.12', '11.0.0'],
     ['microseconds', ...[1, 2, 10].map((n) => `2023-03-10 00:00:00.${String(n).padStart(6, '0')}`)],
     ['nanoseconds', ...[1, 2, 3].map((n) => `2023-03-10T00:00:00.00000000${n}Z`)],
     ['Unix nanoseconds', '1700000000000000001', '1700000000000000002', '1700000000000000003'],
@@ -117,8 +128,21 @@ describe('--time', () => {
 
   test('takes 1.11 after 1.9 where the rows or the name say so', async () => {
     const lastIsLatest = ({ times }) => times[2] > times[0];
+    const sorted = (written) => loadColumns({ at: (i) => written[Math.floor(i / 30)], x, label }, { time: 'at' });
+    const [rising, falling] = [await sorted(['1.8', '1.9', '1.11']), await sorted(['1.11', '1.9', '1.8'])];
+    expect([rising.times[89] > rising.times[0], falling.times[0] > falling.times[30]]).toEqual([true, true]);
+    // Rows that cycle through three values are in no order, whichever comes first.
     const tables = [load(['1.8', '1.9', '1.11']), load(['1.9', '1.8', '1.11'], 'tag'), load(['1.9', '1.8', '1.11'])];
-    expect((await Promise.all(tables)).map(lastIsLatest)).toEqual([true, true, false]);
+    expect((await Promise.all(tables)).map(lastIsLatest)).toEqual([false, true, false]);
+  });
+
+  test.each([
+    ['Jan  9 09:00:00', 'Jan 10 08:00:00', 'Feb 29 00:00:00'],
+    ['9:30:00,001', '09:30:00,002', '1:00 PM'],
+  ])('orders %s, which lacks a day or a year, only if the rows are in order', async (...written) => {
+    const { times } = await load(written);
+    expect([times[0] < times[1], times[1] < times[2]]).toEqual([true, true]);
+    await expect(load(written.toReversed())).rejects.toThrow('may be before or after');
   });
 
   test('gives one instant one time, however it is written', async () => {

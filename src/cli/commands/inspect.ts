@@ -92,6 +92,7 @@ function tableListing(table: Table): Listing {
       title: 'Columns',
       columns: ['Column', 'Type', 'Missing', 'Values'],
       rows: [...columns.map((_, index) => featureRow(table, index)), ...left],
+      notes: table.cautions.map((caution) => `Caution: ${caution}`),
     },
     {
       title: 'Classes',

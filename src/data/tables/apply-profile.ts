@@ -69,10 +69,15 @@ function byPosition({ fields, columns }: RawTable, { headers, headerless }: Prof
  * supports a guess at the target and a doubt about the leaks, but drops no column.
  */
 function markPart(table: RawTable, matches: Match[]): void {
-  const isPart = ({ profile: { headers, target, leaks, size }, columns }: Match): boolean =>
-    columns(target).length > 0 &&
-    (columns(size).length > 0 || columns(target, leaks).length > 2) &&
-    columns(...headers, target, leaks).length > table.columns.length / 2;
+  const isPart = ({ profile: { headers, target, leaks, size }, columns }: Match): boolean => {
+    // Names that only copies use, such as `level` and `score`, are too common to suggest the family.
+    const published = columns(target, leaks).filter((cells) => columns(...headers).includes(cells));
+    return (
+      columns(target).length > 0 &&
+      (columns(size).length > 0 || published.length > 2) &&
+      columns(...headers, target, leaks).length > table.columns.length / 2
+    );
+  };
   const { profile, columns } = matches.find(isPart) ?? {};
   if (!profile || !columns) return;
   const [{ field }] = columns(profile.target);
@@ -84,10 +89,14 @@ function markPart(table: RawTable, matches: Match[]): void {
   }
 }
 
-/** The user's options over the profile's, with the effort as a list of columns. */
-export function withDefaults(given: TableOptions, { profile, fields }: RawTable): TableOptions {
+/**
+ * The user's options over the profile's, with the effort as a list of columns. Where tables take turns to be tested, as
+ * projects do, none comes first, so a profile's order in time does not apply.
+ */
+export function withDefaults(given: TableOptions, { profile, fields }: RawTable, takeTurns = false): TableOptions {
+  const { time, gap, ...untimed } = profile?.options ?? {};
   const defined = Object.entries(given).filter(([, value]) => value !== undefined);
-  const options: TableOptions = { ...profile?.options, ...Object.fromEntries(defined) };
+  const options: TableOptions = { ...(takeTurns ? untimed : profile?.options), ...Object.fromEntries(defined) };
   return options.effort === undefined ? options : { ...options, effort: effortNames(options.effort, namesOf(fields)) };
 }
 

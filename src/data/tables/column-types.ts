@@ -1,6 +1,7 @@
 import { sum } from '../../core/arrays.js';
 import type { UserError } from '../../core/errors.js';
 import { LIMITS } from '../../core/limits.js';
+import type { Column } from '../../core/table.js';
 import { isBoolean, isPlaceholder, openEndedNumber, valueReader } from '../cell-policy.js';
 import type { RawColumn, Word } from './cells.js';
 import { isNumber } from './numbers.js';
@@ -43,10 +44,10 @@ export function typeOf(parts: readonly RawColumn[], notes: string[]): 'numeric' 
 }
 
 /** Reads a numeric column's words as a fitted model does: as missing, as 0 or 1, or as a bound. */
-export function readWordsAsNumbers(cells: RawColumn, notes: string[]): void {
+export function readWordsAsNumbers(cells: RawColumn, column: Column, notes: string[]): void {
   const { file, field, words, numbers, wordCodes } = cells;
   if (!wordCodes) return;
-  const read = valueReader({ name: field.name, type: 'numeric' }, { decimal: field.decimal });
+  const read = valueReader(column, { decimal: field.decimal });
   const meant = words.map((word) => {
     const number = read(word.text);
     if (number === undefined) throw notANumber(file, field, word);

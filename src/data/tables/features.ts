@@ -74,9 +74,12 @@ export function readFeature(
     ...(ticksPerSecond && { ticksPerSecond }),
   };
   if (typeOf(deciding, notes) === 'numeric') {
-    for (const cells of parts) readWordsAsNumbers(cells, notes);
+    const seen = new Set(deciding.flatMap((cells) => [...cells.distinctNumbers(3)]));
+    const isFlag = seen.size === 2 && seen.has(0) && seen.has(1);
+    const column: Column = { ...named, type: 'numeric', ...(isFlag && { isFlag }) };
+    for (const cells of parts) readWordsAsNumbers(cells, column, notes);
     const values = parts.map((cells) => cells.numbers);
-    const numeric: Feature = { column: { ...named, type: 'numeric' }, parts, values };
+    const numeric: Feature = { column, parts, values };
     if (isConstant) return numeric;
     const numbers = deciding.map((cells) => cells.distinctNumbers(2));
     if (numbers.every(({ size }, at) => size < 2 && !hasGaps(parts[at].numberCount, parts[at]))) return 'constant';

@@ -36,7 +36,7 @@ export async function loadAlignedTables(
 ): Promise<Table[]> {
   const raws: RawTable[] = [];
   for (const source of sources) raws.push(await readRawTable(source, given, raws[0]));
-  const options = withDefaults(given, raws[0]);
+  const options = withDefaults(given, raws[0], raws.length > 1 && !trainsOnFirst);
   const tables = assemble(raws, assignRoles(raws, options, 'classes', trainsOnFirst), options) as Table[];
   const { name, classes } = tables[0].target;
   const occurring = classes.filter((_, label) => tables.some(({ target }) => target.labels.includes(label)));

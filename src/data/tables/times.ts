@@ -1,7 +1,7 @@
 /** The column that orders the rows in time. */
 import { UserError } from '../../core/errors.js';
 import type { RawColumn } from './cells.js';
-import { dateReader, dayAndMonthOf, isDate, readIsoPeriod } from './dates.js';
+import { dateReader, dayAndMonthOf, isDate, readPeriod } from './dates.js';
 import { parseNumber } from './numbers.js';
 import { quote } from './sheet.js';
 import { compareVersions } from './versions.js';
@@ -16,22 +16,37 @@ export interface Times {
 /** A time as a sum, since one double cannot hold a date to the nanosecond. */
 type ExactTime = [whole: number, rest: number];
 
-const RELEASE = /^([a-z]+[-_/ ]?v?)?(\d+(?:[._]\d+)*(?:[-._]?(?:alpha|beta|rc|pre|preview|[abm])[-._]?\d*)?)$/i;
+/** A project's name, the number with any stage before the release, and what does not bear on the order. */
+const RELEASE =
+  /^([a-z]+(?:[-_][a-z]+)*[-_/ ]?v?)?(\d+(?:[._]\d+)*(?:[-._]?(?:alpha|beta|rc|pre|preview|snapshot|[abm](?=\d))[-._]?\d*)?)(?:[-.](?:final|release|ga)|\+[\w.]+)?$/i;
+/** Logs may give a time of day alone, or as syslog does, a day without its year. */
+const PARTIAL = /^([a-z]{3} +\d\d? )?(\d\d?:\d\d.*)$/i;
 
 export function readTimes(parts: readonly RawColumn[], rows: readonly Int32Array[]): Times {
   const texts = parts.map((cells, at) => cells.textsOf(rows[at]));
   const { name, decimal } = parts[0].field;
   const distinct = [...new Set(texts.flat())].filter((text) => text !== '');
   const [first = ''] = distinct;
-  const isDated = isDate(first) || !Number.isNaN(readIsoPeriod(first));
-  const kind = isDated ? 'dates' : areReleases(name, distinct) ? 'releases' : 'numbers';
+  // The release 10.11.12 looks like a date, but 10.9.0 beside it does not.
+  const isReleased =
+    areReleases(name, distinct, texts.flat()) && !distinct.every(isDate) && Number.isNaN(readPeriod(first));
+  const isPartial = !isDate(first) && PARTIAL.test(first);
+  const isDated = isDate(first) || isPartial || !Number.isNaN(readPeriod(first));
+  const kind = isReleased ? 'releases' : isDated ? 'dates' : 'numbers';
   const read =
     kind === 'dates'
       ? exactDates(parts[0], distinct)
       : kind === 'releases'
         ? releaseRanks(distinct)
         : (text: string) => exactNumber(text, decimal);
-  const ordered = toDoubles(distinct.map(read));
+  const inLeapYear = (text: string): string =>
+    text.replace(PARTIAL, (_, day = 'Jan 1 ', clock) => `${day}2000 ${clock}`);
+  const ordered = toDoubles((isPartial ? distinct.map(inLeapYear) : distinct).map(read));
+  const early = isPartial ? ordered.findIndex((time, at) => time < ordered[at - 1]) : -1;
+  if (early >= 0) {
+    const problem = `${quote(distinct[early])} in ${quote(name)} may be before or after ${quote(distinct[early - 1])}`;
+    throw new UserError(`${parts[0].file}: ${problem}. Sort the rows, or write each time with its day and year.`);
+  }
   const times = new Map(distinct.map((text, at) => [text, ordered[at]]));
   const values = texts.map((column, at) =>
     Float64Array.from(column, (text, row) => {
@@ -48,7 +63,7 @@ export function readTimes(parts: readonly RawColumn[], rows: readonly Int32Array
 }
 
 /** Texts such as 1.9 and 1.10 are releases if they are no decimals as programs write those, or if the rows run that way. */
-function areReleases(name: string, texts: string[]): boolean {
+function areReleases(name: string, texts: string[], byRow: string[]): boolean {
   const prefixOf = (text: string) => RELEASE.exec(text)?.[1]?.replace(/v$/i, '') ?? '';
   if (!texts.every((text) => RELEASE.test(text) && prefixOf(text) === prefixOf(texts[0]))) return false;
   const numbers = texts.map(Number);
@@ -60,10 +75,14 @@ function areReleases(name: string, texts: string[]): boolean {
   const padded = texts.filter((text) => /\.\d*[1-9]0+$/.test(text));
   if (padded.some((text) => known.has(text.replace(/0+$/, '')))) return true;
   if (fractions.some((fraction) => /^0\d/.test(fraction))) return false;
-  const rises = (compare: (a: string, b: string) => number) =>
-    texts.slice(1).every((text, at) => compare(texts[at], text) <= 0);
+  const isSorted = (compare: (a: string, b: string) => number) =>
+    [1, -1].some((sign) =>
+      byRow.every((text, at) => at === 0 || text === byRow[at - 1] || sign * compare(byRow[at - 1], text) <= 0),
+    );
   return (
-    padded.length > 0 || /version|release|tag/i.test(name) || (rises(compareVersions) && !rises((a, b) => +a - +b))
+    padded.length > 0 ||
+    /version|release|tag/i.test(name) ||
+    (isSorted(compareVersions) && !isSorted((a, b) => +a - +b))
   );
 }
 
@@ -88,7 +107,7 @@ function exactDates({ file, field }: RawColumn, texts: string[]): (text: string)
   const read = dateReader(isDayFirst);
   return (text) => {
     const { minute, seconds } = read(text);
-    return Number.isNaN(minute) ? [readIsoPeriod(text), 0] : [minute, 1000 * seconds];
+    return Number.isNaN(minute) ? [readPeriod(text), 0] : [minute, 1000 * seconds];
   };
 }
 

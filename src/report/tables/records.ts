@@ -13,6 +13,7 @@ import { hasFigures, meanOf, resultsOf } from './results.js';
 
 export function resultsCsv({ datasets, results }: Study): string {
   const cautions = new Map(datasets.map(({ name, cautions }) => [name, cautions?.join(' ')]));
+  const profiles = new Map(datasets.map(({ name, profile }) => [name, profile]));
   const protocols = new Map(datasets.map((dataset) => [dataset.name, protocolOf(dataset)]));
   const keysOf = (part: 'metrics' | 'pooled') => [...new Set(results.flatMap((result) => Object.keys(result[part])))];
   const [metrics, pooled] = [keysOf('metrics'), keysOf('pooled')];
@@ -35,6 +36,7 @@ export function resultsCsv({ datasets, results }: Study): string {
       error: errors[0],
       params: paramsText(params, ','),
       protocol: protocols.get(dataset),
+      ...(profiles.get(dataset) && { profile: profiles.get(dataset) }),
       ...(cautions.get(dataset) && { cautions: cautions.get(dataset) }),
     };
   });

@@ -41,7 +41,7 @@ interface TableWork
 const SPLITS_CHECKED = 10;
 
 export async function splitTable(
-  { name, description, notes, cautions, listed, ...table }: DescribedTable,
+  { name, description, notes, cautions, profile, listed, ...table }: DescribedTable,
   protocol: ProtocolSpec,
   seed: number,
   { kind, lineUp, rankings, evidenceOf, scoresPerRow, task, shown }: TableWork,
@@ -96,6 +96,7 @@ export async function splitTable(
       ),
       notes: [...notes, ...plan.notes, ...(copies > 0 ? [copiesNote] : [])],
       cautions,
+      ...(profile && { profile }),
       task,
       rankBy: rankings[0],
       shown,

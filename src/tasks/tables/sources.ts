@@ -9,7 +9,7 @@ import type { GroundTruth } from '../task.js';
 import { alignTables } from './aligned-tables.js';
 import { type GivenSplits, readGivenSplits } from './given-splits.js';
 
-export interface DescribedTable extends SplittableTable, GivenSplits, Pick<Table, 'ids' | 'sourceRows'> {
+export interface DescribedTable extends SplittableTable, GivenSplits, Pick<Table, 'ids' | 'sourceRows' | 'profile'> {
   name: string;
   description: string;
   notes: string[];
@@ -108,6 +108,7 @@ function joinForTesting(training: readonly Table[], tested: Table, name: string)
     description: `${describeTable({ ...tested, name })}; trained on ${trainingRows} rows of ${trainers}`,
     notes: [...new Set(parts.flatMap(({ notes }) => notes))],
     cautions: [...new Set(parts.flatMap(({ cautions }) => cautions))],
+    profile: tested.profile,
     parts: parts.map(({ name, rows }) => ({ name, rows })),
     ids: tested.ids && [...new Array(trainingRows).fill(''), ...tested.ids],
     sourceRows: concatenate(parts.map(({ sourceRows, rows }) => sourceRows ?? range(rows))),

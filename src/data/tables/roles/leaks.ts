@@ -32,7 +32,10 @@ export function findLeaks(features: Feature[], target: TargetRole, isKept: (feat
   const isLeak = (feature: Feature) => found.size < features.length || found.get(feature) === 'named';
   const leaks = new Set(features.filter((feature) => found.has(feature) && isLeak(feature) && !isKept(feature)));
   const others = features.filter((feature) => !found.has(feature) && !alone.has(feature));
-  const together = findTogether(others, valuesOf, answers);
+  const those = (mark: 'isSuspect' | 'isTrait'): Set<Feature> =>
+    new Set(judged.flatMap((item) => (item[mark] && !found.has(item.feature) ? item.feature : [])));
+  const [suspects, traits] = [those('isSuspect'), those('isTrait')];
+  const together = suspects.size > 1 ? [...suspects] : findTogether(others, valuesOf, answers);
   if (together.length === 1) alone.add(together.pop() as Feature);
 
   const name = quote(target.columns[0].field.name);
@@ -42,7 +45,6 @@ export function findLeaks(features: Feature[], target: TargetRole, isKept: (feat
   const way = 'If that would not be known at the time of a prediction, leave it out with --ignore';
   const strong = [...alone].filter((feature) => !leaks.has(feature));
   const staying = [...found.keys()].filter((feature) => !leaks.has(feature) && !alone.has(feature));
-  const traits = new Set(judged.flatMap(({ feature, isTrait }) => (isTrait && !found.has(feature) ? feature : [])));
   const cautions = [
     ...say(strong, (list) => `${strong[1] ? 'Each of ' : ''}${list} alone predicts ${name} almost perfectly. ${way}.`),
     ...say(together, (list) => `${list} together predict ${name} almost perfectly. ${way}.`),
@@ -73,10 +75,12 @@ function findRestating(features: Feature[], target: TargetRole, answers: JointLa
   // Counts by severity may each be too rare to tell, so their evidence is pooled.
   const areEchoesProven = sum(judged.map(({ echo }) => echo)) >= ENOUGH.named;
   const open = judged.filter(({ how, marks }) => !how || marks);
-  const inSets = new Set(findSets(open, answers));
+  // In a short table, an exact set may be too likely by chance to leave out, and still worth a caution.
+  const [proven, suspected] = [ENOUGH.unnamed, ENOUGH.named].map((enough) => new Set(findSets(open, answers, enough)));
   return judged.map((item) => ({
     feature: item.feature,
-    how: item.echo > 0 && areEchoesProven ? 'named' : item.how || (inSets.has(item) && 'unnamed'),
+    how: item.echo > 0 && areEchoesProven ? 'named' : item.how || (proven.has(item) && 'unnamed'),
+    isSuspect: suspected.has(item),
     isTrait:
       item.ofClass && item.marks && item.marks.rows.length * answers.surprise[item.marks.label] >= ENOUGH.unnamed,
   }));

@@ -29,7 +29,8 @@ export const isClassName = isOneOf('class|classes');
 export const isOutcomeName = isOneOf(LIKELY_TARGET_NAMES.join('|'));
 /** Names that labels have about as often as features do. */
 export const isKindName = isOneOf('type|category|kind');
-export const endsInLabel = hasWord('label$');
+/** `passed`, `loan_approved` and `exam_result` say what happened. */
+export const tellsOutcome = hasWord('\\w+[^e]ed$|w[io]n|lost|left|pass|fail|default|success|death|result|outcome');
 
 const hasLabelWord = hasWord('labels?|class|target|attack|anomaly|outlier|malicious|intrusion|fraud|failure|truth');
 const hasKindWord = hasWord('type|(?:sub)?category|cat|kind|family|status|result|outcome|verdict|classification');
@@ -69,14 +70,14 @@ export const namesThings = isOneOf('(?:(?:class|file|module|package|long|full)?n
 export const mayNameRows = (name: string): boolean => namesIdentifier(name) || namesThings(name) || isCounterName(name);
 
 export const isDateName = hasWord(
-  'dates?|datetime|timestamp|dob|fecha|\\w*datum|^(?:day|when|created|updated)$|\\w+ed (?:at|on)$',
+  '(?<!\\b(?:to|since) )dates?|datetime|timestamp|dob|fecha|\\w*datum|^(?:day|when|created|updated)$|\\w+ed (?:at|on)$',
 );
 const isMoment = hasWord(
-  '\\w*(?:time|date|stamp)|t|ts|dt|epoch|unix|utc|seen|when|start|end|login|logged|created|updated|modified|expires',
+  '\\w*(?:time|date|stamp)|t|ts|dt|epoch|unix|utc|(?:seen|when|start|end|login|(?:logg|creat|updat|modifi)ed|expires)(?: at| [mnu]?s)?$',
 );
 const isDuration = hasWord(
   '(?:up|down|run|life)(?:time)?|elapsed|duration|latency|cpu|response|wait|exec(?:ution)?|idle|total',
 );
 
-/** `ts`, `Stime` and `commitdate` may stand for a moment. `cpu_time` cannot. */
+/** `ts`, `Stime` and `commitdate` may stand for a moment. `cpu_time` and `start_balance` cannot. */
 export const isTimeName = (name: string): boolean => isDateName(name) || (isMoment(name) && !isDuration(name));

@@ -89,7 +89,8 @@ export function restatesAlone(
   { ofClass, isEcho, separates }: Pattern & { isEcho: boolean; separates: boolean },
 ): keyof typeof ENOUGH | undefined {
   const finer = answers.determinedBy(values, values.length / 2) ?? 0;
-  if ((finer === 0 && !ofClass && !separates) || values.some((value) => value % 1)) return undefined;
+  // Fractions are measurements, unless each class has just one, as a standardised copy of the label does.
+  if (!ofClass && ((finer === 0 && !separates) || values.some((value) => value % 1))) return undefined;
   const distinct = new Set(values.filter((_, row) => answers.labels[row] >= 0));
   const [isNominal, areFew] = [column.type === 'nominal', distinct.size <= answers.sizes.length];
   const isLabel = isEcho || mentionsLabel(column.name);
@@ -102,12 +103,12 @@ export function restatesAlone(
   return finer >= ENOUGH.unnamed && isRenaming ? 'unnamed' : undefined;
 }
 
-/** The columns that spell every class as a set. */
-export function findSets<Item extends Pattern>(items: Item[], answers: JointLabels): Item[] {
+/** The columns that spell every class as a set, with at least `enough` evidence. */
+export function findSets<Item extends Pattern>(items: Item[], answers: JointLabels, enough: number): Item[] {
   const classes = [...answers.sizes.keys()].filter((label) => answers.sizes[label] > 0);
-  const isProven = (set: Item[]): boolean => answers.evidenceOfAll(set.length, items.length) >= ENOUGH.unnamed;
-  // Flags that are the same throughout each class and together tell them all: a one-hot, binary or ordinal code.
-  const flags = items.filter(({ ofClass }) => ofClass && new Set(classes.map((label) => ofClass[label])).size === 2);
+  const isProven = (set: Item[]): boolean => answers.evidenceOfAll(set.length, items.length) >= enough;
+  // Columns that are the same throughout each class and together tell them all: a one-hot, binary or effect code.
+  const flags = items.filter(({ ofClass }) => ofClass && new Set(classes.map((label) => ofClass[label])).size > 1);
   const words = new Set(classes.map((label) => flags.map(({ ofClass }) => ofClass?.[label]).join()));
   const isCode = classes.length > 2 && words.size === classes.length && isProven(flags);
 

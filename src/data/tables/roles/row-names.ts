@@ -90,11 +90,11 @@ export function namesRows(cells: RawColumn, isFirst: boolean): boolean {
     return true;
   const seen = Math.min(rows, LIMITS.categories);
   if (values.length < 0.9 * seen) return false;
-  const [low, high] = [Math.min(...values), Math.max(...values)];
-  if (isId) return values.length === seen || low >= 5000 || repeatsTooSeldom(seen, values.length, high - low + 1);
-  const counts = values.every((value, row) => value === low + row);
-  if (hasTellingName) return counts || repeatsTooSeldom(seen, values.length, high - low + 1);
-  return rows > 2 * FEW && (counts || low >= 5000);
+  const [low, span] = [Math.min(...values), Math.max(...values) - Math.min(...values) + 1];
+  const areSerial = values.every((value, row) => value === low + row) || repeatsTooSeldom(seen, values.length, span);
+  if (isId) return areSerial || values.length === seen || low >= 5000;
+  // `paid` and `lipid` end like `userid`, so under such a name large numbers prove nothing.
+  return (hasTellingName || rows > 2 * FEW) && (areSerial || (isUnnamed && low >= 5000));
 }
 
 /** Independent draws from a span repeat about n² / 2 span times (the birthday problem). Serial numbers do not. */

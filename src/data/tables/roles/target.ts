@@ -7,7 +7,7 @@ import type { TableOptions } from '../options.js';
 import { findField, quote, unknownField } from '../sheet.js';
 import { isNormalName, isVerdict, plainName } from '../spellings.js';
 import { countsDefects, isOfDefects, isSplitByValue, readLabels } from './labels.js';
-import { echoTest, endsInLabel, isClassName, isKindName, isLabelName, isOutcomeName, mentionsKind } from './names.js';
+import { echoTest, isClassName, isKindName, isLabelName, isOutcomeName, mentionsKind, tellsOutcome } from './names.js';
 import { JointLabels } from './restating.js';
 import { holdsDates, holdsMarginNotes, namesRows } from './row-names.js';
 
@@ -54,7 +54,7 @@ export function findTarget(table: RawTable, options: TableOptions, isNeeded: boo
   const claims = candidates.map((cells, at) => {
     const [name, isLast] = [nameOf(cells), cells === last];
     const byName = hasX && plainName(name) === 'y' ? 0 : claimOfName(cells);
-    const isHinted = isLast ? mentionsKind(name) : endsInLabel(name) || (at === 0 && isKindName(name));
+    const isHinted = isLast ? mentionsKind(name) : /label$/.test(plainName(name)) || (at === 0 && isKindName(name));
     const byHint =
       isHinted && holdsClasses(cells) ? CLAIM.hint : !isLast && holdsNormalClass(cells) ? CLAIM.normalClass : 0;
     const byPlace = isLast && isLastFit ? (holdsSeveralNumbers(last) ? CLAIM.lastNumbers : CLAIM.last) : 0;
@@ -72,9 +72,14 @@ export function findTarget(table: RawTable, options: TableOptions, isNeeded: boo
     .sort((a, b) => b.claim - a.claim || b.byName - a.byName);
   // The refusal then says what is wrong with the last column.
   if (top.byName === 0 && !isLastFit) return { cells: last };
-  const close = others.filter(
-    ({ cells, claim }) => top.claim - claim <= DOUBT && (claim || !holdsSeveralNumbers(cells)) && holdsClasses(cells),
-  );
+  // Among many flags, only one at an end of the table stands out as an outcome.
+  const flags = candidates.filter((cells) => cells !== top.cells && cells.variety(3) === 2);
+  const ends = [candidates[Number(namesRows(candidates[0], true))], candidates.at(-2)];
+  const outcomes = flags.filter((cells) => tellsOutcome(nameOf(cells)) && (!flags[2] || ends.includes(cells)));
+  const isRival = ({ cells, claim }: typeof top): boolean =>
+    (top.claim - claim <= DOUBT && (claim > 0 || !holdsSeveralNumbers(cells))) ||
+    (top.byName < CLAIM.labelName && outcomes.includes(cells));
+  const close = others.filter((other) => isRival(other) && holdsClasses(other.cells));
   const echoes = echoTest(nameOf(top.cells), [], countsDefects(top.cells));
   const tied = close.filter(
     ({ cells, claim, byName }) => claim === top.claim && (byName || !echoes(nameOf(cells))) && !agree(cells, top.cells),

@@ -22,31 +22,31 @@ export function findTogether<Item>(
 ): Item[] {
   const [glance, sample] = [sampleOf(answers, GLANCE), sampleOf(answers)];
   if (!glance || !sample || sample.sizes.length > FEW) return [];
-  const ranked = items.map((item) => ({ item, ratio: correlationRatio(valuesOf(item), sample) }));
+  const ranked = items.map((item) => ({ item, ...correlationRatio(gather(valuesOf(item), sample.rows), sample) }));
   const shortlist = ranked.sort((a, b) => b.ratio - a.ratio).slice(0, SHORTLIST);
   const search = (some: Sample, bar: number): number[] | undefined => {
     const columns = shortlist.map(({ item }) => gather(valuesOf(item), some.rows));
     // Where one measurement is good, several are nearly perfect, and that is no sign of a leak.
     const best = columns.find((values) => new Set(values).size > FEW);
-    const areWeak = best !== undefined && some.sizes.length === 2 && bestIntervals(best, some) < HIGH;
-    const levels = columns.map((values) => levelsOf(values, areWeak ? some : undefined));
-    return findLookup(levels, some, bar) ?? (areWeak ? findSum(columns, some, bar) : undefined);
+    const areWeak = best !== undefined && bestIntervals(best, some) < HIGH;
+    const levels = columns.map((values) => levelsOf(values, areWeak && some.sizes.length === 2 ? some : undefined));
+    return findLookup(levels, some, bar) ?? (areWeak ? findSum(columns, best, some, bar) : undefined);
   };
   const places = (search(glance, HIGH) && search(sample, NEARLY_PERFECT)) ?? [];
   if (answers.evidenceOfAll(places.length, items.length) < ENOUGH.unnamed) return [];
   return items.filter((item) => places.some((at) => shortlist[at].item === item));
 }
 
-/** The share of a column's variance in the sample that lies between the classes. */
-function correlationRatio(values: ColumnValues, { rows, labels, weights }: Sample): number {
+/** Each class's mean in a sample's values, and the share of their variance that lies between the classes. */
+function correlationRatio(values: ColumnValues, { labels, weights }: Sample) {
   const means = new Float64Array(weights.length);
   let squares = 0;
-  for (let at = 0; at < rows.length; at++) {
-    const value = (values[rows[at]] || 0) - (values[rows[0]] || 0);
+  for (let at = 0; at < values.length; at++) {
+    const value = (values[at] || 0) - (values[0] || 0);
     means[labels[at]] += value * weights[labels[at]];
     squares += value * value * weights[labels[at]];
   }
-  return (weights.length * dot(means, means) - sum(means) ** 2) / (squares - sum(means) ** 2) || 0;
+  return { means, ratio: (weights.length * dot(means, means) - sum(means) ** 2) / (squares - sum(means) ** 2) || 0 };
 }
 
 /** The cut that best divides two classes, by the variance of the label on each side (Gini impurity). */
@@ -118,9 +118,11 @@ function splitCells(cells: Int32Array, first: Int32Array, second: Int32Array | u
 }
 
 /** Fisher's linear discriminant on the best pair of measurements, then a third: least squares by Gauss-Jordan pivots. */
-function findSum(columns: ColumnValues[], sample: Sample, bar: number): number[] | undefined {
+function findSum(columns: ColumnValues[], best: ColumnValues, sample: Sample, bar: number): number[] | undefined {
+  // Classes that were cut from a sum, as grades are, lie in the order of their means in its `best` part.
+  const { means } = correlationRatio(best, sample);
   const places = columns.flatMap((values, at) => (values instanceof Float64Array ? at : []));
-  const centred = [...places.map((at) => columns[at]), sample.labels].map((values) => {
+  const centred = [...places.map((at) => columns[at]), gather(means, sample.labels)].map((values) => {
     const centre = mean(values.filter((value) => !Number.isNaN(value)));
     return new Float64Array(values).map((value) => value - centre || 0);
   });
