@@ -8,7 +8,10 @@ import { scoresOfClass } from '../evaluation/ranking.js';
 import type { GroundTruth } from '../tasks/task.js';
 
 /** Before a class's name, as in `score:bug`, `prob_bug`, mlr3's `prob.bug` or tidymodels' `.pred_bug`. */
-const SCORE_WORD = /^(?:score|prob(?:a|ability)?|\.pred)(?:[:_. ] ?|$)/i;
+const SCORE_WORD = /^(?:(?:y|pred(?:ict(?:ed)?)?)_)?(?:score|prob(?:a|ability)?|\.pred)(?:[:_. ] ?|$)/i;
+/** Forms that mean a score only around a class's name: `p_bug`, `P(bug)`, `confidence(bug)` or `bug_prob`. */
+const AROUND_CLASS =
+  /^(?:p|pr|prob(?:a|ability)?|conf(?:idence)?|logit)(?:[:_. ](.+)| ?\((.+)\))$|^(.+)[_. ](?:score|prob(?:a|ability)?)$/i;
 
 export interface ScoreColumns {
   /** The score columns: none, one for each class, or a single one. */
@@ -35,7 +38,8 @@ export function findScores(
     return classes.map((_, code) => codes.indexOf(code));
   };
   const [prefixed, bare] = [positionsIn(suffixes), positionsIn(names)];
-  const whole = [prefixed, bare].find((positions) => !positions.includes(-1));
+  const around = positionsIn(names.map((name = '') => AROUND_CLASS.exec(name)?.slice(1).join('')));
+  const whole = [prefixed, around, bare].find((positions) => !positions.includes(-1));
   if (whole) return { positions: whole };
   const owner = prefixed.findIndex((position) => position >= 0);
   if (focus !== undefined && owner >= 0) return { positions: [prefixed[owner]], owner };
@@ -56,7 +60,10 @@ export function completeScores(
   { scoresPerRow: width }: GroundTruth,
 ): Classified[] {
   const total = Number(answers.every(({ scores }) => scores.every((score) => score >= 0 && score <= 1)));
+  // Of two logits, or two models' probabilities, neither ranks the rows alone: their difference does.
+  const areApart = width === 2 && positions.length === 2 && !answers.every(({ scores }) => arePairsOfSumOne(scores));
   return answers.map(({ predicted, scores: given }) => {
+    if (areApart) return { predicted, scores: given.map((score, at) => score - given[at ^ 1]) };
     if (positions.length === width) return { predicted, scores: given };
     const scores = Float64Array.from({ length: predicted.length * width }, (_, at) => {
       const [row, label] = [Math.floor(at / width), at % width];
@@ -66,6 +73,10 @@ export function completeScores(
     return { predicted, scores };
   });
 }
+
+/** Within what rounding to two digits leaves. */
+const arePairsOfSumOne = (scores: Float64Array): boolean =>
+  scores.every((score, at) => Math.abs(score + scores[at ^ 1] - 1) <= 0.02);
 
 /** Refuses scores that mostly contradict the predicted classes, and gives a caution for any that do. */
 export function checkScores(

@@ -38,12 +38,27 @@ test.each([
   [['prob_good', 'prob_bad'], (p) => [1 - p, p]],
   [['.pred_bad', '.pred_good'], (p) => [p, 1 - p]],
   [['good', 'bad'], (p) => [1 - p, p]],
+  [['y_prob'], (p) => [p]],
+  [['P(good)', 'P(bad)'], (p) => [1 - p, p]],
+  [['bad_prob', 'good_prob'], (p) => [p, 1 - p]],
 ])('the columns %j are read as the probabilities', async (names, scoresOf) => {
   const { figures, notes, cautions } = await imported(names, scoresOf);
   const losses = CHANCES.map((p, row) => -Math.log(labelOf(p, row) === 'bad' ? p : 1 - p));
   expect(figures.logLoss).toBeCloseTo(losses.reduce((a, b) => a + b) / 24, 10);
   expect(figures.popt).toBeGreaterThan(0.5);
   expect([notes.includes('theirs'), cautions]).toEqual([false, []]);
+});
+
+test("a network's two logits rank the rows as their softmax does", async () => {
+  const shift = (row) => 3 * (row % 5);
+  const logits = await imported(['score:good', 'score:bad'], (p, row) => [shift(row), shift(row) + logit(p)]);
+  const { figures } = await imported(['score'], (p) => [p]);
+  expect([logits.figures.auc, logits.figures.logLoss ?? null, logits.cautions]).toEqual([figures.auc, null, []]);
+});
+
+test('a column that only starts like a score is not read as one', async () => {
+  const { cautions } = await imported(['p_value'], (p) => [p]);
+  expect(cautions.join()).toContain('"p_value" went unread');
 });
 
 test('each split may have a threshold of its own', async () => {
