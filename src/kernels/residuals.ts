@@ -60,6 +60,7 @@ export class Residuals {
   ) {
     const rows = labels.length;
     const memory = heap();
+    residualsKernel().fillMoves();
     this.rows = rows;
     this.stride = 4 * padded(classCount);
     this.labels = listRows(labels).address;

@@ -1,6 +1,7 @@
 // The binned rows that boosted trees are grown on or applied to, and how a split divides them.
 // A tree is a run of words in preorder. A leaf is the word LEAF. A split is its feature, and then which bins go left:
 // of a numeric feature, the first bin plus 256 times the count, wrapping around; of a nominal one, a bit for each of 128.
+import { fillMoves, pickedFirst } from './compaction';
 import { take } from './heap';
 
 export const LEAF: i32 = -1;
@@ -62,22 +63,6 @@ export function takeRowList(): usize {
   return take(2 * table.stride + 16);
 }
 
-/** For each pattern of four rows that go left, the bytes that move those to the front. */
-const MOVES = memory.data(16 * 16, 16);
-
-function fillMoves(): void {
-  for (let pattern: u32 = 0; pattern < 16; pattern++) {
-    let left = MOVES + 16 * pattern;
-    let right = left + 4 * popcnt(pattern);
-    for (let lane: u32 = 0; lane < 4; lane++) {
-      const goesLeft = (pattern >> lane) & 1;
-      store<u32>(goesLeft ? left : right, 0x03020100 + 0x04040404 * lane);
-      left += 4 * goesLeft;
-      right += 4 - 4 * goesLeft;
-    }
-  }
-}
-
 /**
  * Copies a list of row numbers `shift` bytes further, with the rows that go left at the front. Returns the address where
  * the others start.
@@ -104,7 +89,7 @@ export function partition(split: usize, start: usize, end: usize, shift: usize):
       goLeft = i8x16.eq(bit, v128.and(bit, i8x16.swizzle(rule, i8x16.shr_u(four, 3))));
     }
     const pattern = <u32>i8x16.bitmask(goLeft) & 15;
-    const moved = i8x16.swizzle(v128.load(start), v128.load(MOVES + 16 * pattern));
+    const moved = inline.always(pickedFirst(v128.load(start), pattern));
     v128.store(left, moved);
     v128.store(right - 16, moved);
     left += 4 * popcnt(pattern);

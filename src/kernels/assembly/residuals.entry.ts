@@ -1,5 +1,8 @@
 // What a population of cells still gets wrong, and the cut in one feature that best singles it out.
 // A list of rows holds their numbers. Each row's chances fill `stride` bytes, a multiple of 16.
+import { pickedFirst } from './compaction';
+
+export { fillMoves } from './compaction';
 
 const BINS = 128;
 /** Four features are tallied at once, so that runs of one bin, as in a flag, do not wait for each other. */
@@ -20,23 +23,49 @@ export function assignBins(ranks: usize, rows: usize, count: usize, low: f32, sc
 
 /** Copies the rows that lie on one side of `border` to `out`, which may be `rows`, and counts them. */
 export function keepSide(ranks: usize, rows: usize, count: usize, border: f32, above: bool, out: usize): usize {
+  const borders = f32x4.splat(border);
+  const flip: u32 = above ? 0 : 15;
+  const end = rows + 4 * count;
   let to = out;
-  for (let at = rows, end = rows + 4 * count; at < end; at += 4) {
-    const row = load<usize>(at);
+  for (; rows + 16 <= end; rows += 16) {
+    let four = v128.load32_splat(ranks + 4 * load<u32>(rows));
+    four = v128.load32_lane(ranks + 4 * load<u32>(rows, 4), four, 1);
+    four = v128.load32_lane(ranks + 4 * load<u32>(rows, 8), four, 2);
+    four = v128.load32_lane(ranks + 4 * load<u32>(rows, 12), four, 3);
+    const pattern = <u32>i32x4.bitmask(f32x4.gt(four, borders)) ^ flip;
+    v128.store(to, inline.always(pickedFirst(v128.load(rows), pattern)));
+    to += 4 * popcnt(pattern);
+  }
+  for (; rows < end; rows += 4) {
+    const row = load<usize>(rows);
     store<usize>(to, row);
     to += 4 * usize(load<f32>(ranks + 4 * row) > border === above);
   }
   return (to - out) / 4;
 }
 
-/** Copies each row to `out` with the chance `share`, and counts them. */
+/** A linear congruential generator, with the constants of Numerical Recipes. */
+function nextSeed(seed: u32): u32 {
+  return seed * 1664525 + 1013904223;
+}
+
+/** Copies each row to `out` with the chance `share`, and counts them. Both lists must have room for whole vectors. */
 export function drawRows(rows: usize, count: usize, share: f32, seed: u32, out: usize): usize {
-  const limit = <u32>(share * 2 ** 24);
+  const limit = i32x4.splat(<u32>(share * 2 ** 24));
+  // Each lane takes every fourth number of one sequence, and four steps are again of the form seed * a + c.
+  const increment = i32x4.splat(nextSeed(nextSeed(nextSeed(nextSeed(0)))));
+  const multiplier = i32x4.sub(i32x4.splat(nextSeed(nextSeed(nextSeed(nextSeed(1))))), increment);
+  const first = nextSeed(seed);
+  const second = nextSeed(first);
+  const third = nextSeed(second);
+  let seeds = i32x4(first, second, third, nextSeed(third));
   let to = out;
-  for (let at = rows, end = rows + 4 * count; at < end; at += 4) {
-    seed = seed * 1664525 + 1013904223;
-    store<usize>(to, load<usize>(at));
-    to += 4 * usize(seed >>> 8 < limit);
+  for (let at = rows, end = rows + 4 * count; at < end; at += 16) {
+    let pattern = <u32>i32x4.bitmask(i32x4.lt_s(i32x4.shr_u(seeds, 8), limit));
+    if (at + 16 > end) pattern &= (1 << (<u32>(count & 3))) - 1;
+    v128.store(to, inline.always(pickedFirst(v128.load(at), pattern)));
+    to += 4 * popcnt(pattern);
+    seeds = i32x4.add(i32x4.mul(seeds, multiplier), increment);
   }
   return (to - out) / 4;
 }
@@ -146,7 +175,10 @@ function sweep(histogram: usize, place: usize, penalty: f32, tolerance: f32, bes
   }
 }
 
-/** Writes three rows of `stride` bytes, with each class's total residual, curvature and squared residual. */
+/** The rows of a run stay in the cache while each four classes are added up. */
+const RUN_BYTES: usize = 4 * 128;
+
+/** Adds to three rows of `stride` bytes each class's total residual, curvature and squared residual. */
 export function totalResiduals(
   rows: usize,
   count: usize,
@@ -155,13 +187,19 @@ export function totalResiduals(
   labels: usize,
   out: usize,
 ): void {
+  for (let at = rows, end = rows + 4 * count; at < end; at += RUN_BYTES) {
+    totalRun(at, min(end, at + RUN_BYTES), chances, stride, labels, out);
+  }
+}
+
+function totalRun(start: usize, end: usize, chances: usize, stride: usize, labels: usize, out: usize): void {
   const one = f32x4.splat(1);
   for (let offset: usize = 0; offset < stride; offset += 16) {
     const classes = i32x4.add(i32x4(0, 1, 2, 3), i32x4.splat(<i32>offset / 4));
-    let residuals = f32x4.splat(0);
-    let curvatures = residuals;
-    let squares = residuals;
-    for (let at = rows, end = rows + 4 * count; at < end; at += 4) {
+    let residuals = v128.load(out + offset);
+    let curvatures = v128.load(out + stride + offset);
+    let squares = v128.load(out + 2 * stride + offset);
+    for (let at = start; at < end; at += 4) {
       const row = load<usize>(at);
       const chance = v128.load(chances + row * stride + offset);
       const residual = f32x4.sub(v128.and(i32x4.eq(classes, v128.load32_splat(labels + 4 * row)), one), chance);
