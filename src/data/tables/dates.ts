@@ -1,5 +1,5 @@
 /** Dates and times as text, read by Luxon. A time without a zone is UTC, so that the machine's own zone changes nothing. */
-import { DateTime } from 'luxon';
+import { DateTime, type TokenParser } from 'luxon';
 
 /** Luxon keeps only milliseconds, so the seconds are kept apart from the minute that it reads. */
 export interface Instant {
@@ -31,9 +31,14 @@ const usualForm = (text: string): string =>
     .replace(/^(\d{4}):?(\d\d):?(\d\d)(?=[T _-]\d\d[-.:]?\d\d)/, '$1-$2-$3')
     .replace(/^(\d+[-/]\d+[-/]\d+)[T _-](\d\d)([-.:]?)(\d\d)\3(\d\d)/, '$1 $2:$4:$5');
 
+/** Building a format's parser takes longer than using it. */
+const parsers = new Map<string, TokenParser>();
+
 function readFirst(text: string, formats: string[]): number {
   for (const format of formats) {
-    const time = DateTime.fromFormat(text, format, SETTINGS);
+    const parser = parsers.get(format) ?? DateTime.buildFormatParser(format, SETTINGS);
+    parsers.set(format, parser);
+    const time = DateTime.fromFormatParser(text, parser, SETTINGS);
     if (time.isValid) return time.toMillis();
   }
   return Number.NaN;

@@ -79,11 +79,22 @@ const ACCEPTED: Usage = { firstPeriod: 0, lastPeriod: 0, firstRun: 0, lastRun: 0
 export function fitArguments(normal: NormalAccesses): ArgumentModel {
   const { distinct, runs, accepted } = normal;
   const usages = usagesOf(normal);
-  const all = [...distinct, ...accepted].map((access, code) => ({
-    ...access,
-    ...routeOf(access),
-    ...(usages[code] ?? ACCEPTED),
-  }));
+  const all = [...distinct, ...accepted].map((access, code) => {
+    // Spreading these would give every object a hidden class of its own, and slow each later read.
+    const { base, steps, kind } = routeOf(access);
+    const { firstPeriod, lastPeriod, firstRun, lastRun } = usages[code] ?? ACCEPTED;
+    return {
+      action: access.action,
+      error: access.error,
+      base,
+      steps,
+      kind,
+      firstPeriod,
+      lastPeriod,
+      firstRun,
+      lastRun,
+    };
+  });
   const byTree = groupBy(all, ({ action, error, base }) => treeKey(action, error !== undefined, base));
   const trees = [...byTree.values()].map((paths) => {
     const [{ action, error, base, kind }] = paths;

@@ -121,14 +121,11 @@ const hasAffixes = (name: string, step?: Step): boolean =>
 /** The tree of these paths from their step `depth` on. The paths below the names of one pattern are pooled. */
 export function growTree(paths: readonly UsedPath[], kind: TargetKind, step: Step = { name: '' }, depth = 0): PathNode {
   const longer = paths.filter(({ steps }) => steps.length > depth);
-  const names = [...groupBy(longer, ({ steps }) => steps[depth])].map(
-    ([name, own]): UsedName => ({
-      ...combine(own),
-      name,
-      isFolder: own.some(({ steps }) => steps.length > depth + 1),
-      paths: own,
-    }),
-  );
+  const names = [...groupBy(longer, ({ steps }) => steps[depth])].map(([name, own]): UsedName => {
+    const { firstPeriod, lastPeriod, firstRun, lastRun } = combine(own);
+    const isFolder = own.some(({ steps }) => steps.length > depth + 1);
+    return { firstPeriod, lastPeriod, firstRun, lastRun, name, isFolder, paths: own };
+  });
   const affixes = affixesOfNew(names, kind);
   const byShape = groupBy(names, ({ name }) => (hasAffixes(name, affixes) ? undefined : shapeOf(name, kind)));
   const children = [...byShape].flatMap(([shape, alike]): [Step, UsedName[]][] => {
