@@ -113,19 +113,19 @@ function markUnlikelyRepeats({ columns, values }: Features, order: Int32Array, c
     if (type !== 'numeric') continue;
     // Further columns can only make a repeat less likely.
     if (repeated.every(isUnlikely)) break;
-    const frequencies = new Map<number, number>();
+    const tallies = new Map<number, { rows: number }>();
     let equalPairs = 0;
     for (const row of sample) {
       const value = values[order[row] * columns.length + column];
-      const earlier = frequencies.get(value) ?? 0;
-      frequencies.set(value, earlier + 1);
-      equalPairs += earlier;
+      const tally = tallies.get(value);
+      if (tally) equalPairs += tally.rows++;
+      else tallies.set(value, { rows: 1 });
     }
-    if (frequencies.size <= DISCRETE_VALUES) continue;
+    if (tallies.size <= DISCRETE_VALUES) continue;
     const rareShare = Math.min(1, (2 * equalPairs + 1) / sample.length) / sample.length;
     for (let place = 0; place < repeated.length; place++) {
       const value = values[order[repeated[place]] * columns.length + column];
-      const frequency = frequencies.get(value) ?? 0;
+      const frequency = tallies.get(value)?.rows ?? 0;
       chances[place] *= frequency > 1 ? frequency / sample.length : rareShare;
       if (value % 1) hasFraction[place] = 1;
     }

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { mean } from '../../src/core/arrays.js';
 import { Random } from '../../src/core/random.js';
-import { summariseColumns } from '../../src/kernels/columns.js';
+import { spreadOfColumns, summariseColumns } from '../../src/kernels/columns.js';
 import { pointsOf } from '../support/points.js';
 
 const plain = ({ low, high, means }) => [[...low], [...high], [...means]];
@@ -39,4 +39,18 @@ test('means over many batches are right, and the same to the last digit in any o
     expect(found / mean(rows.map((row) => row[column]))).toBeCloseTo(1, 7);
   }
   expect(summariseColumns(pointsOf(random.shuffle(rows)))).toEqual([summary]);
+});
+
+test("sums of squares are taken about each group's own means", () => {
+  const rows = [
+    [1, 3, -4],
+    [7, 5, 9],
+    [2, 3, 0],
+    [6, 3, -2],
+  ];
+  const spreads = spreadOfColumns(pointsOf(rows), Int32Array.of(0, 1, 0, 0), 2);
+  expect(spreads.map(({ squares }) => [...squares])).toEqual([
+    [14, 0, 8],
+    [0, 0, 0],
+  ]);
 });

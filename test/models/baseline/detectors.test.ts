@@ -27,6 +27,12 @@ describe('the knn detector', () => {
     expect(heldOut(knnDetector({ k: 1 }), column(2, 2, 5))).toEqual([0, 0, 3]);
   });
 
+  test("leaves out a row's whole group, however many of its nearest rows are in it", () => {
+    const { definition, params } = knnDetector({ k: 1 });
+    const grouped = { ...pointsOf(column(0, 1, 2, 10, 13)), groups: Int32Array.of(0, 0, 0, 1, 2) };
+    expect([...definition.fitHoldingOut(grouped, params, new Random(1)).scores]).toEqual([10, 9, 8, 3, 3]);
+  });
+
   test('calibrationRows bounds the rows left out, not the rows searched', () => {
     expect(heldOut(knnDetector({ k: 1, calibrationRows: 1 }), column(0, 5, 1))).toEqual([1]);
   });
