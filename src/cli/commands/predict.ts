@@ -19,15 +19,20 @@ interface Flags extends TraceOptions {
 export function register(program: Command): void {
   const command = program
     .command('predict')
-    .description('answer for each row or trace with a saved model')
+    .description('predict each row or trace with a saved model')
     .argument('<model>', 'a file from aisbench train')
     .argument('[data]', 'a table or traces; standard input if left out or -')
     .option(
       '--explain',
-      'add the columns that speak for each answer, and the cells that fired; for traces, the foreign calls',
+      'add the columns that led to each prediction, and the cells that responded; for traces, the anomalous calls',
     )
     .addOption(
-      integerOption('--top <n>', 'only the n riskiest, in order; with --effort, by risk for each line', 1, LIMITS.rows),
+      integerOption(
+        '--top <n>',
+        'print only the n riskiest, in order; with --effort, by risk per line',
+        1,
+        LIMITS.rows,
+      ),
     )
     .addOption(allowModelOption())
     .addOption(jobsOption())

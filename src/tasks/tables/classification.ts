@@ -56,7 +56,7 @@ export const classification: Task<TableData, Classifier> = {
 
 const isRare = (labels: Int32Array, { classes }: Target): boolean => hasRareClass(countEach(labels, classes.length));
 
-/** It goes by the rows that are trained on alone, so that `train` and a comparison with a test table agree. */
+/** It depends only on the training rows, so that `train` and a comparison with a test table agree. */
 export function lineUpOf({ columns, target }: SplittableTable, trainingLabels: Int32Array): LineUp {
   const hasSize = target.classes.length === 2 && findSizeColumn(columns) >= 0;
   return {
@@ -74,7 +74,7 @@ export function lineUpOf({ columns, target }: SplittableTable, trainingLabels: I
 export const widthNotes = ({ rows, columns }: SplittableTable): string[] =>
   isTooWide(rows, columns.length)
     ? [
-        'By default a model keeps only the columns that depend most on the class in its training rows. keepColumns=all lifts that.',
+        'By default a model keeps only the columns that depend most on the class in its training rows. keepColumns=all keeps them all.',
       ]
     : [];
 
