@@ -238,6 +238,13 @@ test('a model remembers its layout and its fields, also when it is saved', async
   expect(await read(events, {}, await fitted(events, { call: 'what', process: 'who' }))).toEqual(['open read', 'kill']);
 });
 
+test.each([
+  [Array.from({ length: 9 }, (_, at) => `${1000 + at} ${at % 2 ? 'read' : 'open'}`)],
+  [['ReadFile()', 'kernel32!CloseHandle', 'ReadFile(3)']],
+])('%j proves no layout', async (lines) => {
+  await expect(read(lines)).rejects.toThrow('--trace-format');
+});
+
 test('every command that reads traces takes --trace-format, and so does an experiment file', async () => {
   const [words, model] = [file(['abab', 'baba', 'abba']), join(scratchFolder(), 'model.json')];
   const datasets = [{ self: words, normal: words, anomalous: words, traceFormat: 'characters' }];

@@ -5,6 +5,8 @@ import { ARCHITECTURES } from './syscall-names.js';
 
 const LIST = /^\[?["']?\w+["']?(?:[,;]["']?\w+["']?)+[,;]*\]?$/;
 const CALL_NUMBER = /^(?:0|[1-9]\d{0,2})$/;
+/** `ReadFile()` or `kernel32!ReadFile`, which no layout reads, but which is no trace of characters either. */
+const DECORATED_NAME = /^(?:[\w.]+!)?[\w.:$<>]{3,200}(?:\(.*\))?$/;
 /** Fewer lines than this can share a shape by chance. */
 const CONVINCING_LINES = 8;
 
@@ -40,13 +42,17 @@ const areNamed = (lines: readonly string[]): boolean =>
 const areWords = (lines: readonly string[]): boolean =>
   2 * lines.filter(isList).join('').length < lines.join('').length;
 
-/** `7 5` is a process and its call, unless both fields draw on the same values, as two calls would. */
+/**
+ * `7 5` is a process and its call, unless both fields draw on the same values, as two calls would, or the first never
+ * recurs, as a time or a line's number would not.
+ */
 function readingsOfPairs(lines: readonly string[]): PlainFormat[] {
   const pairs = withoutHeader(lines).map(splitNames);
   const [firsts, seconds] = [0, 1].map((field) => new Set(pairs.map((pair) => pair[field])));
   const shared = [...firsts].filter((value) => seconds.has(value)).length;
   const areAlike = pairs.length === lines.length && 2 * shared > Math.max(firsts.size, seconds.size);
-  return areAlike ? ['pid-call', 'names'] : ['pid-call'];
+  const isCounted = pairs.length >= CONVINCING_LINES && firsts.size === pairs.length;
+  return areAlike || isCounted ? ['pid-call', 'names'] : ['pid-call'];
 }
 
 /** Calls recur. A first field that never does may be the trace's name. */
@@ -67,7 +73,7 @@ function readingsOfWords(lines: readonly string[]): PlainFormat[] {
   if (words.every((word) => /^[01]+$/.test(word))) return ['characters'];
   if (nearlyAll(words, (word) => CALL_NUMBER.test(word))) return [asCalls];
   // Only a trace can be this long, or hold such signs.
-  if (share(words, (word) => !NAME.test(word)) > 0.05) return ['characters'];
+  if (share(words, (word) => !NAME.test(word) && !DECORATED_NAME.test(word)) > 0.05) return ['characters'];
   // Text cut into windows of one length. Calls would recur, and numbers of one length may be IDs.
   const areWindows =
     words.length >= CONVINCING_LINES &&
