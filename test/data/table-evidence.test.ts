@@ -42,6 +42,7 @@ describe('a set of columns', () => {
     ['such flags, and one that adds no row', { a, b, c, d: (i) => a(i) & (i % 2) }, anyMode],
     ['such flags, with a rare one', { a, b, d: (i) => +(i === 7) }, (i) => a(i) | b(i) | (i === 7)],
     ['checks whose AND is the label', { a: spelt(a, 'pass', 'fail'), b: spelt(b, 1, 0) }, (i) => +!(a(i) | b(i))],
+    ['flags whose OR is any attack', { a, b, c }, (i) => (anyMode(i) ? ['dos', 'scan'][i % 2] : 'normal')],
     ['ticks and blanks', { a: spelt(a, '', 'x'), b: spelt(b, '', 'x'), c: spelt(c, '', 'x') }, anyMode],
     ['counts whose sum is above 0', { a: (i) => a(i) * (1 + (i % 3)), b: (i) => b(i) * (1 + (i % 5)), c }, anyMode],
     ['an amount that only the positive rows have', { refund: (i) => (a(i) * (i + 1)) / 8 }, a],
@@ -77,6 +78,11 @@ describe('a set of columns', () => {
     const { ignored, cautions } = await load(columns, label);
     const names = Object.keys(columns).map((name) => `"${name}"`);
     expect([ignored, cautions]).toEqual([[], [expect.stringMatching(`^${names.join(', ')} together predict`)]]);
+  });
+
+  test('is named as one-hot copies of twenty classes with a few slips', async () => {
+    const copies = Object.fromEntries(Array.from({ length: 20 }, (_, at) => [`k${at}`, (i) => +(i % 20 === at)]));
+    expect((await load(copies, (i) => `c${(i + (i % 67 === 5)) % 20}`)).cautions.join()).toContain('together predict');
   });
 
   test('is named where the rows are too few to prove it', async () => {

@@ -7,7 +7,7 @@ import { countsDefects, isOfDefects } from './labels.js';
 import { echoTest, namesDefects } from './names.js';
 import { ENOUGH, findSets, JointLabels, patternOf, restatesAlone } from './restating.js';
 import { separationTest } from './separation.js';
-import type { TargetRole } from './sides.js';
+import type { ClassView, TargetRole } from './sides.js';
 import { findTogether } from './together.js';
 
 const joined = <Values extends ColumnValues>(parts: Values[]): Values => (parts[1] ? concatenate(parts) : parts[0]);
@@ -15,17 +15,21 @@ const joined = <Values extends ColumnValues>(parts: Values[]): Values => (parts[
 /** Made anew at each use, since all the columns of a sparse file would not fit in memory. */
 const valuesOf = ({ values, parts }: Feature) => joined(values.map((entries, at) => parts[at].byRow(entries)));
 
+function seenAs({ labels }: JointLabels, { classes, classOf, positive }: ClassView): JointLabels {
+  const joinedLabels = labels.map((label) => classOf[label] ?? -1);
+  return new JointLabels(joinedLabels, classes.length, positive);
+}
+
 export function findLeaks(features: Feature[], target: TargetRole, isKept: (feature: Feature) => boolean) {
   const { names, codes } = target.labels;
   if (names.length < 2) return undefined;
-  const { classes, classOf, positive } = target.classification;
   const written = new JointLabels(joined(codes), names.length);
-  const predicted = written.labels.map((code) => classOf[code] ?? -1);
-  const answers = new JointLabels(predicted, classes.length, positive);
+  const answers = seenAs(written, target.classification);
   const separates = separationTest(answers);
   const alone = new Set(features.filter((feature) => separates(feature.column, valuesOf(feature))));
-  // Where the user joins classes, a column may restate them as written or as joined.
-  const views = classes === names ? [answers] : [written, answers];
+  // Where the user or a detector joins classes, a column may restate them as written or as joined.
+  const views = target.classification.classes === names ? [answers] : [written, answers];
+  if (target.detection && answers.sizes.length > 2) views.push(seenAs(written, target.detection));
   const judged = views.flatMap((view) => findRestating(features, target, view, alone));
   const found = new Map(judged.filter(({ how }) => how).map(({ feature, how }) => [feature, how]));
   // In a made-up table every feature may settle the class.

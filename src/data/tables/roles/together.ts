@@ -15,13 +15,9 @@ const FLAG_LEVELS = 3;
 /** In balanced accuracy: what a further column must add, and what is high without being nearly perfect. */
 const [LEAST_GAIN, HIGH] = [0.01, 0.9];
 
-export function findTogether<Item>(
-  items: Item[],
-  valuesOf: (item: Item) => ColumnValues,
-  answers: JointLabels,
-): Item[] {
+export function findTogether<Item>(items: Item[], valuesOf: (item: Item) => ColumnValues, answers: JointLabels) {
   const [glance, sample] = [sampleOf(answers, GLANCE), sampleOf(answers)];
-  if (!glance || !sample || sample.sizes.length > FEW) return [];
+  if (!glance || !sample || sample.sizes.length > SHORTLIST) return [];
   const ranked = items.map((item) => ({ item, ...correlationRatio(gather(valuesOf(item), sample.rows), sample) }));
   const shortlist = ranked.sort((a, b) => b.ratio - a.ratio).slice(0, SHORTLIST);
   const search = (some: Sample, bar: number): number[] | undefined => {
@@ -77,7 +73,7 @@ function findLookup(columns: Int32Array[], sample: Sample, bar: number): number[
   let options = [...singles, ...flags.flatMap((one, at) => flags.slice(0, at).map((other) => [...one, ...other]))];
   let cells: Int32Array = new Int32Array(labels.length);
   const chosen = new Set<number>();
-  while (options.length > 0 && chosen.size < FEW) {
+  while (options.length > 0 && chosen.size < SHORTLIST) {
     const splits = options.map((option) => splitCells(cells, columns[option[0]], columns[option[1]], sample));
     const best = argMax(splits.map(({ gain }) => gain));
     if (splits[best].gain < LEAST_GAIN) break;
