@@ -2,7 +2,8 @@
  * Shapley values by antithetic permutation sampling (Štrumbelj and Kononenko, 2010), against one baseline row. Of many
  * columns, only the strongest are measured, and a beam search over runs of columns finds them.
  */
-import { clamp, range } from '../core/arrays.js';
+import { clamp, mean, range } from '../core/arrays.js';
+import { groupBy } from '../core/group.js';
 import { Random } from '../core/random.js';
 import type { Features } from '../core/table.js';
 
@@ -22,6 +23,8 @@ const FIRST_RUNS = 8;
 const BEAM_WIDTH = 5;
 /** A run is dropped from the beam if it promises less than this share of the best. */
 const LEAST_PROMISE = 0.1;
+/** A column that has this share of the strongest effect on the first walk is measured on the others too. */
+const CONTENDING = 1 / 3;
 /** So many rows are searched side by side, and their mixtures are scored together. */
 const ROWS_AT_ONCE = 256;
 const BATCH = { rows: 2048, values: 2 ** 20 };
@@ -34,7 +37,17 @@ class Walk {
   constructor(readonly columns: Int32Array) {}
 
   effect(start: number, end: number): number {
-    return (this.totals.get(end) as number) - (this.totals.get(start) as number);
+    return this.totalAt(end) - this.totalAt(start);
+  }
+
+  /** The last total mirrors the first, since both compare the whole row with the baseline. */
+  private totalAt(count: number): number {
+    return count === this.columns.length ? -(this.totals.get(0) as number) : (this.totals.get(count) as number);
+  }
+
+  effectOf(column: number): number {
+    const place = this.columns.indexOf(column);
+    return this.effect(place, place + 1);
   }
 }
 
@@ -48,7 +61,7 @@ type Search = Generator<Request[], void>;
 
 /**
  * Turns the baseline into the row, and credits each column with the change that it makes. The result is rows x columns,
- * with 0 for a column that is not measured. A row takes about 70 predictions at 100 columns, and 110 at 1,000. `used`
+ * with 0 for a column that is not measured. A row's predictions grow with the logarithm of the columns. `used`
  * lists the columns that `score` reads.
  */
 export function shapleyValues(
@@ -73,6 +86,8 @@ export function shapleyValues(
       const walks = orders.map((order) => new Walk(order.filter(differs)));
       return { row, contrast, search: searchRow(walks, own) };
     });
+    // A scorer can reuse its work on a value that the rows before had too.
+    searches = [...groupBy(searches, ({ contrast }) => contrast.baseline).values()].flat();
     while (searches.length > 0) {
       searches = searches.filter(({ row, contrast, search }) => {
         const { done, value } = search.next();
@@ -85,15 +100,20 @@ export function shapleyValues(
   return effects;
 }
 
-/** Finds the strongest columns on the first walk, and writes their mean effects over all the walks. */
+/** Finds the strongest columns on the first walk, and writes their effects: for those that might lead, the mean over all walks. */
 function* searchRow(walks: Walk[], effects: Float64Array): Search {
   const [first] = walks;
-  const { length } = first.columns;
-  const strongest = length <= FEW_COLUMNS ? Array.from(first.columns) : yield* beamSearch(first);
-  const places = walks.map(({ columns }) => strongest.map((column) => columns.indexOf(column)));
-  yield walks.map((walk, at) => ({ walk, counts: places[at].flatMap((place) => [place, place + 1]) }));
-  for (const [at, walk] of walks.entries()) {
-    for (const place of places[at]) effects[walk.columns[place]] += walk.effect(place, place + 1) / walks.length;
+  const isSearched = first.columns.length > FEW_COLUMNS;
+  const strongest = isSearched ? yield* beamSearch(first) : Array.from(first.columns);
+  const leading = Math.max(...strongest.map((column) => (isSearched ? first.effectOf(column) : 0)));
+  const contenders = strongest.filter((column) => !isSearched || first.effectOf(column) >= CONTENDING * leading);
+  yield walks.map((walk) => ({
+    walk,
+    counts: contenders.flatMap((column) => [0, 1].map((step) => walk.columns.indexOf(column) + step)),
+  }));
+  for (const column of strongest) {
+    const measured = contenders.includes(column) ? walks : [first];
+    effects[column] = mean(measured.map((walk) => walk.effectOf(column)));
   }
 }
 
@@ -144,7 +164,9 @@ class Mixtures {
 
   /** A total is the mean of what its columns add to the baseline, and what the row loses without them. */
   add(row: Float64Array, { baseline, read }: Contrast, { walk, counts }: Request): void {
-    const fresh = [...new Set(counts)].filter((count) => !walk.totals.has(count)).sort((a, b) => a - b);
+    const fresh = [...new Set(counts.map((count) => count % walk.columns.length))]
+      .filter((count) => !walk.totals.has(count))
+      .sort((a, b) => a - b);
     for (const count of fresh) walk.totals.set(count, 0);
     for (const [from, to, weight] of [
       [baseline, row, 0.5],

@@ -58,6 +58,8 @@ export function fillTile<Term>(rows: usize, stride: usize, others: usize, otherS
   }
 }
 
+const BLOCK_BYTES: usize = 1 << 17;
+
 /** Adds to `out` the total of every row of `a` against every row of `b`, or only up to the diagonal tile. */
 export function addTotals<Term>(
   a: usize,
@@ -70,12 +72,16 @@ export function addTotals<Term>(
   outStride: usize,
   lower: bool,
 ): void {
-  for (let i: usize = 0; i < aRows; i += 4) {
-    for (let j: usize = 0, end = lower ? i + 4 : bRows; j < end; j += 4) {
-      fillTile<Term>(b + j * stride, stride, a + i * stride, stride, length);
-      for (let row: usize = 0; row < 4; row++) {
-        const at = out + (i + row) * outStride + 4 * j;
-        v128.store(at, f32x4.add(v128.load(at), v128.load(TILE + 16 * row)));
+  // A block of `b` stays in the cache while all of `a` passes it.
+  const block: usize = 4 + 4 * (BLOCK_BYTES / (4 * stride + 1));
+  for (let first: usize = 0; first < bRows; first += block) {
+    for (let i: usize = lower ? first : 0; i < aRows; i += 4) {
+      for (let j = first, end = min(first + block, lower ? i + 4 : bRows); j < end; j += 4) {
+        fillTile<Term>(b + j * stride, stride, a + i * stride, stride, length);
+        for (let row: usize = 0; row < 4; row++) {
+          const at = out + (i + row) * outStride + 4 * j;
+          v128.store(at, f32x4.add(v128.load(at), v128.load(TILE + 16 * row)));
+        }
       }
     }
   }

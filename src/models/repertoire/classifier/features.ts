@@ -60,7 +60,12 @@ export function fitFeatures(training: FeatureMatrix): { features: Feature[]; sca
 
 export function scaleFeatures(features: readonly Feature[], rows: FeatureMatrix): ScaledValues[] {
   const scaled: ScaledValues[] = [];
-  for (const feature of features) scaled.push(scaleValues(feature, readFeature(feature.source, rows, scaled)));
+  // One allocation for all, since thousands of small arrays cost more than filling them.
+  const [read, room] = [new Float64Array(rows.rows), new Float32Array(3 * rows.rows * features.length)];
+  for (const [at, feature] of features.entries())
+    scaled.push(
+      scaleValues(feature, readFeature(feature.source, rows, scaled, read), room.subarray(3 * rows.rows * at)),
+    );
   return scaled;
 }
 
@@ -119,8 +124,8 @@ function readFeature(
   source: FeatureSource,
   { rows, width, values }: FeatureMatrix,
   earlier: readonly ScaledValues[],
+  read = new Float64Array(rows),
 ): Float64Array {
-  const read = new Float64Array(rows);
   if (source.kind === 'contrast') {
     const [first, second] = [earlier[source.first].ranks, earlier[source.second].ranks];
     for (let row = 0; row < rows; row++) read[row] = first[row] - source.sign * second[row];
@@ -158,9 +163,9 @@ function fitFeature(source: FeatureSource, sorted: Float64Array): Feature {
   };
 }
 
-function scaleValues(feature: Feature, values: Float64Array): ScaledValues {
+function scaleValues(feature: Feature, values: Float64Array, room = new Float32Array(3 * values.length)): ScaledValues {
   const { length } = values;
-  const [ranks, softened, mixed] = [0, 1, 2].map(() => new Float32Array(length));
+  const [ranks, softened, mixed] = [0, 1, 2].map((part) => room.subarray(part * length, (part + 1) * length));
   // Flags, sparse counts and the variants of a row that explanations score mostly repeat one of the last two values.
   let [last, beforeLast] = [0, 0];
   // A feature that was constant in training has no ranks, and stays 0.

@@ -3,7 +3,7 @@
  * et al., 2010). The weights w of a point's neighbours add up to 1, and minimise
  * |point - sum of w * neighbour|² + locality * sum of (w * distance)² + ridge * mean squared distance * sum of w².
  */
-import { sum } from '../../../core/arrays.js';
+import { addScaled, sum } from '../../../core/arrays.js';
 import { heap, withScratch } from '../../../kernels/heap.js';
 import { Cholesky, Matrix, products } from '../../../kernels/linear.js';
 
@@ -30,11 +30,17 @@ const TOUCHING = 1e-24;
 export function reconstruct(offsets: Float64Array, width: number, penalties: Penalties): Reconstruction {
   const { weights, localityCost } = withScratch(() => solveWeights(Matrix.of(offsets, width), penalties));
   const residuals = new Float64Array(width);
-  for (let column = 0; column < width; column++) {
-    let total = 0;
-    for (let rank = 0; rank < weights.length; rank++) total += weights[rank] * offsets[rank * width + column];
-    residuals[column] = total;
+  let rank = 0;
+  // Four neighbours at a time load and store each residual a quarter as often.
+  for (; rank + 4 <= weights.length; rank += 4) {
+    const [a, b, c, d] = [weights[rank], weights[rank + 1], weights[rank + 2], weights[rank + 3]];
+    for (let column = 0, at = rank * width; column < width; column++, at++) {
+      const partial = residuals[column] + a * offsets[at] + b * offsets[at + width];
+      residuals[column] = partial + c * offsets[at + 2 * width] + d * offsets[at + 3 * width];
+    }
   }
+  for (; rank < weights.length; rank++)
+    addScaled(residuals, offsets.subarray(rank * width, (rank + 1) * width), weights[rank]);
   return { weights, residuals, localityCost };
 }
 

@@ -1,7 +1,7 @@
 /** Finds the columns that keep a row from being rebuilt, by backward elimination. */
 import type { Neighbour } from '../../../affinity/pool.js';
 import type { Points } from '../../../affinity/space.js';
-import { addScaled, argMax, clamp, range } from '../../../core/arrays.js';
+import { argMax, clamp, range } from '../../../core/arrays.js';
 import type { ColumnEffects } from '../../../core/definitions.js';
 import { type Lineage, LineagePool } from './lineage.js';
 import type { Reconstruction } from './reconstruction.js';
@@ -11,6 +11,8 @@ const MOST_COLUMNS = 3;
 const SUSPECTS = 12;
 /** A column after the first is named only if it accounts for this share of the row's error. */
 const LEAST_SHARE = 0.1;
+/** A scaled value beyond this is set to 0 before it is left out: subtracting its term would lose the others to rounding. */
+const FAR = 4;
 
 interface Attempt {
   rebuilt: Reconstruction;
@@ -66,20 +68,27 @@ function attempt(cells: PartialPool, point: Float64Array, ignored: number[], ear
 /** A lineage's cells, searched with some columns left out. */
 class PartialPool extends LineagePool {
   private readonly distances = new Float64Array(this.pool.size);
-  private readonly squares: Float64Array[] = [];
+  private readonly columns: Float64Array[] = [];
+  /** The last point that was measured in full, and its squared distances. */
+  private readonly measured = new Float64Array(this.width).fill(Number.NaN);
+  private readonly totals = new Float64Array(this.pool.size);
 
   /**
    * The nearest cells, each with its squared distance over the columns that count. Any quorum of `earlier` cells bounds
    * that distance, so only the few within the bound are sorted.
    */
   nearestIgnoring(point: Float64Array, ignored: number[], earlier: Neighbour[]): Neighbour[] {
-    const { pool, distances } = this;
-    // An ignored value is set to 0 first: subtracting a huge term from a distance would lose the others to rounding.
-    const zeroed = point.slice();
-    for (const column of ignored) zeroed[column] = 0;
-    pool.distances(zeroed, 0, distances);
-    for (let cell = 0; cell < distances.length; cell++) distances[cell] *= distances[cell];
-    for (const column of ignored) addScaled(distances, this.squaresOf(column), -1);
+    const { distances, levels } = this;
+    const tamed = point.slice();
+    for (const column of ignored) if (levels[column] === 0 && Math.abs(point[column]) > FAR) tamed[column] = 0;
+    distances.set(this.measure(tamed));
+    for (const column of ignored) {
+      const [own, value, isNominal] = [this.columnOf(column), tamed[column], levels[column] > 0];
+      for (let cell = 0; cell < own.length; cell++) {
+        const gap = own[cell] - value;
+        distances[cell] -= isNominal ? Number(gap !== 0) : gap * gap;
+      }
+    }
     const reach = earlier.reduce((furthest, { cell }) => Math.max(furthest, distances[cell]), -Infinity);
     const nearest: Neighbour[] = [];
     for (let cell = 0; cell < distances.length; cell++) {
@@ -88,14 +97,20 @@ class PartialPool extends LineagePool {
     return nearest.sort((first, second) => first.distance - second.distance).slice(0, this.lineage.quorum);
   }
 
-  /** What a column adds to each cell's squared distance from a value of 0. */
-  private squaresOf(column: number): Float64Array {
-    const { centres, levels, width } = this;
-    this.squares[column] ??= this.distances.map((_, cell) => {
-      const value = centres[cell * width + column];
-      return levels[column] > 0 ? Number(value !== 0) : value * value;
-    });
-    return this.squares[column];
+  private measure(point: Float64Array): Float64Array {
+    const { measured, totals } = this;
+    let same = 0;
+    while (same < point.length && point[same] === measured[same]) same++;
+    if (same === point.length) return totals;
+    measured.set(point);
+    this.pool.distances(point, 0, totals);
+    for (let cell = 0; cell < totals.length; cell++) totals[cell] *= totals[cell];
+    return totals;
+  }
+
+  private columnOf(column: number): Float64Array {
+    this.columns[column] ??= this.distances.map((_, cell) => this.centres[cell * this.width + column]);
+    return this.columns[column];
   }
 }
 
