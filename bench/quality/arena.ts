@@ -1,5 +1,5 @@
 /** The standing among the methods whose errors TabArena (Erickson et al., 2025) publishes. */
-import { mean, range } from '../../src/core/arrays.js';
+import { clamp, mean, range } from '../../src/core/arrays.js';
 import { selectRows } from '../../src/core/table.js';
 import { readFolds } from '../../src/data/tables/folds.js';
 import { loadTable } from '../../src/data/tables/load.js';
@@ -61,7 +61,11 @@ export async function printArena(): Promise<void> {
   }
   const errorOf = (method: string, task: string) => errors.get(method)?.get(task) ?? Number.NaN;
   const shareBeaten = (method: string, task: string) =>
-    mean([...published.keys()].map((other) => Number(errorOf(method, task) < errorOf(other, task))));
+    mean(
+      [...published.keys()]
+        .filter((other) => other !== method)
+        .map((other) => Number(errorOf(method, task) < errorOf(other, task))),
+    );
   const names = own.map(({ definition }) => definition.name);
   printTable(
     ['Error', ...names, REFERENCE, 'Share that repertoire beats'],
@@ -82,13 +86,13 @@ export async function printArena(): Promise<void> {
     printTable(
       [
         `${label} ${part.length} tasks, with 95% intervals`,
-        `Share of the ${published.size} that it beats`,
+        `Share that it beats of the ${published.size} published methods (less itself)`,
         'Published methods with a larger share',
         `Error over ${REFERENCE}'s, geometric mean`,
       ],
       [...names, ...SHOWN].map((method) => [
         method,
-        withInterval(overDatasets(sharesOf(method)), (share) => `${(100 * share).toFixed(0)}%`),
+        withInterval(overDatasets(sharesOf(method)), (share) => `${(100 * clamp(share, 0, 1)).toFixed(0)}%`),
         `${[...published.keys()].filter((other) => mean(sharesOf(other)) > mean(sharesOf(method))).length}`,
         withInterval(overDatasets(logRatiosOf(method)), (logRatio) => Math.exp(logRatio).toFixed(3)),
       ]),
