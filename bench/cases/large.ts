@@ -8,7 +8,7 @@ import { sized } from '../options.js';
 import { count, MEGABYTE, memory, quality, qualityOf, time, times } from '../page/figures.js';
 import type { Reader } from '../probes/readers.js';
 import { command, prepareWith, probe } from '../run/ours.js';
-import { scratchPath } from '../run/scratch.js';
+import { scratchPath, textFile } from '../run/scratch.js';
 import { traceModelFile } from './commands.js';
 
 const GIGABYTE = 1000 * MEGABYTE;
@@ -135,6 +135,40 @@ const monitor: Case = {
   },
 };
 
+/** A server that reads `files` numbered files, of which `different` differ. */
+const readingFiles = (files: number, different = files) =>
+  textFile(`${files}-of-${different}-paths.strace`, function* () {
+    for (let file = 0; file < files; file++) {
+      yield `7 ${1.8e9 + file / 1e3} openat(AT_FDCWD, "/var/spool/demo/${file % different}.job", O_RDONLY|O_CLOEXEC) = 3`;
+      yield `7 ${1.8e9 + file / 1e3} read(3, "some text", 4096) = 9`;
+      yield `7 ${1.8e9 + file / 1e3} close(3) = 0`;
+    }
+  });
+
+const PATHS = sized(1_000_000, 1_000);
+
+const millionPaths: Case = {
+  section: 'large',
+  name: 'monitor on a million different paths',
+  target: {
+    goal: '400,000 lines a second, in memory within 1.25x that of as many lines with 100 paths',
+    check({ ours, few }) {
+      const rate = (3 * PATHS) / ours.seconds;
+      return {
+        measured: `${count(rate)} lines a second, ${memory(ours.peakBytes)} against ${memory(few.peakBytes)}`,
+        met: rate >= 400_000 && peakOf(ours) <= 1.25 * peakOf(few),
+      };
+    },
+  },
+  async measure() {
+    const model = scratchPath('paths-model.json');
+    await prepareWith(['train', await readingFiles(500), '-o', model]);
+    const follow = async (different: number) =>
+      command(['monitor', model], { cap: 60, input: await readingFiles(PATHS, different) });
+    return { ours: await follow(PATHS), few: await follow(100) };
+  },
+};
+
 const followEvents = (millions: number) => {
   const source = `whd-humoral:eventsPerGeneration=${sized(1000, 10)},generations=${millions * sized(1000, 10)}`;
   return command(['stream', source, '-m', 'online-bayes', '--jobs', 1], { cap: 120 });
@@ -160,5 +194,6 @@ export const LARGE_CASES: Case[] = [
   adfa,
   plaid,
   monitor,
+  millionPaths,
   ...MODELS.filter(({ kind }) => kind === 'classifier').map(({ definition }) => largeFit(definition.name)),
 ];

@@ -37,6 +37,7 @@ const FRAGMENTS = [
     ': ',
     'Ab',
   ],
+  ...['openat(3, "', 'a/', '../', '(/', '= -1 E (', ' res=0 ', ' name=', '{sa_family=AF_INET, ', '10:00:00:000001 '],
   ...['\n', '\n', '\n', '\r', ' ', ' ', '\t', ',', ';', '\0', 'é', '😀', '\uFEFF', ')'],
 ];
 const text = fc.array(fc.constantFrom(...FRAGMENTS), { maxLength: 60, size: 'max' }).map((parts) => parts.join(''));
@@ -53,7 +54,7 @@ async function useEveryWay(path) {
       expect(scores.filter((score) => Number.isFinite(score) && score >= 0)).toHaveLength(set.traces.length);
     },
     async () => {
-      for await (const _ of (await openCallStream(path, model.symbols)).feed(new Monitor(model, () => {})));
+      for await (const _ of (await openCallStream(path, model)).feed(new Monitor(model, () => {})));
     },
   ];
   for (const use of uses) {
@@ -84,9 +85,13 @@ test.each([...new Set(FRAGMENTS)])(
       'pid,call,x\n',
       '1 1.5 0 sh (7) > read\n1 1.5 0 ',
       '7 sys_enter_read\n',
+      'close(3) = 0\nrename("a", "b") = 0 ',
+      '1 1.5 0 sh (7) < open fd=3 name=a',
+      '1 1.5 0 sh (7) < clone',
+      '10:00:00:000001 0 sh 7 7 0 connect addr: map[',
       'type=SYSCALL msg=audit(1:2): ',
     ]) {
-      await useEveryWay(scratchFile('calls', `${opening}${run}!\n`));
+      await useEveryWay(scratchFile('calls', `${opening}${run}"!\n`));
     }
   },
   60_000,

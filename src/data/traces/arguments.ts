@@ -49,7 +49,7 @@ const WORKING_FOLDER = /^(?:AT_FDCWD|-100|0x(?:ffffffff)?ffffff9c|4294967196)/;
 /** O_WRONLY, O_RDWR, O_CREAT and O_TRUNC. */
 const WRITING_BITS = 0o1103;
 /** PATH_MAX. The kernel refuses a longer path. */
-const LONGEST_PATH = 4_096;
+export const LONGEST_PATH = 4_096;
 
 const writes = (flags = ''): boolean =>
   /O_(?:WRONLY|RDWR|CREAT|TRUNC)/.test(flags) || (Number(flags) & WRITING_BITS) !== 0;

@@ -52,7 +52,7 @@ function addressIn(value = ''): string | undefined {
 }
 
 /** No quote may follow, so that text in an argument is never taken for the result. */
-const ERROR = /=\s-1\s(E[A-Z\d]+)\s\([^"]*$/;
+const ERROR = /=\s-1\s(E[A-Z\d]+)\s\([^"]{0,200}$/;
 
 /** `line` holds the call's start, and `resultLine` its result: the same line, unless the call was left unfinished. */
 export function straceAccesses(call: string, line: string, resultLine: string): Access[] {

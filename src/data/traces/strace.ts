@@ -91,13 +91,17 @@ export class StraceParser implements LineParser {
     // The C library's `exit` stays unfinished, and makes more calls.
     if (name !== undefined) this.call(process, name, name === 'exit' && line.includes('<unfinished'));
     else if (resumedName === 'exit') this.end(process);
-    if (name !== undefined) this.awaitResult(process, name, lineNumber, text);
+    if (name !== undefined && rolesOf(name)) {
+      const started = { name, line: lineNumber, text };
+      if (isCut || line.endsWith('...>')) this.awaitResult(process, started);
+      else this.reportAccesses(process, started, line);
+    }
     this.noteOutcome(process, name ?? resumedName, line);
   }
 
   finish(): void {
     this.countCut();
-    for (const process of this.unfinished.keys()) this.reportAccesses(process);
+    for (const process of this.unfinished.keys()) this.finishCall(process);
   }
 
   describe(process: ProcessId, current: string): Partial<CallOrigin> {
@@ -128,22 +132,25 @@ export class StraceParser implements LineParser {
     const { cut } = this;
     if (cut?.counted === false) {
       this.call(cut.process, cut.name);
-      this.awaitResult(cut.process, cut.name, cut.line, cut.text);
+      if (rolesOf(cut.name)) this.awaitResult(cut.process, cut);
     }
     this.cut = undefined;
   }
 
-  private awaitResult(process: number, name: string, line: number, text: string): void {
-    if (rolesOf(name) === undefined) return;
-    if (this.unfinished.set(process, { name, line, text }).size > LIVE_PROCESSES) forgetOldest(this.unfinished);
+  private awaitResult(process: number, started: StartedCall): void {
+    if (this.unfinished.set(process, started).size > LIVE_PROCESSES) forgetOldest(this.unfinished);
   }
 
   /** Without a `resultLine`, the call never returned. */
-  private reportAccesses(process: number, resultLine = ''): void {
+  private finishCall(process: number, resultLine = ''): void {
     const started = this.unfinished.size > 0 ? this.unfinished.get(process) : undefined;
     if (started === undefined) return;
-    const line = withoutColour(started.text);
     this.unfinished.delete(process);
+    this.reportAccesses(process, started, resultLine);
+  }
+
+  private reportAccesses(process: number, started: StartedCall, resultLine: string): void {
+    const line = withoutColour(started.text);
     this.returned = started;
     for (const access of straceAccesses(started.name, line, resultLine)) {
       this.sink.access?.(process, access, secondsOf(timeOf(line)));
@@ -176,8 +183,7 @@ export class StraceParser implements LineParser {
 
   private noteOutcome(process: number, name: string, line: string): void {
     if (process === UNNAMED) this.unnamedIsInCall = line.trimEnd().endsWith('...>');
-    if (this.unfinished.size > 0 && this.cut === undefined && !line.endsWith('...>'))
-      this.reportAccesses(process, line);
+    if (this.unfinished.size > 0 && this.cut === undefined && !line.endsWith('...>')) this.finishCall(process, line);
     if (!FORKS.has(name)) return;
     if (CHILD.test(line) || /\)\s+=\s[-?]/.test(line)) this.forking.delete(process);
     else if (this.forking.add(process).size > LIVE_PROCESSES) forgetOldest(this.forking);
@@ -197,7 +203,7 @@ export class StraceParser implements LineParser {
   private call(process: number, name: string, goesOn = false): void {
     const isEarlyChild = this.forking.size > 0 && !this.live.has(process) && !this.parents.has(process);
     if (isEarlyChild) this.adopt(process, this.soleForking());
-    this.reportAccesses(process);
+    this.finishCall(process);
     this.sink.call(process, name);
     // With -qq there is no exit line to wait for.
     if (ENDINGS.has(name) && !goesOn) this.end(process);
@@ -205,7 +211,7 @@ export class StraceParser implements LineParser {
   }
 
   private end(process: number): void {
-    this.reportAccesses(process);
+    this.finishCall(process);
     this.live.delete(process);
     this.parents.delete(process);
     this.forking.delete(process);

@@ -1,5 +1,5 @@
 /** sysdig's text, and the LID-DS recordings that were made with it. */
-import { accessesOf, errorIn, hostAndPort, rolesOf, secondsOf } from './arguments.js';
+import { accessesOf, errorIn, hostAndPort, LONGEST_PATH, rolesOf, secondsOf } from './arguments.js';
 import { eventSink } from './kernel-events.js';
 import {
   type CallSink,
@@ -29,7 +29,7 @@ const matchEvent = (line: string) => SYSDIG.exec(line) ?? LID_DS_2021.exec(line)
 export const isSysdigLine = (line: string): boolean => matchEvent(line) !== null;
 
 /** In the event with which a fork returns in the child. */
-const FORKED_BY = / res=0 .* ptid=(\d{1,9})/;
+const FORKED_BY = /^res=0 .* ptid=(\d{1,9})/;
 const PATH_KEYS = /^(?:name|path|filename|pathname|oldpath|newpath|target|linkpath|dir)$/;
 const ROLE_KEYS = { dir: /^(?:old|new|link)?dir(?:fd)?$/, flags: /^flags$/, family: /^domain$/, type: /^type$/ };
 
@@ -62,7 +62,9 @@ function sysdigAccesses(call: string, entering: string, leaving: string) {
     if (role === 'address') return addressIn(take(/^addr$/) ?? take(/^tuple$/) ?? '');
     // A relative path is followed by the whole one in brackets.
     return role === 'path'
-      ? take(PATH_KEYS)?.replace(/^<NA>$|^([^/].*?)\((?:\/.*|\1)\)$/, '$1')
+      ? take(PATH_KEYS)
+          ?.slice(0, 2 * LONGEST_PATH + 2)
+          .replace(/^<NA>$|^([^/].*?)\((?:\/.*|\1)\)$/, '$1')
       : take(ROLE_KEYS[role]);
   });
   return accessesOf(call, values ?? [], errorIn(results[0]?.[1]));
@@ -82,7 +84,7 @@ export function sysdigParser(sink: CallSink): LineParser {
       const { name, id, direction } = event.groups;
       time = event.groups.time;
       const thread = Number(id);
-      const parent = FORKS.has(name) ? FORKED_BY.exec(plain)?.[1] : undefined;
+      const parent = FORKS.has(name) ? FORKED_BY.exec(plain.slice(event[0].length))?.[1] : undefined;
       if (parent && parents.set(thread, Number(parent)).size > LIVE_PROCESSES) forgetOldest(parents);
       report(thread, name, direction);
       if (rolesOf(name) === undefined) return;
