@@ -3,14 +3,8 @@ import type { LabelledMatrix } from '../../core/matrix.js';
 import { real } from '../../core/params.js';
 import { defineClassifier } from '../../estimators/classifier.js';
 import { type ColumnSpread, spreadOfColumns } from '../../kernels/columns.js';
+import { type Gaussians, gaussianScorer } from '../../kernels/gaussians.js';
 import { classPriors, softmax } from './class-scores.js';
-
-/** A numeric column's distribution in each class. */
-interface Gaussians {
-  column: number;
-  means: number[];
-  deviations: number[];
-}
 
 /** A nominal column has a Gaussian for each category and class, on whether a row has the category. */
 interface CategoryTerms {
@@ -19,8 +13,6 @@ interface CategoryTerms {
   gains: Float64Array;
 }
 
-/** In standard deviations. Keeps the square of any value finite. */
-const FARTHEST = 1e100;
 /** Without this variance, one category that a class happens to lack in training would rule the class out. */
 const CATEGORY_FLOOR = 0.01;
 
@@ -57,20 +49,13 @@ export const naiveBayes = defineClassifier({
     }
     return { offsets, numeric, nominal };
   },
-  scorer:
-    ({ offsets, numeric, nominal }) =>
-    ({ rows, width, values }) => {
-      const classCount = offsets.length;
-      const scores = new Float64Array(rows * classCount);
+  scorer({ offsets, numeric, nominal }) {
+    const classCount = offsets.length;
+    const logDensities = gaussianScorer(offsets, numeric);
+    return (matrix) => {
+      const { rows, width, values } = matrix;
+      const scores = logDensities(matrix);
       for (let row = 0, start = 0; row < rows; row++, start += classCount) {
-        for (let label = 0; label < classCount; label++) scores[start + label] = offsets[label];
-        for (const { column, means, deviations } of numeric) {
-          const value = values[row * width + column];
-          for (let label = 0; label < classCount; label++) {
-            const distance = Math.min(FARTHEST, Math.abs(value - means[label]) / deviations[label]);
-            scores[start + label] -= (distance * distance) / 2;
-          }
-        }
         for (const { column, gains } of nominal) {
           const first = values[row * width + column] * classCount;
           if (first >= gains.length) continue;
@@ -79,7 +64,8 @@ export const naiveBayes = defineClassifier({
         softmax(scores, start, start + classCount);
       }
       return scores;
-    },
+    };
+  },
 });
 
 /** Also adds to `offsets` the log of each density's constant factor. */
