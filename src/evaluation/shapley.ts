@@ -23,8 +23,10 @@ const FIRST_RUNS = 8;
 const BEAM_WIDTH = 5;
 /** A run is dropped from the beam if it promises less than this share of the best. */
 const LEAST_PROMISE = 0.1;
-/** A column that has this share of the strongest effect on the first walk is measured on the others too. */
+/** A column that has this share of the strongest effect on the first walk is measured on the second too. */
 const CONTENDING = 1 / 3;
+/** The second walk is searched too if the two differ on a column by this share of the strongest effect. */
+const DISAGREEMENT = 0.5;
 /** So many rows are searched side by side, and their mixtures are scored together. */
 const ROWS_AT_ONCE = 256;
 const BATCH = { rows: 2048, values: 2 ** 20 };
@@ -100,21 +102,26 @@ export function shapleyValues(
   return effects;
 }
 
-/** Finds the strongest columns on the first walk, and writes their effects: for those that might lead, the mean over all walks. */
+/** Finds the strongest columns, and writes their effects: for those that might lead, the mean over both walks. */
 function* searchRow(walks: Walk[], effects: Float64Array): Search {
-  const [first] = walks;
-  const isSearched = first.columns.length > FEW_COLUMNS;
-  const strongest = isSearched ? yield* beamSearch(first) : Array.from(first.columns);
-  const leading = Math.max(...strongest.map((column) => (isSearched ? first.effectOf(column) : 0)));
-  const contenders = strongest.filter((column) => !isSearched || first.effectOf(column) >= CONTENDING * leading);
-  yield walks.map((walk) => ({
-    walk,
-    counts: contenders.flatMap((column) => [0, 1].map((step) => walk.columns.indexOf(column) + step)),
-  }));
-  for (const column of strongest) {
-    const measured = contenders.includes(column) ? walks : [first];
-    effects[column] = mean(measured.map((walk) => walk.effectOf(column)));
+  const [first, second] = walks;
+  function* measure(columns: number[]): Search {
+    yield walks.map((walk) => ({
+      walk,
+      counts: columns.flatMap((column) => [0, 1].map((step) => walk.columns.indexOf(column) + step)),
+    }));
+    for (const column of columns) effects[column] = mean(walks.map((walk) => walk.effectOf(column)));
   }
+  if (first.columns.length <= FEW_COLUMNS) return yield* measure(Array.from(first.columns));
+
+  const found = yield* beamSearch(first);
+  const leading = () => Math.max(...found.map((column) => effects[column]));
+  for (const column of found) effects[column] = first.effectOf(column);
+  const contenders = found.filter((column) => effects[column] >= CONTENDING * leading());
+  yield* measure(contenders);
+  // Where effects depend much on the order, the second walk may have strong columns that the first has not.
+  const gaps = contenders.map((column) => Math.abs(first.effectOf(column) - second.effectOf(column)));
+  if (Math.max(...gaps) > DISAGREEMENT * leading()) yield* measure(yield* beamSearch(second));
 }
 
 /** The columns of a walk from `start` up to `end`. */

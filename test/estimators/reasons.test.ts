@@ -70,6 +70,21 @@ describe('of many columns', () => {
     expect(scored).toBeLessThan(200);
   });
 
+  test('a column that counts only together with two others is found, whichever order shows it', () => {
+    // A product of three is credited to the first and last of them in each order, so the orders disagree.
+    const width = 200;
+    const score = ({ rows: count, values }) =>
+      Float64Array.from(
+        { length: count },
+        (_, at) => values[at * width + 1] * values[at * width + 50] * values[at * width + 90],
+      );
+    const contrast = { baseline: new Float64Array(width), read: (scores, at) => scores[at] };
+    const row = toTrainingFeatures([new Array(width).fill(1)]);
+    const effects = shapleyValues(row, [contrast], score);
+    expect(effects.filter((effect) => effect > 0)).toHaveLength(3);
+    expect(effects).toEqual(shapleyValues(row, [contrast], score, new Set([1, 50, 90])));
+  });
+
   test('those that the model does not use are skipped, and a few that it uses are all measured', () => {
     const weights = Array.from({ length: 100 }, (_, at) => (at < 8 ? 1 + at : 0));
     const { found, scored } = explainSum(weights, new Set([0, 1, 2, 3, 4, 5, 6, 7]));
