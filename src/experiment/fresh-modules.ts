@@ -18,7 +18,10 @@ let firstSize: number | undefined;
 
 /** Calls `job` with the query that makes `import` load a module anew. */
 export async function withFreshModules<Value>(job: (query: string) => Promise<Value>): Promise<Value> {
-  if (jobs === 0) registerHooks();
+  if (jobs === 0) {
+    registerHooks();
+    separateRequires();
+  }
   const [before, required] = [processState(), new Set(Object.keys(cache))];
   try {
     return await job(`${JOB_QUERY}${++jobs}`);
@@ -37,6 +40,18 @@ export async function withFreshModules<Value>(job: (query: string) => Promise<Va
 function processState(): string {
   const timers = process.getActiveResourcesInfo().filter((type) => type === 'Timeout');
   return JSON.stringify([Reflect.ownKeys(globalThis).map(String), process.env, process.cwd(), timers]);
+}
+
+/**
+ * Node remembers which file each folder's `require` led to. If `import` has since listed that file but not yet run it,
+ * as it does for `module.exports = require('x')`, Node mistakes this for a circle and returns empty exports. That
+ * memory cannot be cleared, so each job requires under a folder name of its own.
+ */
+function separateRequires(): void {
+  const { require } = nodeModule.prototype;
+  nodeModule.prototype.require = function (this: NodeJS.Module, id: string) {
+    return require.call(Object.create(this, { path: { value: `${this.path}${JOB_QUERY}${jobs}` } }), id);
+  };
 }
 
 /** Node 20 has only `register`, which Node 26 deprecates. */

@@ -43,6 +43,26 @@ test.each([
       'c.json': '[]',
     },
   ],
+  [
+    'a module that only passes on another',
+    { 'm.js': "module.exports = require('./a.js');", 'a.js': cjs('const fits = []') },
+  ],
+  [
+    'a package that passes on its files, as compiled TypeScript does',
+    {
+      'm.mjs': esm("import { fits } from 'memo'"),
+      'node_modules/memo/index.js': "module.exports = { ...require('./fits.js') };",
+      'node_modules/memo/fits.js': 'exports.fits = [];',
+    },
+  ],
+  [
+    'a file that is both required and imported',
+    {
+      'm.mjs': esm("import fits from './a.cjs'; import './b.cjs'"),
+      'a.cjs': "const { fits } = require('./b.cjs'); module.exports = fits;",
+      'b.cjs': 'exports.fits = [];',
+    },
+  ],
   ['a package', { 'm.mjs': esm("import fits from 'memo'"), 'node_modules/memo/index.js': 'module.exports = [];' }],
 ])('one process runs every job, and state starts fresh in %s', (_where, files) => {
   expect(processesOf(files)).toBe(1);
