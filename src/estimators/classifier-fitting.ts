@@ -56,7 +56,11 @@ export function fitClassifier(
 
   let heldOut: HeldOut | undefined;
   if (needsHeldOut && !hasShortcut) {
-    const plain = classifierOfSplits(definition, { ...params, threshold: 'none', calibrate: 'none' }, data);
+    const plainParams = { ...params, threshold: 'none', calibrate: 'none' } as const;
+    const plain: ClassifySplit = ({ train, test }, own) =>
+      new FittedClassifier(definition, fitClassifier(definition, plainParams, data, train, own)).classify(
+        selectFeatures(data, test),
+      );
     const foldCount = innerFoldCount(params, params.calibrate === 'none' ? 'threshold' : 'calibration', rows.length);
     const folds = crossFit(data, rows, foldCount, plain, random.fork('threshold'));
     heldOut = folds && renumber(folds, trained, numbers);
@@ -136,7 +140,7 @@ function preprocess(
   return preprocessed;
 }
 
-/** Fits with these parameters on any split of the data. */
+/** Fits with these parameters on any split of the data, and gives answers to be measured. */
 export function classifierOfSplits(
   definition: ClassifierDefinition,
   params: ClassifierParams,
@@ -144,7 +148,7 @@ export function classifierOfSplits(
   spaces?: LearnedSpaces,
 ): ClassifySplit {
   return ({ train, test }, random) =>
-    new FittedClassifier(definition, fitClassifier(definition, params, data, train, random, spaces)).classify(
+    new FittedClassifier(definition, fitClassifier(definition, params, data, train, random, spaces)).answer(
       selectFeatures(data, test),
     );
 }

@@ -59,6 +59,11 @@ export function findTuneMeasure(model: string, key: string): AnyMeasure {
 export function checkTuneMeasure(model: string, { key, needs = [] }: AnyMeasure, evidence: Evidence): void {
   const lacking = needs.filter((need) => evidence[need] === undefined);
   if (lacking.length === 0) return;
+  if (lacking.join() === 'probabilities' && !evidence.anomalyScores) {
+    throw new UserError(
+      `${model}: tuneMetric=${key} needs probabilities, and this model gives none. Add calibrate=sigmoid, or choose another measure.`,
+    );
+  }
   const remedy = lacking.join() === 'effort' ? 'Name a size column with --effort.' : 'Choose another measure.';
   throw new UserError(`${model}: tuneMetric=${key} cannot be measured on this data. ${remedy}`);
 }

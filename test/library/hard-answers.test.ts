@@ -26,3 +26,16 @@ test('a model with only predict has no log loss, Brier score or Popt, and those 
     expect.stringMatching(/^hard gives no/),
   ]);
 });
+
+test('a search by log loss is refused for a model with only predict, unless it is calibrated', async () => {
+  const hard = ({ size }) => ({
+    fit: () => ({ predict: (test) => test.map(([loc]) => (loc > size ? 'bug' : 'clean')) }),
+  });
+  const search = async (params) => {
+    const models = [{ name: hard, params: { size: [100, 24], tuneMetric: 'logLoss', tuneFolds: 2, ...params } }];
+    return (await runExperiment({ datasets: [{ rows, labels }], models, protocol: { folds: 2 } })).results[0];
+  };
+  expect(JSON.stringify((await search({})).errors)).toMatch(/needs probabilities.*calibrate=sigmoid/);
+  for (const params of [{ calibrate: 'sigmoid' }, { tuneMetric: 'auc' }])
+    expect((await search(params)).errors).toBeUndefined();
+});
