@@ -1,5 +1,9 @@
-import { availableParallelism } from 'node:os';
+import { availableParallelism, tmpdir } from 'node:os';
+import { join } from 'node:path';
 import { defineConfig } from 'vitest/config';
+
+/** Tests leave the user's own cache alone. */
+const CACHE = join(tmpdir(), 'aisbench-test-cache');
 
 const project = (name: string, include: string[], exclude: string[] = []) => ({
   test: {
@@ -11,7 +15,7 @@ const project = (name: string, include: string[], exclude: string[] = []) => ({
     // Unit test files share a process, so the source is loaded and warmed up once for each core, not once for each file.
     isolate: name !== 'unit',
     // Reading extra certificates can double the time that Node takes to start, and no unit test uses TLS.
-    env: name === 'unit' ? { NODE_EXTRA_CA_CERTS: '' } : {},
+    env: { AISBENCH_CACHE: CACHE, ...(name === 'unit' && { NODE_EXTRA_CA_CERTS: '' }) },
   },
 });
 

@@ -87,12 +87,25 @@ describe('a study of files', () => {
     expect(contentsOf(moved)).toEqual(before);
   });
 
-  test('a folder that is moved alone asks for its data, as a file or a folder', async () => {
+  test('a folder that is moved alone finds its data on the same machine, and sees a change in it', async () => {
+    vi.stubEnv('AISBENCH_CACHE', scratchFolder());
+    const { data, out } = await study();
+    const moved = join(scratchFolder(), 'a', 'b');
+    cpSync(out, moved, { recursive: true });
+    expect((await verify(moved)).identical).toBe(true);
+    writeFileSync(data, TABLE.replace('7,5', '8,5'));
+    expect((await verify(moved)).differences[0]).toMatchObject({ kind: 'data', name: 'rows.csv' });
+    vi.unstubAllEnvs();
+  });
+
+  test('on another machine it asks for its data, as a file or a folder', async () => {
     const { root, data, out } = await study();
     const moved = join(scratchFolder(), 'a', 'b');
     cpSync(out, moved, { recursive: true });
     rmSync(join(moved, 'store'), { recursive: true });
+    vi.stubEnv('AISBENCH_CACHE', scratchFolder());
     await expect(verify(moved)).rejects.toThrow(/Cannot find the study's data: rows.csv.*--data/);
+    vi.unstubAllEnvs();
     for (const given of [data, root]) expect((await verify(moved, { data: given })).identical).toBe(true);
     expect(existsSync(join(moved, 'store'))).toBe(false);
   });

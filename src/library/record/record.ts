@@ -12,6 +12,7 @@ import { type OutputFile, RECORD_FOLDER } from '../../storage/output-folder.js';
 import { hashFile, sha256 } from '../../storage/stored.js';
 import { type Copies, copyInputs } from './copies.js';
 import { fillDefaults } from './defaults.js';
+import { rememberLocation } from './locations.js';
 import { commonFolder, isTopFolder, listPaths, mapPaths, type PathNames, withSlashes } from './paths.js';
 
 /** A file or folder of data, or a data set of the catalog. */
@@ -67,8 +68,11 @@ export async function recordStudy(
       data.push({ name, isCatalogued: true, checksums: await checksumsOfCatalogued(path) });
     else if (path === '-' || (found && !found.isFile() && !found.isDirectory()))
       unkept.push(path === '-' ? 'standard input' : `the pipe ${name}`);
-    else if (role === 'data' ? found : role === 'stream' && found?.isFile())
-      data.push({ name, place: placeOf(path, out), checksums: await checksumsOf(path) });
+    else if (role === 'data' ? found : role === 'stream' && found?.isFile()) {
+      const recorded = { name, place: placeOf(path, out), checksums: await checksumsOf(path) };
+      data.push(recorded);
+      rememberLocation(recorded, path);
+    }
   }
   const { copies, contents, packages } = copyInputs(plan, roles);
   const withCopies = mapPaths(fillDefaults(plan), (path) => copies.find(({ name }) => name === path)?.path);

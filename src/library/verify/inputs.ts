@@ -16,6 +16,7 @@ import { MODELS } from '../../models/registry.js';
 import { RECORD_FOLDER } from '../../storage/output-folder.js';
 import { hashFile } from '../../storage/stored.js';
 import { findPackage, foldersAbove } from '../record/copies.js';
+import { recallLocation } from '../record/locations.js';
 import { endingsOf } from '../record/paths.js';
 import { checksumsOf, checksumsOfCatalogued, type RecordedData, type StudyRecord } from '../record/record.js';
 import type { Difference } from './differences.js';
@@ -104,6 +105,7 @@ export function findData({ data }: StudyRecord, folder: string, given: readonly 
       join(folder, name),
       name,
       ...foldersAbove(resolve(folder)).map((above) => join(above, name)),
+      ...[recallLocation(recorded) ?? []].flat(),
     ];
     const files = Object.keys(checksums);
     const path = candidates.find((candidate) => files.some((file) => isThere(join(candidate, file))));
@@ -112,7 +114,7 @@ export function findData({ data }: StudyRecord, folder: string, given: readonly 
   }
   if (missing.length === 0) return found;
   throw new UserError(
-    `Cannot find the study's data: ${listed(missing)}. ${folder} holds only its checksums. Give --data with the folder that holds it, or with the file under the name ${basename(missing[0])}.`,
+    `Cannot find the study's data: ${listed(missing)}. ${folder} holds only its checksums. Say where it is now, with --data FOLDER or --data FOLDER/${basename(missing[0])}. A file must keep its name.`,
   );
 }
 
