@@ -77,8 +77,8 @@ test('each table of a study of three protocols and seven measures compiles and f
 
 test('tables of awkward, long and foreign names, many rows and many columns compile and fit', async () => {
   const names = [
-    'W'.repeat(70),
-    'x_'.repeat(50),
+    'W'.repeat(200),
+    'x_'.repeat(100),
     'Ærøskøbing þåð Łódź ąę «ß»',
     '欠陥あり дефект αβγ 🐛',
     '"q" `a` ~^ --- !`',

@@ -49,11 +49,11 @@ export function renderLatex(parts: readonly DocumentPart[]): string[] {
 const paragraph = (text: string, size = ''): string => `{${size}\\raggedright ${prose(text)}\\par}`;
 
 function floatsOf(table: PrintedTable): string[] {
-  const { size, gap, panels } = layOut(table);
   const [caption, notes] = [captionOf(table), table.notes ?? []];
   const linesOfText = (text: string) => Math.ceil(widthOf(text) / ROOMY.room);
   // A caption is set in larger type.
   const room = Math.max(LINES_IN_A_FLOAT / 2, LINES_IN_A_FLOAT - 2 * linesOfText(caption));
+  const { size, gap, panels } = layOut(table, room);
   const floats = packed(
     panels.flatMap((columns) => tabularsOf(columns, room)),
     ({ height }) => height,
@@ -108,7 +108,13 @@ function stacked(lines: readonly string[], align: string, edge: 't' | 'b'): stri
   return `\\begin{tabular}[${edge}]{@{}${align}@{}}${lines.join('\\\\')}\\end{tabular}`;
 }
 
-function layOut(table: PrintedTable): { size: string; gap: number; panels: Column[][] } {
+/** Whether a float of so many lines holds the heading and the tallest row, which cannot be parted. */
+function fitsInFloat(columns: readonly Column[], lines: number): boolean {
+  const [heading, ...rows] = columns[0].cells.map((_, row) => greatest(columns.map(({ cells }) => cells[row].length)));
+  return heading + greatest(rows) + RULE_LINES <= lines;
+}
+
+function layOut(table: PrintedTable, height: number): { size: string; gap: number; panels: Column[][] } {
   const [plain, stacking] = [false, true].map((stacksSd) =>
     table.columns.map((_, at) => columnOf(table, at, stacksSd)),
   );
@@ -123,9 +129,13 @@ function layOut(table: PrintedTable): { size: string; gap: number; panels: Colum
     const lines = HEADING_LINES.find((count) => spareAt(count) >= gap * gaps);
     if (lines === undefined) continue;
     const panel = columns.map(({ setAt, widthAt }) => setAt(widthAt(widest, lines)));
+    if (!fitsInFloat(panel, height)) continue;
     return { size, gap: Math.min(WIDEST_GAP, Math.floor((10 * spareAt(lines)) / gaps) / 10), panels: [panel] };
   }
-  const [names, ...others] = plain.map(({ widthAt, setAt }) => setAt(widthAt(PANEL_TEXT, Infinity)));
+  const wrappedTo = (widest: number, headingLines: number) =>
+    plain.map(({ widthAt, setAt }) => setAt(widthAt(widest, headingLines)));
+  const narrow = wrappedTo(PANEL_TEXT, Infinity);
+  const [names, ...others] = fitsInFloat(narrow, height) ? narrow : wrappedTo((TIGHT.room - ROOMY.gap) / 2, 1);
   const panels = evenlyPacked(others, ({ width }) => width + ROOMY.gap, TIGHT.room - names.width);
   return { size: TIGHT.size, gap: ROOMY.gap, panels: panels.map((panel) => [names, ...panel]) };
 }
