@@ -53,6 +53,14 @@ test('a heat map holds the other parameters fixed, so a control changes none of 
   expect(texts).toEqual(expect.arrayContaining(['11.0', '21.0', '12.0', '22.0', '20.0', '30.0']));
 });
 
+test('a run of the same model that searched is no part of its grid', async () => {
+  const point = (given, more) => result('d', `m:${Object.values(given)}`, [0.5], { details: { given }, ...more });
+  const searched = point({ a: '1..9', tuneFolds: 2 }, { tuned: [{ a: 4 }] });
+  const files = await studyFiles(studyOf([dataset('d')], [searched, ...[1, 2, 3].map((a) => point({ a }))]));
+  const grids = files.map(({ path }) => path).filter((path) => path.includes('-grid-'));
+  expect(grids).toEqual(['charts/d-10-fold-cv-grid-accuracy-m-a.svg']);
+});
+
 test('a sensitivity map has the means over data sets and marks the best of those, which neither data set has', async () => {
   const scores = { x: [0.9, 0.8, 0.1, 0.2], y: [0.1, 0.7, 0.9, 0.2] };
   const results = Object.entries(scores).flatMap(([name, own]) =>

@@ -51,7 +51,8 @@ export function sensitivityCharts({ metric, datasets, distinct, models }: Across
  * over one. Further parameters are held fixed, with a chart for each setting: averaging would blend in a control.
  */
 function chartsOfGrids(all: readonly GridPoint[], metric: string, kind: string, averaging: string): Chart[] {
-  const bestFirst = all.toSorted((a, b) => directionOf(metric) * (b.mean - a.mean));
+  // A model that searched has no one setting, and so no place in a grid.
+  const bestFirst = all.filter(({ result }) => !result.tuned).sort((a, b) => directionOf(metric) * (b.mean - a.mean));
   const charts = [...groupBy(bestFirst, ({ result }) => result.model)].flatMap(([model, points]) => {
     const held = variedParams(points).slice(2);
     const slices = [...groupBy(points, (point) => settingsText(point, held))].filter(
