@@ -38,9 +38,11 @@ export class Scheduler {
   async run(jobs: readonly Job[], finish: (job: Job, result: JobResult) => void): Promise<void> {
     let next = 0;
     while (next < jobs.length && this.staysInProcess(jobs[next], jobs.length - next)) {
-      const [job, started] = [jobs[next++], performance.now()];
+      const [job, started, cpu] = [jobs[next++], performance.now(), process.cpuUsage()];
       finish(job, await runInProcess(job));
-      this.spentInProcess += performance.now() - started;
+      // On a busy machine the clock also counts time spent waiting for a core, which more processes would not save.
+      const { user, system } = process.cpuUsage(cpu);
+      this.spentInProcess += Math.min(performance.now() - started, (user + system) / 1000);
       this.doneInProcess++;
     }
     if (next === jobs.length) return;
