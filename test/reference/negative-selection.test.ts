@@ -6,6 +6,7 @@ import { rChunk } from '../../src/models/negative/strings/r-chunk.js';
 import { rContiguous } from '../../src/models/negative/strings/r-contiguous.js';
 import { randomDetectors } from '../../src/models/negative/strings/random-detectors.js';
 import { aisbench, scratchFile } from '../support/cli.js';
+import { overSeeds } from '../support/fits.js';
 import { referencePath } from '../support/reference.js';
 import { windowsOf } from '../support/strings.js';
 
@@ -89,7 +90,7 @@ test('random detectors find more on snd-cert when they resemble self than when t
   const self = lettersOf('syscalls/snd-cert/snd-cert.train');
   const traces = lettersOf('syscalls/snd-cert/snd-cert.3.test');
   const labels = linesOf('data/syscalls/snd-cert/snd-cert.3.labels').map(Number);
-  const auc = (params) => rocAuc(randomDetectors(params).fit(self).score(traces), labels);
+  const auc = (params) => overSeeds((seed) => rocAuc(randomDetectors(params).fit(self, seed).score(traces), labels));
   expect(auc({})).toBeGreaterThan(0.85);
   expect(auc({ draw: 'uniform' })).toBeLessThan(0.65);
 });
