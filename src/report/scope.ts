@@ -48,7 +48,7 @@ export function protocolSlug(protocol: string): string {
 export function datasetScope(dataset: DatasetSummary): Scope {
   const protocol = protocolOf(dataset);
   return {
-    about: `Data: ${dataset.name}. Protocol: ${protocol}.`,
+    about: `Data: ${dataset.name}${dataset.profile ? ` (profile ${dataset.profile})` : ''}. Protocol: ${protocol}.`,
     stem: `${slug(dataset.name)}-${protocolSlug(protocol)}`,
   };
 }

@@ -3,7 +3,7 @@ import { type Answer, intrusionsText, mainAnswers } from './answers.js';
 import type { Comparisons } from './comparisons.js';
 import type { DocumentPart, OutputFormat } from './document.js';
 import { findingsOf } from './findings.js';
-import { cautionsOf, passedOverText } from './notices.js';
+import { passedOverText } from './notices.js';
 import { counted } from './phrases.js';
 import { renderDocument, renderJson } from './render.js';
 import { protocolOf } from './scope.js';
@@ -31,13 +31,13 @@ export async function formatStudy(study: Study, format: OutputFormat, view: Stud
   const summary = [{ heading: 'Summary' }, ...summaries];
   if (view.isSummary) {
     const verdicts = across.map(({ comparison }) => `${acrossHeading(comparison)}. ${comparison.verdict}`);
-    return renderDocument([...summary, ...verdicts, ...warnings(study), ...passedOverText(study)], format);
+    return renderDocument([...summary, ...verdicts, ...failures(study), ...passedOverText(study)], format);
   }
   const answers = mainAnswers(findings.answers);
   const isBrief = format === 'table' && answers.length > FEW_DATASETS;
   const hint = `For the leaderboards of all ${counted(answers.length, 'data set')}, use --format md or csv, or --out.`;
   const body = isBrief
-    ? [...summary, ...warnings(study), hint]
+    ? [...summary, ...failures(study), hint]
     : [
         ...datasets.flatMap((tables, at) => datasetParts(study, tables, answers[at], view)),
         ...(answers.length > 1 ? summary : []),
@@ -80,9 +80,8 @@ function datasetParts(study: Study, tables: DatasetTables, answer: Answer, view:
   ];
 }
 
-function warnings(study: Study): string[] {
-  const failures = study.datasets.flatMap((dataset) =>
+function failures(study: Study): string[] {
+  return study.datasets.flatMap((dataset) =>
     failureNotes(resultsOf(study, dataset)).map((note) => `${dataset.name}: ${note}`),
   );
-  return [...cautionsOf(study.datasets), ...failures];
 }

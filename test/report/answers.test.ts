@@ -3,8 +3,9 @@ import { describe, expect, test } from 'vitest';
 import { summarise } from '../../src/evaluation/summary.js';
 import { answersOf, answerText, intrusionsText } from '../../src/report/answers.js';
 import { compareModels } from '../../src/report/comparisons.js';
+import { studyFiles } from '../../src/report/files.js';
 import { formatStudy } from '../../src/report/study.js';
-import { around, dataset, explainedStudy, failed, orderedStudy, result, studyOf } from './studies.js';
+import { around, byPath, dataset, explainedStudy, failed, orderedStudy, result, studyOf } from './studies.js';
 
 const answerOf = (study) => answersOf(study, compareModels(study))[0];
 const studyFrom = (valuesByModel, overrides = {}) =>
@@ -104,6 +105,11 @@ describe('the terminal', () => {
     );
     expect((await formatStudy(study, 'md')).match(/### Leaderboard/g)).toHaveLength(100);
   });
+});
+
+test("the summary's own file has the cautions too", async () => {
+  const files = byPath(await studyFiles(explainedStudy()));
+  expect(files['tables/summary.md']).toContain('The anomalies are staged.');
 });
 
 test('every format shows a caution beside the figures', async () => {

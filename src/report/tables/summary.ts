@@ -1,5 +1,6 @@
 import type { Answer } from '../answers.js';
 import type { PrintedCell, PrintedTable } from '../document.js';
+import { cautionsOf } from '../notices.js';
 import { gapFigure, gapHeading, largest, metricFigure, metricHeading, metricName } from '../phrases.js';
 import { baselineNotes, markedLabel } from './results.js';
 
@@ -23,6 +24,9 @@ export function summaryTable(answers: readonly Answer[], protocol: string): Prin
       ...(hasRivals ? [gapHeading('Lead', metric), 'Is it real?'] : []),
     ],
     rows,
-    notes: baselineNotes(answers.flatMap(({ leader }) => leader?.result ?? [])),
+    notes: [
+      ...baselineNotes(answers.flatMap(({ leader }) => leader?.result ?? [])),
+      ...cautionsOf(answers.map(({ dataset }) => dataset)),
+    ],
   };
 }
