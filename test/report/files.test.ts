@@ -53,6 +53,14 @@ test('a heat map holds the other parameters fixed, so a control changes none of 
   expect(texts).toEqual(expect.arrayContaining(['11.0', '21.0', '12.0', '22.0', '20.0', '30.0']));
 });
 
+test("a control with other values than the grid's does not change its axes", async () => {
+  const point = (given) => result('d', `m:${Object.values(given)}`, [0.5], { details: { given } });
+  const grid = [1, 2].flatMap((x) => [1, 2].map((y) => point({ x, y })));
+  const files = await studyFiles(studyOf([dataset('d')], [point({ x: 5, y: 1, k: 0 }), ...grid]));
+  const grids = files.map(({ path }) => path).filter((path) => path.includes('-grid-'));
+  expect(grids).toEqual(['charts/d-10-fold-cv-grid-accuracy-m-x-y-k-3.svg']);
+});
+
 test('a run of the same model that searched is no part of its grid', async () => {
   const point = (given, more) => result('d', `m:${Object.values(given)}`, [0.5], { details: { given }, ...more });
   const searched = point({ a: '1..9', tuneFolds: 2 }, { tuned: [{ a: 4 }] });

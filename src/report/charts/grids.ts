@@ -1,3 +1,4 @@
+import { argMax } from '../../core/arrays.js';
 import { groupBy } from '../../core/group.js';
 import type { ParamValue } from '../../core/params.js';
 import type { Study } from '../../core/study.js';
@@ -47,14 +48,14 @@ export function sensitivityCharts({ metric, datasets, distinct, models }: Across
 }
 
 /**
- * For each model that ran with several settings, a heat map over the two parameters with the most values, or a line
+ * For each model that ran with several settings, a heat map over two parameters, or a line
  * over one. Further parameters are held fixed, with a chart for each setting: averaging would blend in a control.
  */
 function chartsOfGrids(all: readonly GridPoint[], metric: string, kind: string, averaging: string): Chart[] {
   // A model that searched has no one setting, and so no place in a grid.
   const bestFirst = all.filter(({ result }) => !result.tuned).sort((a, b) => directionOf(metric) * (b.mean - a.mean));
   const charts = [...groupBy(bestFirst, ({ result }) => result.model)].flatMap(([model, points]) => {
-    const held = variedParams(points).slice(2);
+    const held = heldParams(points);
     const slices = [...groupBy(points, (point) => settingsText(point, held))].filter(
       ([, own]) => own.length >= FEWEST_POINTS && variedParams(own).length > 0,
     );
@@ -75,6 +76,15 @@ function chartsOfGrids(all: readonly GridPoint[], metric: string, kind: string, 
     });
   });
   return firstCharts(charts, MOST_GRIDS);
+}
+
+/** All but the two that span the most settings, so that a control run beside a grid does not become one of its axes. */
+function heldParams(points: readonly GridPoint[]): Side[] {
+  const varied = variedParams(points);
+  const choices = varied.flatMap((a, at) => varied.slice(at + 1).map((b) => varied.filter((c) => c !== a && c !== b)));
+  const fullestSlice = (held: Side[]) =>
+    Math.max(...[...groupBy(points, (point) => settingsText(point, held)).values()].map(({ length }) => length));
+  return choices[argMax(choices.map(fullestSlice))] ?? [];
 }
 
 function isBest({ mean }: GridPoint, [best]: readonly GridPoint[]): boolean {
