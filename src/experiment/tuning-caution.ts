@@ -1,6 +1,6 @@
 import type { Result } from '../core/study.js';
 
-type Searched = Pick<Result, 'label' | 'params' | 'trials'>;
+type Searched = Pick<Result, 'label' | 'params' | 'trials' | 'python'>;
 
 const withTrials = (results: readonly Searched[]): string =>
   results.map(({ label, trials = 1 }) => `${label} (${Math.round(trials)} trials)`).join(', ');
@@ -12,7 +12,11 @@ export function tuningCautions(results: readonly Searched[]): string[] {
   const remedy = 'For equal budgets, give every model tune=random and the same tuneTrials.';
   if (tuned.length > 0 && untuned.length > 0) {
     const others = untuned.map(({ label }) => label).join(', ');
-    return [`Tuned models are compared with untuned ones. Tuned: ${withTrials(tuned)}. Untuned: ${others}. ${remedy}`];
+    const lacksRanges = untuned.some(({ python, params }) => python || params.tune === 'random');
+    const ranges = lacksRanges ? ' A model that declares no ranges, as in Python, also needs key=LOW..HIGH.' : '';
+    return [
+      `Tuned models are compared with untuned ones. Tuned: ${withTrials(tuned)}. Untuned: ${others}. ${remedy}${ranges}`,
+    ];
   }
   // A random search that runs out of combinations has still had its whole budget.
   const budgets = tuned.map(({ params, trials }) => (params.tune === 'random' ? params.tuneTrials : trials));

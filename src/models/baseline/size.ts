@@ -26,7 +26,9 @@ export const size = defineClassifier({
     const { rows, width, values, columns, positive } = training;
     const parts = findSizeColumns(columns);
     if (parts.length === 0)
-      throw new UserError('size needs a numeric column of lines of code, named like loc or with --effort.');
+      throw new UserError(
+        'size needs a numeric column of lines of code, named like loc or with --effort, that --ignore does not leave out.',
+      );
     const sizes = Float64Array.from({ length: rows }, (_, row) => sizeOf(values, row * width, parts)).sort();
     const median = (sizes[(rows - 1) >> 1] + sizes[rows >> 1]) / 2;
     const spread = mean(sizes.map((lines) => Math.abs(lines - median))) || 1;
