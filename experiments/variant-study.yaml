@@ -1,5 +1,6 @@
 # yaml-language-server: $schema=./schema.json
 # A whole paper's study: a variant of AIRS2, its ablation, and immune and standard rivals, all tuned on equal budgets.
+# It takes several CPU minutes, most of them in the mutation, which runs as JavaScript.
 # To study a method of your own, copy this file and sparse-airs.mjs, and change the mutation.
 title: Does sparse mutation improve AIRS2?
 datasets: [iris, wine, ionosphere, sonar, breast-cancer]

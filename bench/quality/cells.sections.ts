@@ -94,7 +94,7 @@ export const sections: Section[] = [
     page: 'docs/classifiers.md',
     async measure() {
       const rows = [];
-      for (const name of ['clonalg', 'airs2', 'knn'])
+      for (const name of ['clonalg', 'airs2'])
         rows.push([`\`${name}\``, percent((await onSuite(name, { distance: 'learned', tune: 'random' })).accuracy)]);
       printTable(['Mean accuracy %', '`distance=learned,tune=random`'], rows);
     },

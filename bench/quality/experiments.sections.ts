@@ -77,17 +77,6 @@ function printAirsTable({ datasets, results }: Study): void {
   );
 }
 
-function printVariantStudy({ results }: Study): void {
-  const rows = distinct(results.map(({ label }) => label)).map((label) => {
-    const own = results.filter((result) => result.label === label);
-    return [`${label}${own[0].baseline ? ' *' : ''}`, meanOf(own, 'mcc'), percentOf(own), String(own[0].trials)];
-  });
-  printTable(
-    ['Model', 'Mean MCC', 'Mean accuracy %', 'Trials'],
-    rows.sort((a, b) => Number(b[1]) - Number(a[1])),
-  );
-}
-
 function printDefects({ datasets, results }: Study): void {
   const across = datasets.filter((dataset) => dataset.across).map(({ name }) => name);
   const rows = distinct(results.map(nameOf)).map((name) => {
@@ -129,7 +118,6 @@ function printMatchLengths({ datasets, results }: Study): void {
 
 export const sections: Section[] = [
   experiment('classic', ['tabular'], printClassic),
-  experiment('variant-study', [], printVariantStudy),
   experiment('clonalg-grid', [], printClonalgGrid),
   experiment('airs-table', ['diabetes'], printAirsTable),
   experiment('defects', ['nasa', 'ck'], printDefects),
