@@ -32,6 +32,9 @@ const [first] = (await load('model.json')).predict(await loadTable('iris'));
 const { jobs } = await runExperiment({ datasets: ['iris'], models: ['knn', airs2()], protocol: { folds: 2 } });
 console.log(JSON.stringify([labels, alarms, result.metrics.accuracy?.n, first, jobs.run]));
 
+// Declarations must be able to name what a fit learned.
+export const fitted = airs2().fit([[1], [2], [8], [9]], [0, 0, 1, 1]);
+
 export function mistakes() {
   // @ts-expect-error A misspelt parameter does not compile.
   airs2({ kay: 3 });
@@ -85,8 +88,8 @@ test('a git address installs into an empty project', () => {
   expectToWorkFrom(`git+file://${source}`, 'from-git');
 });
 
-test('npm start alone prints a leaderboard in a fresh clone, whose tarball installs without the optional packages', () => {
-  expect(run(source, 'npm', 'start')).toMatch(/Leaderboard[\s\S]*Accuracy[\s\S]*Precision[\s\S]*Recall/);
+test('npm start alone prints a summary in a fresh clone, whose tarball installs without the optional packages', () => {
+  expect(run(source, 'npm', 'start')).toMatch(/Summary[\s\S]*Accuracy[\s\S]*iris[\s\S]*tar-traces/);
   expect(existsSync(join(source, 'results/start/report.html'))).toBe(true);
   run(source, 'npm', 'pack');
   expectToWorkFrom(

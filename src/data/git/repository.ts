@@ -21,7 +21,7 @@ export interface Repository {
   tip: string;
   /** Where `path` is a folder inside the work tree, its path from the top with a final slash; otherwise empty. */
   folder: string;
-  /** The standard output of a git command, which is given `input` as lines. */
+  /** @internal The standard output of a git command, which is given `input` as lines. */
   read(args: readonly string[], input?: Iterable<string>): AsyncIterable<Buffer>;
 }
 
@@ -145,13 +145,17 @@ async function* runGit(args: readonly string[], env: NodeJS.ProcessEnv, input: I
   }
 }
 
+/** @internal */
 export async function textOf(output: AsyncIterable<Buffer>): Promise<string> {
   const chunks: Buffer[] = [];
   for await (const chunk of output) chunks.push(chunk);
   return Buffer.concat(chunks).toString().replace(/\n$/, '');
 }
 
-/** Calls `take` with each field of output that git ends with a NUL (`-z`), the one byte that no name can hold. */
+/**
+ * Calls `take` with each field of output that git ends with a NUL (`-z`), the one byte that no name can hold.
+ * @internal
+ */
 export async function forEachField(output: AsyncIterable<Buffer>, take: (field: string) => void): Promise<void> {
   let pending: Buffer[] = [];
   for await (const chunk of output) {

@@ -89,7 +89,7 @@ const HEADER_LINES = 20;
 const GENERATED_MARK =
   /^\W+(?:@generated\b|(?:this (?:file|code) (?:is|was|has been) )(?:auto-?|automatically )?generated\b|(?:auto-?|automatically )generated (?:by|from|file|code)\b|auto-generated>|.*\bgenerated\b.*\bdo not (?:edit|modify)\b)/i;
 
-/** Binary, minified and generated files are not source. */
+/** @internal Binary, minified and generated files are not source. */
 export function contentOf(opening: Buffer): Content {
   const header = opening.toString('latin1').split('\n', HEADER_LINES);
   const isMinified = opening.length === OPENING_BYTES && header.length < HEADER_LINES;

@@ -10,6 +10,7 @@ import { commonFolder, isTopFolder, type Role, withSlashes } from './paths.js';
 export interface Copies {
   /** For each path that the experiment names, the one in `record/` that stands for it. */
   copies: { name: string; path: string }[];
+  /** @internal */
   contents: Map<string, Buffer>;
   /** The version of each package that the modules import. */
   packages: Record<string, string>;

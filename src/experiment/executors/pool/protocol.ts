@@ -49,7 +49,7 @@ export function encode(message: Message): Uint8Array[] {
   return [Buffer.concat([head, body]), ...arrays];
 }
 
-/** For the pool. */
+/** @internal For the pool. */
 export async function* messagesFrom(pipe: AsyncIterable<Buffer>): AsyncGenerator<Message> {
   let [chunks, size, wanted] = [[] as Buffer[], 0, HEAD_BYTES];
   for await (const chunk of pipe) {
