@@ -199,18 +199,20 @@ test.each([
   );
 });
 
-test('importance costs one more prediction pass for each column and split', async () => {
-  let passes = 0;
+test('importance costs at most one more prediction for each row and column', async () => {
+  let predictions = 0;
   const counting = () => ({
     fit: (_rows, labels) => ({
       predict(rows) {
-        passes++;
+        predictions += rows.length;
         return rows.map(() => labels[0]);
       },
     }),
   });
   await runExperiment({ datasets: ['iris'], models: [counting], protocol: { folds: 3 }, importance: true });
-  expect(passes).toBe(3 * (1 + 4));
+  // A row that the shuffle gives its own value again needs none.
+  expect(predictions).toBeLessThanOrEqual(150 * (1 + 4));
+  expect(predictions).toBeGreaterThan(150 * (1 + 3));
 });
 
 test("the limit on jobs counts each data set's own models and splits", async () => {

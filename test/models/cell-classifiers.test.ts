@@ -28,7 +28,7 @@ const airs = {
 
 describe.each([
   ['knn', knn, shared],
-  ['airs2', airs2, { ...airs, onStall: 'continue' }],
+  ['airs2', airs2, { ...airs, onStall: 'continue', stimulation: 'rescaled' }],
   ['airs1', airs1, { ...airs, mutationRate: 0.5 }],
   [
     'clonalg',
