@@ -5,6 +5,7 @@ import { copyFileSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, writeF
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
+import { airs2 } from '../src/models/built-in.js';
 import { MODELS } from '../src/models/registry.js';
 import { MODEL_FORMAT } from '../src/storage/formats.js';
 import { save } from '../src/training/model-file.js';
@@ -17,18 +18,22 @@ const scratch = mkdtempSync(join(tmpdir(), 'aisbench-'));
 
 const { rows, labels } = mixedRows(30, 1);
 const saved = [];
-for (const factory of MODELS) {
+const variants = [
+  ...MODELS.map((factory) => ({ factory, params: {} })),
+  { factory: airs2, params: { distance: 'learned' } },
+];
+for (const { factory, params } of variants) {
   if (factory.kind === 'stream-learner') continue;
   const isTraces = factory.kind === 'trace-detector';
   const model =
     factory.kind === 'classifier'
-      ? factory({ threshold: 'mcc' }).fit(rows, labels)
+      ? factory({ threshold: 'mcc', ...params }).fit(rows, labels)
       : factory().fit(isTraces ? someTraces(8, 1) : rows);
   const inputs = isTraces ? [...someTraces(2, 2), [...someTraces(1, 3)[0], 'execve', 'read']] : mixedRows(4, 2).rows;
   await save(model, join(scratch, 'model.json'));
   const file = readFileSync(join(scratch, 'model.json'), 'utf8');
   saved.push({
-    name: `${factory.kind} ${factory.definition.name}`,
+    name: [factory.kind, factory.definition.name, ...Object.values(params)].join(' '),
     file,
     inputs,
     scores: model.score(inputs),
