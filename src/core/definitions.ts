@@ -44,6 +44,14 @@ export interface ColumnEffects {
   expected: Float64Array;
 }
 
+/** For each row, a path that starts at its baseline. The two matrices have a row for each path. */
+export interface Paths {
+  rows: FeatureMatrix;
+  baselines: FeatureMatrix;
+  /** A path's steps. Each lists columns that change from the baseline's value to the row's, or back. */
+  steps: Int32Array[][];
+}
+
 /**
  * `State` is what fitting learns, and what a model file stores: plain objects, arrays, typed arrays, numbers,
  * strings and booleans only.
@@ -67,6 +75,11 @@ interface TableModelDefinition<Schema extends ParamSchema, State, Training> exte
   explainer?(state: State): (rows: FeatureMatrix) => Firing[][];
   /** Like `scorer`, for a model that knows which columns decide. Any other is explained by swapping values. */
   columnEffects?(state: State): (rows: FeatureMatrix) => ColumnEffects;
+  /**
+   * Like `scorer` for each path's baseline and the row after each of its steps, in a model that can update a score faster
+   * than work it out afresh. Explanations of a wide table then measure every column.
+   */
+  pathScorer?(state: State): (paths: Paths) => Float64Array[];
 }
 
 /** Scores are rows x classes: finite, not negative, summing to 1 in each row. The highest is the prediction. */

@@ -1,14 +1,14 @@
 /** What classifiers and table detectors share around their algorithms. */
 
 import { range } from '../core/arrays.js';
-import type { ClassifierDefinition, ColumnEffects, Firing, Learned } from '../core/definitions.js';
+import type { ClassifierDefinition, ColumnEffects, Firing, Learned, Paths } from '../core/definitions.js';
 import { UserError } from '../core/errors.js';
 import { type FeatureMatrix, type MatrixFormat, SCALINGS, selectMatrix } from '../core/matrix.js';
 import { choice, type ParamValues } from '../core/params.js';
 import type { Column, Features } from '../core/table.js';
-import { type Contrast, shapleyValues } from '../evaluation/shapley.js';
+import { type Contrast, type PathScorer, shapleyValues } from '../evaluation/shapley.js';
 import { type Preprocessing, toMatrix } from '../preprocess/preprocessing.js';
-import { keptColumns, toRawCentre, toRawEffects } from '../preprocess/raw-cells.js';
+import { columnsMadeFrom, keptColumns, toRawCentre, toRawEffects } from '../preprocess/raw-cells.js';
 import {
   cellText,
   type GroupingOptions,
@@ -40,7 +40,10 @@ export interface TableSnapshot<State = unknown> {
   typicalRows: Float64Array[];
 }
 
-type ScoringHooks = Pick<ClassifierDefinition, 'name' | 'scorer' | 'cells' | 'explain' | 'explainer' | 'columnEffects'>;
+type ScoringHooks = Pick<
+  ClassifierDefinition,
+  'name' | 'scorer' | 'cells' | 'explain' | 'explainer' | 'columnEffects' | 'pathScorer'
+>;
 
 export abstract class FittedTableModel<
   Snapshot extends TableSnapshot,
@@ -49,6 +52,7 @@ export abstract class FittedTableModel<
   private scorer: ((rows: FeatureMatrix) => Float64Array) | undefined;
   private ownEffects: ((rows: FeatureMatrix) => ColumnEffects) | undefined;
   private explainer: ((rows: FeatureMatrix) => Firing[][]) | undefined;
+  private pathScorer: ((paths: Paths) => Float64Array[]) | undefined;
   private kept: ReadonlySet<number> | undefined;
 
   constructor(
@@ -111,10 +115,32 @@ export abstract class FittedTableModel<
     if (!learnedSpaceOf(preprocessing)) this.ownEffects ??= this.algorithm.columnEffects?.(state);
     if (this.ownEffects) return toRawEffects(preprocessing, columns, this.ownEffects(this.matrixOf(features)));
     const { contrasts, rivals } = this.contrast(features);
-    const effects = shapleyValues(features, contrasts, (rows) => this.scoreFeatures(rows), this.usedColumns);
+    const effects = shapleyValues(
+      features,
+      contrasts,
+      (rows) => this.scoreFeatures(rows),
+      this.usedColumns,
+      this.rawPathScorer(),
+    );
     const expected = new Float64Array(effects.length);
     for (const [row, { baseline }] of contrasts.entries()) expected.set(baseline, row * columns.length);
     return { effects, expected, rivals };
+  }
+
+  /** The algorithm's `pathScorer`, for paths through the user's own columns. */
+  private rawPathScorer(): PathScorer | undefined {
+    const { preprocessing, state, columns } = this.snapshot;
+    const { algorithm } = this;
+    const made = algorithm.pathScorer && columnsMadeFrom(preprocessing, columns.length);
+    if (!made) return undefined;
+    return {
+      scoresPerRow: this.scoresPerRow,
+      score: (rows, baselines, paths) => {
+        this.pathScorer ??= algorithm.pathScorer?.(state);
+        const steps = paths.map((path) => Array.from(path, (column) => made[column]));
+        return this.pathScorer?.({ rows: this.matrixOf(rows), baselines: this.matrixOf(baselines), steps }) ?? [];
+      },
+    };
   }
 
   /** @internal What each row is to be compared with. */

@@ -1,8 +1,9 @@
 /**
  * Shapley values by antithetic permutation sampling (Štrumbelj and Kononenko, 2010), against one baseline row. Of many
- * columns, only the strongest are measured, and a beam search over runs of columns finds them.
+ * columns, only the strongest are measured, and a beam search over runs of columns finds them, unless the model can score
+ * a whole path of changes cheaply.
  */
-import { clamp, mean, range } from '../core/arrays.js';
+import { clamp, concatenate, mean, range } from '../core/arrays.js';
 import { groupBy } from '../core/group.js';
 import { Random } from '../core/random.js';
 import type { Features } from '../core/table.js';
@@ -12,6 +13,12 @@ export interface Contrast {
   baseline: Float64Array;
   /** The figure to explain, from a model's scores for some rows. */
   read(scores: Float64Array, row: number): number;
+}
+
+/** Scores each baseline, and the row after each step of its path: a column that takes the row's value, or changes back. */
+export interface PathScorer {
+  scoresPerRow: number;
+  score(rows: Features, baselines: Features, paths: Int32Array[]): Float64Array[];
 }
 
 /** Each is walked both ways, which is exact for a model whose columns act alone or in pairs. */
@@ -30,6 +37,10 @@ const DISAGREEMENT = 0.5;
 /** So many rows are searched side by side, and their mixtures are scored together. */
 const ROWS_AT_ONCE = 256;
 const BATCH = { rows: 2048, values: 2 ** 20 };
+/** Paths are scored together until they have about this many scores. */
+const PATH_SCORES = 2 ** 18;
+/** Updated scores are trusted if the figure that they give is within this of the one worked out afresh. */
+const MOST_DRIFT = 0.01;
 
 /** The columns in which a row differs from its baseline, in one order. */
 class Walk {
@@ -59,6 +70,14 @@ interface Request {
   counts: number[];
 }
 
+/** A row to explain, and where its effects go. */
+interface Question {
+  row: Float64Array;
+  contrast: Contrast;
+  walks: Walk[];
+  effects: Float64Array;
+}
+
 type Search = Generator<Request[], void>;
 
 /**
@@ -71,6 +90,7 @@ export function shapleyValues(
   contrasts: readonly Contrast[],
   score: (rows: Features) => Float64Array,
   used: ReadonlySet<number> = new Set(features.columns.keys()),
+  pathScorer?: PathScorer,
 ): Float64Array {
   const width = features.columns.length;
   const random = new Random('shapley');
@@ -79,15 +99,24 @@ export function shapleyValues(
   );
   const effects = new Float64Array(features.values.length);
   const mixtures = new Mixtures(features, score);
-  for (let first = 0; first < features.rows; first += ROWS_AT_ONCE) {
-    let searches = contrasts.slice(first, first + ROWS_AT_ONCE).map((contrast, place) => {
+  const rowsAtOnce = clamp(
+    Math.floor(PATH_SCORES / (2 * ORDERS * width * (pathScorer?.scoresPerRow ?? 0))),
+    1,
+    ROWS_AT_ONCE,
+  );
+  for (let first = 0; first < features.rows; first += rowsAtOnce) {
+    const questions = contrasts.slice(first, first + rowsAtOnce).map((contrast, place): Question => {
       const [row, own] = [features.values, effects].map((all) =>
         all.subarray((first + place) * width).subarray(0, width),
       );
       const differs = (column: number) => !Object.is(row[column], contrast.baseline[column]);
       const walks = orders.map((order) => new Walk(order.filter(differs)));
-      return { row, contrast, search: searchRow(walks, own) };
+      return { row, contrast, walks, effects: own };
     });
+    const answered = pathScorer && measureAlongPaths(features, questions, pathScorer, score);
+    let searches = questions
+      .filter((question) => !answered?.has(question))
+      .map(({ row, contrast, walks, effects }) => ({ row, contrast, search: searchRow(walks, effects) }));
     // A scorer can reuse its work on a value that the rows before had too.
     searches = [...groupBy(searches, ({ contrast }) => contrast.baseline).values()].flat();
     while (searches.length > 0) {
@@ -100,6 +129,40 @@ export function shapleyValues(
     }
   }
   return effects;
+}
+
+/**
+ * Measures every column of the rows that have many, on one path that goes from the baseline to the row and back in each
+ * order. Returns the rows that it answered. It leaves any whose path does not give the model's own scores at the row and
+ * the baseline, as when an enormous value swamps a running total.
+ */
+function measureAlongPaths(
+  { columns }: Features,
+  questions: readonly Question[],
+  pathScorer: PathScorer,
+  score: (rows: Features) => Float64Array,
+): Set<Question> {
+  const wide = questions.filter(({ walks }) => walks[0].columns.length > FEW_COLUMNS);
+  if (wide.length === 0) return new Set();
+  const [rows, baselines] = [wide.map(({ row }) => row), wide.map(({ contrast }) => contrast.baseline)].map(
+    (values): Features => ({ columns, rows: wide.length, values: concatenate(values) }),
+  );
+  const paths = wide.map(({ walks }) => concatenate(walks.flatMap(({ columns }) => [columns, columns])));
+  const scores = pathScorer.score(rows, baselines, paths);
+  const afresh = [score(baselines), score(rows)];
+  return new Set(
+    wide.filter(({ contrast: { read }, walks, effects }, place) => {
+      const { length } = walks[0].columns;
+      const figures = new Float64Array(paths[place].length + 1).map((_, point) => read(scores[place], point));
+      const drifts = Array.from(range(2 * ORDERS + 1), (leg) => figures[leg * length] - read(afresh[leg % 2], place));
+      if (!figures.every(Number.isFinite) || drifts.some((drift) => Math.abs(drift) > MOST_DRIFT)) return false;
+      for (let step = 0; step < paths[place].length; step++) {
+        const sign = Math.floor(step / length) % 2 === 0 ? 1 : -1;
+        effects[paths[place][step]] += (sign * (figures[step + 1] - figures[step])) / (2 * ORDERS);
+      }
+      return true;
+    }),
+  );
 }
 
 /** Finds the strongest columns, and writes their effects: for those that might lead, the mean over both walks. */

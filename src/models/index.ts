@@ -5,6 +5,7 @@ export type {
   ClassifierDefinition,
   ColumnEffects,
   Firing,
+  Paths,
   TableDetectorDefinition,
   TraceDetectorDefinition,
 } from '../core/definitions.js';

@@ -1,9 +1,11 @@
 /** Maps points and effects from the feature matrix back to the user's own columns and units. */
 
+import { positionsOfEach } from '../core/arrays.js';
 import type { Cells, ColumnEffects } from '../core/definitions.js';
 import type { Column } from '../core/table.js';
 import { type Preprocessing, toRawCell } from './preprocessing.js';
 import { learnedSpaceOf, leaveLearnedSpace } from './steps/learned-distance.js';
+import { encodesAnyPair } from './steps/target-encoding.js';
 
 /** A row of the feature matrix as a raw row. NaN stays NaN. Of a category's indicators, the highest wins. */
 function toRawRow(preprocessing: Preprocessing, columns: readonly Column[], point: ArrayLike<number>): Float64Array {
@@ -44,6 +46,12 @@ function sourcesOf(preprocessing: Preprocessing): Int32Array {
 
 /** The raw columns that no step drops. */
 export const keptColumns = (preprocessing: Preprocessing): Set<number> => new Set(sourcesOf(preprocessing));
+
+/** For each of `count` raw columns, the columns of the matrix that it becomes, unless a step combines columns. */
+export function columnsMadeFrom(preprocessing: Preprocessing, count: number): Int32Array[] | undefined {
+  if (learnedSpaceOf(preprocessing) || encodesAnyPair(preprocessing.steps)) return undefined;
+  return positionsOfEach(sourcesOf(preprocessing), count);
+}
 
 /** A raw column's effect is the sum over all that it became. Only a column with an effect gets an expected value. */
 export function toRawEffects(

@@ -1,4 +1,5 @@
-import { describe, expect, test } from 'vitest';
+import { describe, expect, test, vi } from 'vitest';
+import { range } from '../../src/core/arrays.js';
 import { Random } from '../../src/core/random.js';
 import { shapleyValues } from '../../src/evaluation/shapley.js';
 import { knnDetector, logistic, majority, repertoire, repertoireDetector } from '../../src/index.js';
@@ -99,6 +100,79 @@ describe('of many columns', () => {
     const some = wide.slice(0, 6).map((row) => row.map((value) => 2 * value));
     expect(model.reasons(some)).toEqual(some.flatMap((row) => model.reasons([row])));
     expect(model.firingsOf(toFeatures(some, model.columns))).toEqual(some.map((row) => model.explain(row)));
+  });
+});
+
+describe("the repertoire's updated scores", () => {
+  /** Twins make contrasts, and a small `nicheSize` makes paths cross between niches. */
+  function wideTable(count, seed) {
+    const random = new Random(seed);
+    const table = Array.from({ length: count }, () => {
+      const values = Array.from({ length: 10 }, () => random.gaussian());
+      const twins = values.map((value) => value + 0.3 * random.gaussian());
+      return [...values, ...twins, random.pick(['a', 'b', 'c']), random.chance(0.2) ? null : random.gaussian()];
+    });
+    return { table, classes: table.map(([a, b]) => (a * b > 0.2 ? 'same' : a > 0 ? 'high' : 'low')) };
+  }
+  const { table, classes } = wideTable(200, 3);
+  const fresh = wideTable(6, 4).table;
+
+  /** The strongest effects by their definition, with every step of every order scored afresh. */
+  function everyStepScored(model, row) {
+    const features = toFeatures([row], model.columns);
+    const [{ baseline, read }] = model.contrast(features).contrasts;
+    const random = new Random('shapley');
+    const orders = [0, 1].map(() => random.shuffle(range(row.length)));
+    const effects = row.map(() => 0);
+    for (const order of orders.flatMap((own) => [own, own.toReversed()])) {
+      const values = baseline.slice();
+      const figure = () => read(model.scoreFeatures({ ...features, values }), 0);
+      for (const column of order) {
+        effects[column] -= figure() / 4;
+        values[column] = features.values[column];
+        effects[column] += figure() / 4;
+      }
+    }
+    return Object.fromEntries(effects.map((effect, column) => [model.columns[column].name, effect]));
+  }
+
+  test.each(['both', 'none'])('give the effects of scoring every step, with memory=%s', (memory) => {
+    const model = repertoire({ memory, nicheSize: 40, cells: 320 }).fit(table, classes);
+    const scored = vi.spyOn(model, 'scoreFeatures');
+    const reasons = model.reasons(fresh);
+    // Only the prediction, and the check of the row and its baseline: no row was left to the search.
+    expect(scored.mock.calls.map(([features]) => features.rows)).toEqual([6, 6, 6]);
+    for (const [at, row] of fresh.entries()) {
+      const wanted = everyStepScored(model, row);
+      expect(reasons[at][0].effect).toBeCloseTo(Math.max(...Object.values(wanted)), 3);
+      for (const { column, effect } of reasons[at]) expect(effect).toBeCloseTo(wanted[column], 3);
+    }
+  });
+
+  test.each([
+    ['drift', (scores) => scores.map((score, point) => score + point)],
+    ['are not numbers', (scores) => scores.with(3, Number.NaN)],
+  ])('are not used if they %s', (_, spoil) => {
+    const features = toTrainingFeatures([Array.from({ length: 20 }, (_, column) => column + 1)]);
+    const score = ({ rows: count, values }) => Float64Array.from({ length: count }, (_, at) => values[at * 20 + 4]);
+    const contrast = { baseline: new Float64Array(20), read: (scores, at) => scores[at] };
+    const along = (path) => {
+      const scores = [0];
+      for (const column of path) scores.push(column === 4 ? 5 - scores.at(-1) : scores.at(-1));
+      return Float64Array.from(scores);
+    };
+    const pathScorer = {
+      scoresPerRow: 1,
+      score: (_rows, _baselines, paths) => paths.map((path) => spoil(along(path))),
+    };
+    expect(shapleyValues(features, [contrast], score, undefined, pathScorer)).toEqual(new Float64Array(20).with(4, 5));
+  });
+
+  test('an enormous value does not spoil the effects', () => {
+    const model = repertoire({ nicheSize: 40, cells: 320 }).fit(table, classes);
+    const row = fresh[0].with(0, 1e30);
+    const [[first]] = model.reasons([row]);
+    expect(first.effect).toBeCloseTo(everyStepScored(model, row)[first.column], 3);
   });
 });
 

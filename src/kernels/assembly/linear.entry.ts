@@ -3,6 +3,7 @@ import { AbsoluteGap, addTotals, laneSum, Product, SquaredGap } from './linear-t
 
 export { factorise, invertDiagonal, substituteBack, substituteForward, sumSquares } from './linear-solve';
 export { decay, ramp } from './response-curves';
+export { addMultiple, copyShifted, moveGaps } from './running-distances';
 
 export function addPairs(
   term: i32,

@@ -81,6 +81,12 @@ export const targetEncoding: Step<TargetEncoding> = {
       : { column: encoded[Math.floor((cell.column - width) / classes)].column, value: Number.NaN },
 };
 
+export const encodesAnyPair = (steps: readonly { name: string; learned: unknown }[]): boolean =>
+  steps.some(
+    ({ name, learned }) =>
+      name === targetEncoding.name && (learned as TargetEncoding).encoded.some(({ pairing }) => pairing),
+  );
+
 /** Returns a function that fits the leanings on some of the training rows. */
 function leaningsFitter(training: StepInput, labels: Int32Array, { column, pairing }: Source, classes: number) {
   const own = training.columns[column];

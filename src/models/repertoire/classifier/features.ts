@@ -69,6 +69,23 @@ export function scaleFeatures(features: readonly Feature[], rows: FeatureMatrix)
   return scaled;
 }
 
+/** As `firsts`, but each contrast takes its second feature from `seconds`. */
+export function scaleCrossedFeatures(
+  features: readonly Feature[],
+  firsts: readonly ScaledValues[],
+  seconds: readonly ScaledValues[],
+): ScaledValues[] {
+  return features.map((feature, at) => {
+    const { source } = feature;
+    if (source.kind !== 'contrast') return firsts[at];
+    const [first, second] = [firsts[source.first].ranks, seconds[source.second].ranks];
+    return scaleValues(
+      feature,
+      new Float64Array(first).map((rank, row) => rank - source.sign * second[row]),
+    );
+  });
+}
+
 /** Columns that are always missing together share one gap feature. */
 function columnFeatures(training: FeatureMatrix): FeatureSource[] {
   const patterns = new Set<string>();

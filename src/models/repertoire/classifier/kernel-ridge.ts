@@ -145,7 +145,7 @@ function meanBelowDiagonal(square: Matrix): number {
 }
 
 /** Adds the niche's shares to votes over its own classes, and puts them among those of all rows and classes. */
-function scatterVotes(
+export function scatterVotes(
   votes: Float32Array,
   rows: Int32Array,
   niche: Niche,

@@ -3,6 +3,7 @@ import { defineClassifier } from '../../../estimators/classifier.js';
 import { ensembleScorer, fitEnsemble } from './ensemble.js';
 import { ensembleExplainer } from './firings.js';
 import { listCells } from './inspect.js';
+import { ensemblePathScorer } from './path-scorer.js';
 
 export const repertoire = defineClassifier({
   name: 'repertoire',
@@ -56,6 +57,7 @@ export const repertoire = defineClassifier({
     return { state: ensemble, scores: heldOut };
   },
   scorer: ensembleScorer,
+  pathScorer: ensemblePathScorer,
   cells: listCells,
   explainer: ensembleExplainer,
 });
