@@ -30,8 +30,5 @@ export const jobsOption = (): Option =>
 
 export const outOption = (): Option => new Option('--out <dir>', 'folder for results, charts and an HTML report');
 
-export const modelsOption = (): Option =>
-  repeatableOption(
-    '-m, --model <model>',
-    'name, name:key=value,key=value, a module, python:MODULE.CLASS or a file of predictions; give it once for each model',
-  );
+export const modelsOption = (forms = 'a module, python:MODULE.CLASS or a file of predictions'): Option =>
+  repeatableOption('-m, --model <model>', `name, name:key=value,key=value, ${forms}; give it once for each model`);

@@ -46,8 +46,8 @@ export interface ComparisonFlags extends RunFlags, ProtocolSpec {
   test?: string;
 }
 
-export function addComparisonOptions(command: Command): Command {
-  command.addOption(modelsOption()).addOption(metricsOption()).addOption(seedOption());
+export function addComparisonOptions(command: Command, modelForms?: string): Command {
+  command.addOption(modelsOption(modelForms)).addOption(metricsOption()).addOption(seedOption());
   return addRunOptions(command);
 }
 

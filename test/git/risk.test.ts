@@ -112,3 +112,8 @@ test('small folders count with their parent, and small files share a tile', () =
   ]);
   expect(tiles[1]).toEqual([{ name: '2 small files', lines: 3, score: expect.closeTo(0.3) }]);
 });
+
+test('a model that gives only classes cannot rank files', async () => {
+  const hard = () => ({ fit: (_rows, labels) => ({ predict: (rows) => rows.map(() => labels[0]) }) });
+  await expect(risk(repositoryOf(busyCommits()), { model: hard, jobs: 1 })).rejects.toThrow('calibrate=sigmoid');
+});

@@ -15,7 +15,7 @@ export function register(program: Command): void {
     )
     .addOption(paramOption('--runs <n>', EXPERIMENT_PARAMS.runs))
     .addOption(paramOption('--label-delay <events>', EXPERIMENT_PARAMS.labelDelay));
-  addTableOptions(addComparisonOptions(command)).action((sources: string[], flags: ComparisonFlags) => {
+  addTableOptions(addComparisonOptions(command, 'or a module')).action((sources: string[], flags: ComparisonFlags) => {
     const datasets = sources.map((source) => ({ source, ...tableOptionsOf(flags) }));
     return runStudy(experimentOf('stream', datasets, flags), flags);
   });

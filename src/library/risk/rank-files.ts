@@ -81,7 +81,7 @@ function fitScorer(classifier: Classifier, table: Table, seed: number): Scorer {
   const alwaysFixed = classifier.restore({ ...fitted.snapshot, threshold: -1 });
   return {
     scoresOf(files) {
-      const { scores } = fitted.classify(featuresOf(files));
+      const { scores } = fitted.answer(featuresOf(files));
       if (areProbabilities(scores, 2)) return scoresOfClass(scores, 2, 1);
       throw new UserError(
         `${classifier.definition.name} gives scores that are not probabilities. Add calibrate=sigmoid to it.`,
