@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
-import { sum } from '../../../src/core/arrays.js';
+import { range, sum } from '../../../src/core/arrays.js';
 import { Random } from '../../../src/core/random.js';
+import { toTable } from '../../../src/library/inputs.js';
 import { airs1 } from '../../../src/models/clonal/airs1.js';
 import { airs2 } from '../../../src/models/clonal/airs2.js';
 import { overSeeds } from '../../support/fits.js';
@@ -80,9 +81,16 @@ test('in many columns, where no clone improves on its parent, airs2 still learns
     return { rows, labels };
   };
   const [training, unseen] = [sample(300), sample(100)];
+  const namedUnseen = { ...unseen, labels: unseen.labels.map(String) };
+  const stalled = { onStall: 'continue', maxRounds: 3 };
+  // The control's accuracy varies with the draws, so its absolute bound is for this one stream.
+  const fitOnce = (given) => airs2(given).fitRows(toTable(training), range(300), new Random(1, 'airs2', 0, 0));
+  expect(accuracyOf(fitOnce({}), namedUnseen)).toBeGreaterThan(0.8);
+  expect(accuracyOf(fitOnce(stalled), namedUnseen)).toBeLessThan(0.65);
+
   const accuracyWith = (given) =>
     overSeeds((options) => accuracyOf(airs2(given).fit(training.rows, training.labels, options), unseen));
   const accuracy = accuracyWith({});
   expect(accuracy).toBeGreaterThan(0.8);
-  expect(accuracyWith({ onStall: 'continue', maxRounds: 3 })).toBeLessThan(accuracy - 0.15);
+  expect(accuracyWith(stalled)).toBeLessThan(accuracy - 0.15);
 });
