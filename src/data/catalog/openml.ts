@@ -1,10 +1,9 @@
 /** OpenML's data sets and suites, by its version 1 API. The network is used only for what the cache lacks. */
 import { createHash } from 'node:crypto';
-import { createReadStream, createWriteStream } from 'node:fs';
+import { createReadStream } from 'node:fs';
 import { readFile, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { json } from 'node:stream/consumers';
-import { pipeline } from 'node:stream/promises';
 import * as v from 'valibot';
 import { UserError } from '../../core/errors.js';
 import { isFile } from '../input.js';
@@ -190,7 +189,8 @@ async function downloadVerified(address: string, md5: string, path: string, sour
     await download(parseAddress(address, `The address of ${source}`), async ({ ok, status, body }) => {
       if (!ok) throw new UserError(`Could not fetch ${source}: the server answered ${status}.`);
       const chunks = atMost(LARGEST_FILE_BYTES, body, `${source} is too large: the limit is 4 GB.`);
-      await pipeline(chunks, createWriteStream(draft, { flush: true }));
+      // A pipeline could fail before its file is open, and so create the draft after it has been removed.
+      await writeFile(draft, chunks, { flush: true });
     });
     if (await hasChecksum(draft, md5)) return;
     throw new UserError(`${source} does not match OpenML's checksum, ${md5}. It was not kept; try again.`);
