@@ -49,7 +49,7 @@ export function verdictWithin(within: WithinDataset, dataset: DatasetSummary): s
 }
 
 /** The smallest p-value that Wilcoxon's test can give. */
-export const leastP = (datasets: number): number => 2 / 2 ** datasets;
+const leastP = (datasets: number): number => 2 / 2 ** datasets;
 
 /** How many tests Holm's correction counts. */
 export function familySize({ models, reference }: AcrossDatasets): number {
@@ -58,6 +58,11 @@ export function familySize({ models, reference }: AcrossDatasets): number {
 
 export function canWilcoxonDecide(across: AcrossDatasets): boolean {
   return familySize(across) * leastP(across.distinct) < ALPHA;
+}
+
+/** If not, all models have rank 1 whatever their scores, and showing that would suggest that they are equal. */
+export function canScottKnottSplit({ distinct }: AcrossDatasets): boolean {
+  return leastP(distinct) < ALPHA;
 }
 
 export function verdictAcross(across: AcrossDatasets): string {

@@ -98,6 +98,26 @@ test('every row, caption, chart and file name says its protocol, and so no two o
   }
 });
 
+test('below six distinct data sets, no table or chart gives Scott-Knott ranks, and every caption counts a copy once', async () => {
+  const filesOf = async (copies) => {
+    const study = orderedStudy([...'uvwxyz'], { a: 0.9, b: 0.5 });
+    for (const copy of study.datasets.slice(1, 1 + copies)) copy.checksum = study.datasets[0].checksum;
+    return byPath(await studyFiles(study));
+  };
+  const groupsOf = (files) => parse(files['tables/ranks.csv'], { columns: true }).map((row) => row.scott_knott_group);
+  const [six, five] = [await filesOf(0), await filesOf(1)];
+  expect([groupsOf(six), groupsOf(five)]).toEqual([
+    ['1', '2'],
+    ['', ''],
+  ]);
+  expect(six['tables/ranks.md']).toContain('| Scott-Knott rank |');
+  expect(five['tables/ranks.md']).not.toContain('| Scott-Knott rank |');
+  expect(five['tables/ranks.md']).toMatch(/Data: 5 classification data sets.*need six data sets/s);
+  expect(five['tables/scores.md']).toContain('u and v hold the same data');
+  expect(five['report.html']).toContain('Across 5 classification data sets');
+  expect(five['report.html']).not.toMatch(/6 classification data sets|colour changes/);
+});
+
 test('the critical-difference diagram joins only models that cannot be told apart', async () => {
   const study = orderedStudy([...'stuvwxyz'], { a: 0.9, b: 0.7, c: 0.5 });
   const svg = byPath(await studyFiles(study))['charts/classification-10-fold-cv-critical-difference-accuracy.svg'];

@@ -59,6 +59,11 @@ describe('the terminal table', () => {
   });
 });
 
+test('LaTeX opens a quotation with an opening quote', async () => {
+  const study = alone(result('d', 'the "best" 5" model', [0.9, 1]));
+  expect(await formatStudy(study, 'latex')).toContain('the ``best" 5" model');
+});
+
 test('JSON holds the results without their details, the jobs, the data sets and the comparisons', async () => {
   const study = orderedStudy(['x', 'y'], { a: 0.9, b: 0.8 });
   const json = JSON.parse(await formatStudy(study, 'json'));

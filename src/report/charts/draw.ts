@@ -48,7 +48,7 @@ export function studyCharts({ study, comparisons }: Findings): Chart[][] {
   const across = comparisons.acrossDatasets.map((one) =>
     scoped(
       [...criticalDifferenceCharts(one), ...shortfallCharts(one), ...sensitivityCharts(one, study)],
-      groupScope(one.task, one.datasets.length, one.protocol),
+      groupScope(one.task, one.distinct, one.protocol),
     ),
   );
   return [...across, ...datasetCharts(study)];

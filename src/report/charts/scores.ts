@@ -2,6 +2,7 @@ import { mean } from '../../core/arrays.js';
 import type { Result } from '../../core/study.js';
 import { describeMeasure, directionOf } from '../../evaluation/measures/descriptions.js';
 import type { AcrossDatasets } from '../../evaluation/statistics/across-datasets.js';
+import { meanOfEachTestSet } from '../../evaluation/statistics/test-sets.js';
 import { gapHeading, metricHeading, metricName } from '../phrases.js';
 import { meanOf, secondsOf, splitNoun } from '../tables/results.js';
 import { ACCENT, type Chart, INK, MUTED, PALETTE } from './chart.js';
@@ -37,19 +38,24 @@ export function spreadCharts({ dataset, results }: Subject): Chart[] {
 }
 
 /** Data sets differ more than models do, so each score is measured from the best on its data set. */
-export function shortfallCharts({ metric, datasets, models }: AcrossDatasets): Chart[] {
+export function shortfallCharts({ metric, datasets, sameData, models }: AcrossDatasets): Chart[] {
   const direction = directionOf(metric);
-  const best = datasets.map((_, row) => Math.max(...models.map(({ scores }) => direction * scores[row])));
-  const strips = models.slice(0, MOST_ROWS).map(({ label, scores, scottKnottGroup }) => ({
+  const originals = datasets.map((name) => sameData.find((names) => names.includes(name))?.[0] ?? name);
+  const merits = models.map(({ scores }) => meanOfEachTestSet(scores, originals).map((x) => direction * (x as number)));
+  const best = merits[0].map((_, row) => Math.max(...merits.map((own) => own[row])));
+  const colours = models.some(({ scottKnottGroup }) => scottKnottGroup > 1)
+    ? ' The colour changes with each Scott-Knott rank.'
+    : '';
+  const strips = models.slice(0, MOST_ROWS).map(({ label, scottKnottGroup }, place) => ({
     name: label,
     colour: scottKnottGroup % 2 ? ACCENT : PALETTE[1],
-    values: scores.map((score, row) => plotted(metric, best[row] - direction * score)),
+    values: merits[place].map((merit, row) => plotted(metric, best[row] - merit)),
   }));
   return [
     {
       name: `shortfall-${metric}`,
       title: `Distance from the best ${metricName(metric)} on each data set`,
-      caption: `${dotsNote(strips, 'data set')}. The colour changes with each Scott-Knott rank.${selectionNote(strips.length, models.length)}`,
+      caption: `${dotsNote(strips, 'data set')}.${colours}${selectionNote(strips.length, models.length)}`,
       draw: () => drawStrips(strips, gapHeading(`Distance in ${metricName(metric)}`, metric)),
     },
   ];

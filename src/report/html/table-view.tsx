@@ -117,9 +117,15 @@ function tailOf(cell: PrintedCell): string {
   return typeof cell === 'string' ? '' : textOf(cell).slice(cell.text.length);
 }
 
+/** Lets a model's name break between its settings, so that it need not break within a number. */
+function withBreaks(name: string): ComponentChildren {
+  return name.split(/(?<=[:,])(?=\w+=)/).map((piece, at) => [at > 0 && <wbr />, piece]);
+}
+
 /** What follows each figure of a column gets the same room, so that the figures line up. */
 function cellContent(cell: PrintedCell, longestTail = 0): ComponentChildren {
-  if (typeof cell === 'string') return <span class={wrapping(cell)}>{cell}</span>;
+  if (typeof cell === 'string')
+    return <span class={wrapping(cell)}>{wrapping(cell) === 'long' ? withBreaks(cell) : cell}</span>;
   const figure = cell.best ? <b>{cell.text}</b> : cell.text;
   return [figure, longestTail > 0 && <small style={`--room:${longestTail}`}>{tailOf(cell)}</small>];
 }

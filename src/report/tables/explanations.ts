@@ -40,7 +40,9 @@ export function alarmTables(results: readonly Result[]): PrintedTable[] {
         thresholds[row],
         ...[...rates.map((key) => result.falseAlarmRate?.[key]), result.pooled.recall].map(percentFigure),
       ]),
-      notes: ['A score above the threshold raises an alarm. It is set on training data alone, and this is its mean.'],
+      notes: [
+        'A score above the threshold raises an alarm. It is set on training data alone, and this is its mean. The rates are those of all test rows together.',
+      ],
     },
   ];
 }

@@ -5,6 +5,7 @@ import type { Across, Within } from '../comparisons.js';
 import { paramsText } from '../phrases.js';
 import { protocolOf } from '../scope.js';
 import { type CsvRecord, renderCsv, renderRecords } from '../text/csv.js';
+import { canScottKnottSplit } from '../verdicts.js';
 import { calibrationsOf, SCORING_RULES } from './calibration.js';
 import { flattenOutcome } from './outcomes.js';
 import { hasFigures, meanOf, resultsOf } from './results.js';
@@ -160,12 +161,13 @@ export function standingsCsv(comparisons: readonly Within[]): string {
 }
 
 export function ranksCsv(comparisons: readonly Across[]): string {
-  const records = comparisons.flatMap(({ task, protocol, metric, models }) =>
-    models.map(({ label, meanRank, mean, scottKnottGroup }) => ({
-      ...{ task, metric, label },
-      ...{ mean_rank: meanRank, mean, scott_knott_group: scottKnottGroup, protocol },
-    })),
-  );
+  const records = comparisons.flatMap((across) => {
+    const { task, protocol, metric, models } = across;
+    return models.map(({ label, meanRank, mean, scottKnottGroup }) => ({
+      ...{ task, metric, label, mean_rank: meanRank, mean },
+      ...{ scott_knott_group: canScottKnottSplit(across) ? scottKnottGroup : null, protocol },
+    }));
+  });
   return renderRecords(records);
 }
 

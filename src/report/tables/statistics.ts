@@ -1,5 +1,4 @@
 import type { AcrossDatasets, ModelPair } from '../../evaluation/statistics/across-datasets.js';
-import { ALPHA } from '../../evaluation/statistics/significance.js';
 import type { WithinDataset } from '../../evaluation/statistics/within-dataset.js';
 import type { Across } from '../comparisons.js';
 import type { Figure, PrintedTable } from '../document.js';
@@ -15,15 +14,18 @@ import {
   numberFigure,
   pFigure,
 } from '../phrases.js';
-import { canWilcoxonDecide, familySize, leastP, TOO_FEW, testName } from '../verdicts.js';
+import { canScottKnottSplit, canWilcoxonDecide, familySize, TOO_FEW, testName } from '../verdicts.js';
 
 const SCOTT_KNOTT = 'Scott-Knott ESD ranks (version 2, with tested boundaries)';
 
 const boundaryNote = (test: string): string =>
-  `A Scott-Knott boundary needs an effect (Cohen's d of 0.2) between the two models beside it, and each of them to differ from the other side by the ${test} at 5%.`;
+  `A Scott-Knott boundary needs an effect (Cohen's d of 0.2) between the two models beside it, and each of them to differ from the other side by the ${test} at 5%, uncorrected. Models that share a rank may still differ.`;
 
-export function groupHeading({ task, datasets, protocol }: Across): string {
-  return `Across ${counted(datasets.length, `${task} data set`)}: ${protocol}`;
+const sameDataNotes = ({ sameData }: AcrossDatasets): string[] =>
+  sameData.map((names) => `${listed(names)} hold the same data, and count once.`);
+
+export function groupHeading({ task, distinct, protocol }: Across): string {
+  return `Across ${counted(distinct, `${task} data set`)}: ${protocol}`;
 }
 
 export function acrossHeading(across: Across): string {
@@ -71,9 +73,10 @@ function familyOf({ reference }: { reference?: string }): string {
 }
 
 export function ranksTable(across: AcrossDatasets): PrintedTable {
-  const { metric, models, pairs, leftOut, distinct, sameData, reference } = across;
+  const { metric, models, pairs, leftOut, reference } = across;
   const control = reference ?? models[0].label;
   const hasTests = reference !== undefined || canWilcoxonDecide(across);
+  const hasGroups = canScottKnottSplit(across);
   const like = largest(models.map(({ mean }) => mean));
   const rows = models.map(({ label, meanRank, scottKnottGroup, mean }) => {
     const pair = pairOf(label, control, pairs);
@@ -83,15 +86,17 @@ export function ranksTable(across: AcrossDatasets): PrintedTable {
       metricFigure(metric, mean, like),
       ...(pair ? [tallyFigure(pair), deltaFigure(pair)] : ['', '']),
       ...(hasTests ? [pair ? pFigure(pair.adjustedP) : ''] : []),
-      numberFigure(scottKnottGroup),
+      ...(hasGroups ? [numberFigure(scottKnottGroup)] : []),
     ];
   });
   const tests = hasTests
     ? `; p is from Wilcoxon's signed-rank test, with Holm's correction for ${familyOf(across)}`
     : '';
-  const tooFew = leastP(distinct) < ALPHA ? '' : ` On ${counted(distinct, 'data set')} none can pass: that takes six.`;
+  const groups = hasGroups
+    ? boundaryNote('Wilcoxon signed-rank test')
+    : `${SCOTT_KNOTT} are left out, since they need six data sets.`;
   return {
-    title: `Mean rank by ${metricName(metric)}, and ${SCOTT_KNOTT}`,
+    title: `Mean rank by ${metricName(metric)}${hasGroups ? `, and ${SCOTT_KNOTT}` : ''}`,
     columns: [
       'Model',
       'Mean rank',
@@ -99,12 +104,12 @@ export function ranksTable(across: AcrossDatasets): PrintedTable {
       'Win/tie/loss',
       "Cliff's delta",
       ...(hasTests ? ['Holm p'] : []),
-      'Scott-Knott rank',
+      ...(hasGroups ? ['Scott-Knott rank'] : []),
     ],
     rows,
     notes: [
-      `Win/tie/loss and Cliff's delta compare the means on the data sets with those of ${control}${tests}. ${boundaryNote('Wilcoxon signed-rank test')}${tooFew}`,
-      ...sameData.map((names) => `${listed(names)} hold the same data, and count once.`),
+      `Win/tie/loss and Cliff's delta compare the means on the data sets with those of ${control}, and a delta above 0 is better${tests}. ${groups}`,
+      ...sameDataNotes(across),
       ...(leftOut.length > 0 ? [`Left out, for lack of a full result on every data set: ${listed(leftOut)}.`] : []),
     ],
   };
@@ -148,8 +153,9 @@ function tallyFigure({ wins, ties, losses }: ModelPair): Figure {
 }
 
 /** The table that papers print. Whichever of models and data sets are fewer make the columns. */
-export function scoresTable({ metric, datasets, models }: AcrossDatasets): PrintedTable {
-  const title = `${metricHeading(metric)} on each data set`;
+export function scoresTable(across: AcrossDatasets): PrintedTable {
+  const { metric, datasets, models } = across;
+  const about = { title: `${metricHeading(metric)} on each data set`, notes: sameDataNotes(across) };
   const labels = models.map(({ label }) => label);
   const like = largest(models.flatMap(({ scores }) => scores));
   const byDataset = datasets.map((_, row) =>
@@ -159,8 +165,8 @@ export function scoresTable({ metric, datasets, models }: AcrossDatasets): Print
     ),
   );
   if (datasets.length > models.length) {
-    return { title, columns: ['Data set', ...labels], rows: datasets.map((name, row) => [name, ...byDataset[row]]) };
+    return { ...about, columns: ['Data set', ...labels], rows: datasets.map((name, row) => [name, ...byDataset[row]]) };
   }
   const rows = labels.map((label, place) => [label, ...byDataset.map((figures) => figures[place])]);
-  return { title, columns: ['Model', ...datasets], rows };
+  return { ...about, columns: ['Model', ...datasets], rows };
 }

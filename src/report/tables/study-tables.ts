@@ -58,8 +58,8 @@ export function studyTables(findings: Findings, hasAllMistakes = (_: Result) => 
     );
   });
   const across = comparisons.acrossDatasets.map((comparison) => {
-    const { task, datasets, protocol, metric } = comparison;
-    const scope = groupScope(task, datasets.length, protocol);
+    const { task, distinct, protocol, metric } = comparison;
+    const scope = groupScope(task, distinct, protocol);
     return {
       comparison,
       ranks: file('ranks', scope, ranksTable(comparison), metric),

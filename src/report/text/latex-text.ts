@@ -40,6 +40,8 @@ const charactersOf = (text: string): string[] => [...printable(text).normalize()
 export function escaped(text: string): string {
   const spelled = charactersOf(text).map((character, at, all) => {
     if (isSpelledOut(character)) return `\\ifdefined\\Umathchar{}${character}\\else${codeOf(character)}\\fi{}`;
+    // TeX prints a straight quote as a closing one.
+    if (character === '"' && (all[at - 1] ?? ' ') === ' ' && /\S/.test(all[at + 1] ?? '')) return '``';
     return character === '-' && all[at + 1] === '-' ? '-{}' : (COMMANDS[character] ?? character);
   });
   return spelled.join('');
