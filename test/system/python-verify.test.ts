@@ -1,6 +1,6 @@
 import { cpSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { expect, test } from 'vitest';
+import { expect, test, vi } from 'vitest';
 import { runExperiment, verify } from '../../src/index.js';
 import { scratchFolder } from '../support/cli.js';
 
@@ -31,6 +31,9 @@ test.runIf(process.env.AISBENCH_PYTHON)("a Python model's files and versions tra
   await expect(verify(moved)).rejects.toThrow('--allow-model');
   expect((await verify(moved, { allowModel: true, jobs: 1 })).differences).toEqual([]);
   expect(readdirSync(join(moved, 'record/inputs'))).toEqual(['depth.py', 'mine.py']);
+  vi.stubEnv('AISBENCH_PYTHON', join(moved, 'absent'));
+  await expect(verify(moved, { allowModel: true })).rejects.toThrow(/^python:mine.Mine: The interpreter/);
+  vi.unstubAllEnvs();
   writeFileSync(join(moved, 'record/inputs/depth.py'), 'DEPTH = 1\n');
   expect((await verify(moved, { allowModel: true, jobs: 1 })).differences).toMatchObject([
     { kind: 'module', name: 'record/inputs/depth.py' },

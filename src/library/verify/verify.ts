@@ -131,7 +131,13 @@ async function runAgain(
   { jobs, onProgress }: VerifyOptions,
 ) {
   const located = mapPaths(experiment, (name) => paths.get(name));
-  const plan = await planExperiment(located, undefined, record.groups);
+  const plan = await planExperiment(located, undefined, record.groups).catch((error: unknown) => {
+    // The copies run from a temporary folder, which means nothing to the user.
+    if (isUserError(error))
+      for (const { name } of record.copies)
+        error.message = error.message.replaceAll(paths.get(name) ?? name, () => name);
+    throw error;
+  });
   // A folder's name is tidied as it is in the paths of its files.
   const isFolder = (name: string) => record.data.some((data) => data.name === name && !('.' in data.checksums));
   const tidy = (name: string) => (isFolder(name) ? normalize(name + sep).slice(0, -1) : name);
