@@ -13,6 +13,8 @@ export interface ModelDefinition<Schema extends ParamSchema = ParamSchema> exten
    * Their lists and ranges are searched like any others.
    */
   acceptsAnyParams?: boolean;
+  /** Of those, a whole number written with a point stays text, for a language in which 1.0 is not 1. */
+  keepsFloats?: boolean;
 }
 
 /** A fitted model's memory cells or detectors, in the coordinates of the feature matrix. */

@@ -12,6 +12,7 @@ import {
   formatValues,
   gridOf,
   hasRange,
+  isRange,
   type SearchSpace,
   type SearchValues,
 } from '../evaluation/search-space.js';
@@ -43,8 +44,10 @@ export function setUpSearch<Values extends ParamValues & TuningParams>(
 ): Setup<Values> {
   const { name } = definition;
   const undeclared = definition.acceptsAnyParams ? undeclaredParams(definition, given) : {};
+  const guess = (value: unknown) => guessType(value, definition.keepsFloats);
   const asked = spaceOf(given, (key, value) => {
-    if (Object.hasOwn(undeclared, key)) return given.tune === 'none' ? undefined : guessValues(`${name} ${key}`, value);
+    if (Object.hasOwn(undeclared, key))
+      return given.tune === 'none' ? undefined : guessValues(`${name} ${key}`, value, guess);
     const isSearchable = Object.hasOwn(definition.params, key) && !(key in tuningParams);
     return isSearchable ? readValues(`${name} ${key}`, definition.params[key], value) : undefined;
   });
@@ -55,7 +58,7 @@ export function setUpSearch<Values extends ParamValues & TuningParams>(
   if (hasAsked) fixed.tune ??= hasRange(asked) ? 'random' : 'grid';
   const params = {
     ...resolveParams(hasAsked ? { ...definition, check: undefined } : definition, fixed),
-    ...Object.fromEntries(Object.entries(undeclared).map(([key, value]) => [key, guessType(value)])),
+    ...Object.fromEntries(Object.entries(undeclared).map(([key, value]) => [key, guess(value)])),
   } as Values;
   if (params.tuneMetric !== 'auto') findTuneMeasure(name, params.tuneMetric);
   if (params.tune === 'none') {
@@ -68,8 +71,11 @@ export function setUpSearch<Values extends ParamValues & TuningParams>(
     checkLimit('gridSize', countCombinations(gridOf(space, params.tuneTrials)), `combinations for ${name} to search`);
   const forEachSearched = (valueAt: (key: string) => ParamValue) =>
     Object.fromEntries(Object.keys(space).map((key) => [key, valueAt(key)]));
+  // Only its spelling says whether an undeclared range holds integers, so that is kept.
+  const textOf = (key: string) =>
+    Object.hasOwn(undeclared, key) && isRange(space[key]) ? String(given[key]) : formatValues(space[key]);
   return {
-    params: { ...params, ...forEachSearched((key) => formatValues(space[key])) },
+    params: { ...params, ...forEachSearched(textOf) },
     space,
     defaults: hasAsked ? undefined : forEachSearched((key) => params[key]),
   };
@@ -154,13 +160,13 @@ function readValues(label: string, param: Param, value: unknown): SearchValues |
   return Array.isArray(list) ? checkFilled(label, list).map((one) => readParam(label, param, one)) : undefined;
 }
 
-/** The same without a declaration. Text is a list only if every part is a number or a plain word, so `data/a.csv` is none. */
-function guessValues(label: string, value: unknown): SearchValues | undefined {
-  if (Array.isArray(value)) return checkFilled(label, value).map(guessType);
+/** The same without a declaration. Text is a list only if each part is a number, word or tuple, so `data/a.csv` is none. */
+function guessValues(label: string, value: unknown, guess: (value: unknown) => ParamValue): SearchValues | undefined {
+  if (Array.isArray(value)) return checkFilled(label, value).map(guess);
   if (typeof value !== 'string') return undefined;
-  const parts = value.split(LIST_SEPARATOR).map(guessType);
-  const isList = parts.length > 1 && parts.every((part) => typeof part !== 'string' || /^[\w-]+$/.test(part));
-  return isList ? parts : parseRange(label, value);
+  const parts = value.split(LIST_SEPARATOR);
+  const isList = parts.length > 1 && parts.every((part) => spellsNumber(part) || /^(?:[\w-]+|\(.*\))$/.test(part));
+  return isList ? parts.map(guess) : parseRange(label, value);
 }
 
 function checkFilled(label: string, list: unknown[]): unknown[] {
@@ -168,9 +174,11 @@ function checkFilled(label: string, list: unknown[]): unknown[] {
   return list;
 }
 
+const spellsNumber = (text: string): boolean => text.trim() !== '' && Number.isFinite(Number(text));
+
 /** Without a declaration, `3` and `true` are taken for the number and the boolean that they spell. */
-function guessType(value: unknown): ParamValue {
+function guessType(value: unknown, keepsFloats = false): ParamValue {
   if (value === 'true' || value === 'false') return value === 'true';
-  const isNumber = typeof value === 'string' && value.trim() !== '' && Number.isFinite(Number(value));
-  return isNumber ? Number(value) : (value as ParamValue);
+  if (typeof value !== 'string' || !spellsNumber(value)) return value as ParamValue;
+  return keepsFloats && value.includes('.') && Number.isInteger(Number(value)) ? value : Number(value);
 }

@@ -10,7 +10,7 @@ export type Grid = Record<string, readonly ParamValue[]>;
 export type SearchValues = readonly ParamValue[] | NumberRange;
 export type SearchSpace = Record<string, SearchValues>;
 
-const isRange = (values: SearchValues): values is NumberRange => !Array.isArray(values);
+export const isRange = (values: SearchValues): values is NumberRange => !Array.isArray(values);
 
 /** As a user would type them: `1/3/5` or `log:0.01..100`. */
 export const formatValues = (values: SearchValues): string =>

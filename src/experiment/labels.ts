@@ -16,8 +16,9 @@ export function labelOf(name: string, settings: ParamValues, hidden: readonly st
 export function shortenLabels(datasets: readonly { summary: DatasetSummary; models: ModelEntry[] }[]): void {
   const all = datasets.flatMap(({ models }) => models);
   const unlabelled = all.filter(({ hidden }) => hidden);
-  const everyone = unlabelled.length === all.length ? 'model' : 'model without a label of its own';
   const byAll = sharedKeys(unlabelled);
+  const isUniversal = all.every(({ settings }) => byAll.every((key) => settings[key] === unlabelled[0].settings[key]));
+  const everyone = isUniversal ? 'model' : 'model without a label of its own';
   const byName = new Map([...groupBy(unlabelled, ({ name }) => name)].map(([name, rows]) => [name, sharedKeys(rows)]));
   for (const { models, summary } of datasets) {
     const notes = new Set<string>();

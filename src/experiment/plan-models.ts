@@ -69,14 +69,24 @@ export async function entriesOf(
   const twice = [params, set, grid].flatMap(Object.keys).find((key, place, keys) => keys.indexOf(key) !== place);
   if (twice !== undefined) throw new UserError(`${name}: ${twice} is given twice.`);
   const origin = typeof named === 'string' ? codeOf(name) : { live: named };
-  return expandGrid(grid).map((combination) => ({
+  return expandGrid(withoutNulls(name, grid)).map((combination) => ({
     name,
     ...(label ? { label: labelOf(label, combination) } : { label: name, hidden: [] }),
-    given: { ...common, ...params, ...set, ...combination },
+    given: withoutNulls(name, { ...common, ...params, ...set, ...combination }),
     ...origin,
     params: {},
     settings: {},
   }));
+}
+
+/** A null is Python's None. No other model has such a value, and it is what YAML makes of a forgotten one. */
+function withoutNulls<Params extends object>(name: string, params: Params): Params {
+  const entries = Object.entries(params).map(([key, given]) => {
+    if (![given].flat().includes(null)) return [key, given];
+    if (!isPythonName(name)) throw new UserError(`${name}: ${key} needs a value. Only a Python model takes null.`);
+    return [key, Array.isArray(given) ? given.map((one) => one ?? 'None') : 'None'];
+  });
+  return Object.fromEntries(entries);
 }
 
 /** Where the code is, unless the model is built in. */

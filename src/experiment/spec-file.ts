@@ -1,5 +1,5 @@
 import { dirname } from 'node:path';
-import { type Document, isMap, isNode, isScalar, LineCounter, parseDocument, visit } from 'yaml';
+import { type Document, isMap, isNode, isPair, isScalar, LineCounter, parseDocument, visit } from 'yaml';
 import { isUserError, messageOf, UserError } from '../core/errors.js';
 import { type KeyPath, keyPathOf } from '../core/key-path.js';
 import { readAllLines } from '../data/input.js';
@@ -44,12 +44,15 @@ function explainSyntax(line: string, message: string): string {
   return `Expected "key: value", found ${quote(line.trim())}. A comment starts with #.`;
 }
 
-/** A Python model takes 1.0 and 1 differently, and a JavaScript number cannot tell them apart. */
+/** A Python model takes 1.0 and 1 differently, and a JavaScript number cannot tell them apart. Text can. */
 function keepPythonFloats(document: Document): void {
   visit(document, {
     Scalar(_key, node, path) {
       const isOfPython = path.some((parent) => isMap(parent) && isPythonName(parent.get('name')));
-      if (isOfPython && Number.isInteger(node.value) && /\d\.\d/.test(node.source ?? '')) node.value = node.source;
+      const [comparison, pair] = path.slice(-4);
+      const isShared = isMap(comparison) && comparison.has('datasets') && isPair(pair) && String(pair.key) === 'params';
+      if ((isOfPython || isShared) && Number.isInteger(node.value) && node.source?.includes('.'))
+        node.value = node.source;
     },
   });
 }

@@ -24,7 +24,7 @@ const paths = v.pipe(
   v.union([text, list(text)]),
   v.transform((value) => [value].flat()),
 );
-const value = v.union([v.number(), v.string(), v.boolean()], 'must be a number, a word, true or false');
+const value = v.union([v.number(), v.string(), v.boolean(), v.null()], 'must be a number, a word, true or false');
 
 const dataset = v.strictObject({
   source: about('a file or a pattern of files, a catalog name, or a scenario with its parameters', text),

@@ -194,6 +194,11 @@ describe('undeclared parameters', () => {
     expect(trialsOf({ layers: [8, 4], tune: 'none' })).toBe(1);
     expect(given.at(-1)).toEqual({ cut: 1, layers: [8, 4] });
   });
+
+  test('tell a range of integers from one of real numbers, so that a stored job of one is not taken for the other', () => {
+    const cuts = ['1..9', '1.0..9'];
+    expect(cuts.map((cut) => adoptClassifier(cutAt)({ cut }).params.cut)).toEqual(cuts);
+  });
 });
 
 describe("a detector's search", () => {
@@ -254,6 +259,12 @@ describe('a study', () => {
     const { trials, cautions } = await run(['knn:k=1..4', 'logistic', 'majority']);
     expect(trials).toEqual({ knn: 4, logistic: 1, majority: 1 });
     expect(cautions).toContain('Tuned: knn:k=1..4 (4 trials). Untuned: logistic. ');
+  });
+
+  test('says that every model has a setting only if the labelled ones have it too', async () => {
+    const notesWith = async (name) => (await run(['knn:k=3', 'airs2:k=3', { name, label: 'mine' }])).notes;
+    expect(await notesWith('airs1:k=3')).toContain('Every model has k=3.');
+    expect(await notesWith('airs1:k=1')).toContain('Every model without a label of its own has k=3.');
   });
 
   test('says when budgets differ', async () => {

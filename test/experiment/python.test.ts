@@ -28,6 +28,11 @@ test('a missing interpreter is named before any job runs', () => {
   });
 });
 
+test('null is refused for a model that is not in Python', async () => {
+  const models = [{ name: 'knn', params: { k: null } }];
+  await expect(runExperiment({ datasets: ['iris'], models })).rejects.toThrow('k needs a value');
+});
+
 test('train refuses a Python model', async () => {
   await expect(train('iris', { model: 'python:sklearn.svm.SVC' })).rejects.toThrow('a model file runs no code');
 });

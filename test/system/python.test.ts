@@ -142,6 +142,27 @@ describe.runIf(PYTHON)('Python models', () => {
     ]);
   });
 
+  test('each value of a search arrives as it was written, from an experiment file and from its record', () => {
+    const folder = folderWith({
+      'mine.py': local("print(*(f'\\nGOT {key} {value!r}' for key, value in self.own.items()))"),
+      'study.yaml': `datasets: [iris]
+protocol: { holdout: 0.3 }
+params: { shared: 1.0, tuneFolds: 2, tuneTrials: 3, tune: grid }
+models:
+  - python:mine.Mine:a=sqrt/1.0,b=0.5/1
+  - python:mine.Mine:c=0..1,d=(5,)/(5,5)
+  - { name: python:mine.Mine, params: { e: [null, 1.0, "{0: 1}"] }, grid: { f: [null] } }`,
+    });
+    const valuesIn = (command) => {
+      const { stderr } = aisbench(words(`${command} --jobs 1`), folder);
+      return [...new Set(stderr.match(/(?<=^GOT ).*\S/gm))].sort().join('; ');
+    };
+    const values =
+      "a 'sqrt'; a 1.0; b 0.5; b 1; c 0.0; c 0.5; c 1.0; d (5, 5); d (5,); e 1.0; e None; e {0: 1}; f None; shared 1.0";
+    expect(valuesIn('run study.yaml --out out')).toBe(values);
+    expect(valuesIn('run out/record/experiment.json')).toBe(values);
+  });
+
   test('one process serves every job, and a local file starts fresh in each', () => {
     const folder = folderWith({
       'mine.py': local("fits.append(1); print('FIT', len(fits), os.getpid())", 'from memo import fits'),

@@ -1,6 +1,7 @@
 import type { Command } from 'commander';
 import { Option } from 'commander';
-import { unknownChoice } from '../../core/errors.js';
+import { UserError, unknownChoice } from '../../core/errors.js';
+import { isPythonName } from '../../experiment/python/name.js';
 import { asDefined, isDefined } from '../../experiment/user-model.js';
 import { importDefault, isModulePath } from '../../experiment/user-module.js';
 import { ainetClusterer } from '../../models/network/ainet-clusters.js';
@@ -18,6 +19,10 @@ export function register(program: Command): void {
     .argument('[name]', 'a model, a scenario, or the path of your own module')
     .addOption(new Option('--format <format>', 'output format').choices(['table', 'json', 'md']).default('table'))
     .action(async (name: string | undefined, { format }: { format: string }) => {
+      if (isPythonName(name))
+        throw new UserError(
+          `${name} takes the arguments of its constructor, and the options that "aisbench models majority" lists.`,
+        );
       const all = [
         ...MODELS.map(({ kind, definition }) => ({ ...definition, kind })),
         { ...ainetClusterer, kind: 'clusterer' as const },

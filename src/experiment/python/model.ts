@@ -6,6 +6,7 @@ import { Random, randomOfSplit } from '../../core/random.js';
 import { type Classifier, defineClassifier } from '../../estimators/classifier.js';
 import { searchCandidates, undeclaredParams } from '../../estimators/search.js';
 import { defineTableDetector, type TableDetector } from '../../estimators/table-detector.js';
+import { isRange, type SearchValues } from '../../evaluation/search-space.js';
 import { taskOf } from '../../tasks/registry.js';
 import type { Job, JobResult, ModelEntry, PythonClass } from '../../tasks/task.js';
 import { loadMeasures } from '../user-module.js';
@@ -23,8 +24,7 @@ const inputParam = choice({
 /** Their models are standard methods, which reports set against the immune ones. */
 const BASELINE_PACKAGES = ['sklearn', 'catboost', 'lightgbm', 'xgboost', 'pyod'];
 
-/** In Python 1.0 is not 1: `max_features=1.0` means every column. */
-const hasDecimals = (given: unknown): boolean => /^[\d.,/|:+\-elog]*\d\.\d/.test(String(given));
+const isRealRange = (values?: SearchValues): boolean => values !== undefined && isRange(values) && !values.isInteger;
 
 /** Builds the model and checks aisbench's own parameters. It can be fitted only with `loaded`. */
 export async function buildPythonModel(
@@ -39,7 +39,7 @@ export async function buildPythonModel(
   const create = (params: ParamValues): Estimator => {
     const own = Object.entries(undeclaredParams(model.definition, params)).map(([key, value]) => [
       key.replace(/^own\./, ''),
-      hasDecimals(given[key]) && Number.isInteger(value) ? `${value}.0` : value,
+      Number.isInteger(value) && isRealRange(model.setup.space[key]) ? `${value}.0` : value,
     ]);
     return new Estimator(loaded as LoadedClass, Object.fromEntries(own), seed, isRaw);
   };
@@ -50,6 +50,8 @@ export async function buildPythonModel(
     baseline: BASELINE_PACKAGES.includes(python.module.split('.')[0]),
     params: { input: inputParam },
     acceptsAnyParams: true,
+    // `max_features=1.0` means every column, and `max_features=1` one.
+    keepsFloats: true,
     space: { scale: 'none', nominal: isRaw ? 'raw' : 'one-hot' },
   } as const;
   const model: Classifier | TableDetector =
@@ -67,11 +69,6 @@ export async function buildPythonModel(
           fit: (normal, params) => fitDetector(create(params), normal),
           scorer: (score) => score,
         })(given);
-  // So that 1.0 and 1 differ in labels and in the hash of a job too.
-  for (const [key, value] of Object.entries(undeclaredParams(model.definition, model.params))) {
-    const isWhole = Number.isInteger(value) || typeof value === 'string';
-    if (isWhole && typeof given[key] === 'string' && hasDecimals(given[key])) model.params[key] = given[key];
-  }
   return { model, create };
 }
 

@@ -1,5 +1,4 @@
 import { groupBy } from '../../core/group.js';
-import type { ParamValues } from '../../core/params.js';
 import { findReference } from '../../evaluation/statistics/reference.js';
 import type { Benchmark } from '../../experiment/benchmark.js';
 import type { Plan } from '../../experiment/plan.js';
@@ -57,9 +56,11 @@ function choicesFor(benchmark: Benchmark, asked: Comparison): Omit<Comparison, '
 }
 
 /** Leaves out the values that `tune` searches by default: given by name, they would make another search. */
-function paramsOf({ params, given }: ModelEntry): ParamValues {
+function paramsOf({ params, given }: ModelEntry): ModelEntry['given'] {
   const isSearched = (key: string) => (params.tune ?? 'none') !== 'none' && /\/|\.\./.test(String(params[key]));
-  return Object.fromEntries(Object.entries(params).filter(([key]) => key in given || !isSearched(key)));
+  const kept = Object.entries(params).filter(([key]) => key in given || !isSearched(key));
+  // Not every list can be read back from its text.
+  return Object.fromEntries(kept.map(([key, value]) => [key, Array.isArray(given[key]) ? given[key] : value]));
 }
 
 function protocolOf({ splits, summary, origin }: Benchmark, asked: ProtocolSpec = {}): ProtocolSpec {
