@@ -25,7 +25,7 @@ import {
 } from './daemons/daemon.js';
 import { postgres } from './daemons/postgres.js';
 import { redis } from './daemons/redis.js';
-import { nginx, node, web } from './daemons/web.js';
+import { apache, lighttpd, nginx, node, web } from './daemons/web.js';
 
 interface Load {
   requests: number;
@@ -100,13 +100,14 @@ const stagedInScript = (site: Site): Record<NoveltyName, [command: string, sign:
   burst: [`cat ${'overrides '.repeat(BURST)} 2> /dev/null || true`, /openat\(.*overrides/],
 });
 
-/** One run of the script stands for this many requests to a server. */
+/** One run of a script stands for this many requests to a server. */
 const REQUESTS_A_RUN = 100;
 
-const script: Program = {
-  name: 'script',
+/** A nightly job, which is called as `FILE PORT JOBS PAGE...` and runs the command in `STAGED` half way. */
+const batchJob = (name: string, file: string): Program => ({
+  name,
   async record(site, output, { requests, clients, isOtherMix, novelty }, random) {
-    const path = fileURLToPath(new URL('daemons/report.sh', import.meta.url));
+    const path = fileURLToPath(new URL(`daemons/${file}`, import.meta.url));
     const env = { PATH: '/usr/local/bin:/usr/bin:/bin', STAGED: novelty ? stagedInScript(site)[novelty][0] : '' };
     writePages(site.folder);
     for (const name of ['tmp', 'out']) mkdirSync(join(site.folder, name));
@@ -119,9 +120,14 @@ const script: Program = {
     }
   },
   sign: (site, novelty) => stagedInScript(site)[novelty][1],
-};
+});
 
-export const PROGRAMS = [serving(redis), serving(web), script, serving(nginx), serving(node), serving(postgres)];
+export const PROGRAMS = [
+  ...[redis, web, nginx, node, postgres, apache, lighttpd].map(serving),
+  batchJob('script', 'report.sh'),
+  batchJob('git', 'history.sh'),
+  batchJob('sqlite', 'ledger.sh'),
+];
 
 async function listener(): Promise<Server> {
   const server = createServer((request, response) => request.resume().on('end', () => response.end('ok')));

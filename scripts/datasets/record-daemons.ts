@@ -1,5 +1,5 @@
 // Records a run to train on, normal runs under other loads, and five staged novelties, for each program that is named:
-// redis, web, script, nginx, node or postgres. Needs Linux, strace and the program.
+// redis, web, nginx, node, postgres, apache, lighttpd, script, git or sqlite. Needs Linux, strace and the program.
 // Run with: npx tsx scripts/datasets/record-daemons.ts FOLDER [PROGRAM,...] [REQUESTS] [SEED]
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
