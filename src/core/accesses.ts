@@ -43,8 +43,10 @@ export class AccessTable {
     const key = keyOfAccess(access);
     let code = this.codes.get(key);
     if (code === undefined) {
-      // A path is a slice that keeps its whole batch of input alive, so a copy is stored.
-      code = this.distinct.push(structuredClone(access)) - 1;
+      const { action, target, error } = access;
+      // A path is a slice that keeps its whole batch of input alive, so the key's copy of it is stored.
+      const copy = key.slice(key.length - target.length);
+      code = this.distinct.push(error === undefined ? { action, target: copy } : { action, target: copy, error }) - 1;
       this.codes.set(key, code);
     }
     return code;

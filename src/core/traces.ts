@@ -73,6 +73,8 @@ export function runsOf({ traces, files }: TraceSet): Int32Array {
 
 export interface LoggedAccess {
   access: Access;
+  /** Its place in `distinct`. */
+  code: number;
   trace: number;
   /** How many calls all processes of the run had made. */
   clock: number;
@@ -88,7 +90,8 @@ export function* accessesByRun(set: TraceSet, ignored: readonly string[]) {
     for (const trace of traces) {
       for (let at = 0, fields = ofTrace[trace]; at < fields.length; at += ACCESS_FIELDS) {
         if (ignored.includes(set.symbols[set.traces[trace][fields[at + 1]]])) continue;
-        accesses.push({ access: distinct[fields[at]], trace, clock: fields[at + 2], seconds: fields[at + 3] });
+        const code = fields[at];
+        accesses.push({ access: distinct[code], code, trace, clock: fields[at + 2], seconds: fields[at + 3] });
       }
     }
     const calls = sum(traces.map((trace) => set.traces[trace].length));

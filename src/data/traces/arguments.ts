@@ -104,10 +104,3 @@ export function errorIn(result: string | undefined): string | undefined {
   if (named !== undefined || !(number > 0)) return named;
   return `E${FILE_ERRORS[number - 1] ?? SOCKET_ERRORS[number - 88] ?? (number >= 512 ? 'RESTART' : number)}`;
 }
-
-/** A recorder's time of day, or its seconds or nanoseconds since some start, in seconds. NaN if there is none. */
-export function secondsOf(time: string | undefined): number {
-  const clock = /(\d\d):(\d\d):(\d\d)(?:[.:](\d+))?/.exec(time ?? '');
-  if (clock) return 3_600 * Number(clock[1]) + 60 * Number(clock[2]) + Number(`${clock[3]}.${clock[4] ?? 0}`);
-  return Number(time) > 1e12 ? Number(time) / 1e9 : Number(time);
-}

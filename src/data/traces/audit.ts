@@ -1,7 +1,8 @@
-import { rolesOf, secondsOf } from './arguments.js';
+import { rolesOf } from './arguments.js';
 import { type AuditRecords, auditAccesses } from './audit-arguments.js';
 import { type CallSink, forgetOldest, type LineParser, type ProcessId, processNamer } from './sink.js';
 import { ARCHITECTURES } from './syscall-names.js';
+import { secondsOf } from './times.js';
 
 const RECORD = /^(?:node=\S+ )?type=\S+ msg=audit\(/;
 /** 1300 is the record's number, which the kernel log prints in place of its name. */

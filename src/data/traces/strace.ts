@@ -1,4 +1,4 @@
-import { rolesOf, secondsOf } from './arguments.js';
+import { rolesOf } from './arguments.js';
 import {
   type CallOrigin,
   type CallSink,
@@ -12,6 +12,7 @@ import {
   withoutColour,
 } from './sink.js';
 import { straceAccesses } from './strace-arguments.js';
+import { secondsOf } from './times.js';
 
 /** `[pid 7] ` on a terminal and `7 ` in a file, with the command name of -Y. */
 const PROCESS = String.raw`(?:\[pid\s+(\d{1,9})(?:<[^>]{0,64}>)?\]\s|(\d{1,9})(?:<[^>]{0,64}>)?\s)?`;

@@ -1,5 +1,5 @@
 /** sysdig's text, and the LID-DS recordings that were made with it. */
-import { accessesOf, errorIn, hostAndPort, LONGEST_PATH, rolesOf, secondsOf } from './arguments.js';
+import { accessesOf, errorIn, hostAndPort, LONGEST_PATH, rolesOf } from './arguments.js';
 import { eventSink } from './kernel-events.js';
 import {
   type CallSink,
@@ -11,6 +11,7 @@ import {
   type StartedCall,
   withoutColour,
 } from './sink.js';
+import { secondsOf } from './times.js';
 
 const NAME = String.raw`(?<name>[\w<>]{1,64})`;
 const TIME = String.raw`(?<time>(?:\d{4}-\d\d-\d\d )?\d[\d:.]{0,30})`;

@@ -1,9 +1,10 @@
 /** Tracee's output: its tables (pkg/cmd/printer), and JSON in its first form and as the v1beta1 event. */
 import { messageOf } from '../../core/errors.js';
 import { errorAt } from '../tables/sheet.js';
-import { accessesOf, errorIn, hostAndPort, rolesOf, secondsOf } from './arguments.js';
+import { accessesOf, errorIn, hostAndPort, rolesOf } from './arguments.js';
 import { eventSink } from './kernel-events.js';
 import { type CallSink, type LineParser, processNamer } from './sink.js';
+import { secondsOf } from './times.js';
 
 interface TraceeEvent {
   name: string;

@@ -1,4 +1,4 @@
-import { type Access, keyOfAccess } from '../../core/accesses.js';
+import type { Access } from '../../core/accesses.js';
 import { LEFT_OUT } from '../../core/equal-traces.js';
 import {
   type CallOrigin,
@@ -14,7 +14,7 @@ import type { FittedTraceDetector, Watch } from './fitted.js';
 import { type Alert, Evidence, type ForeignCall, MOST_QUOTED } from './incident.js';
 import { addScore, DECAY_CALLS, type Follower } from './running-score.js';
 
-/** The alerts of a process and its descendants, and of other processes that soon repeat one of its new accesses. */
+/** The alerts of a process and its descendants, and of other processes that soon repeat one of its novelties. */
 interface Incident {
   id: string;
   causes: number;
@@ -48,9 +48,9 @@ interface Watched {
 const QUIET_CALLS = 50;
 /** For how many calls a child can join the incident that it began in. A worker may go on for days. */
 const INHERITING_CALLS = 1_000;
-/** For how many calls of all processes a new access joins the incident that last had it. */
+/** For how many calls of all processes a novelty joins the incident that last had it. */
 const REPEAT_CALLS = 100_000;
-const REMEMBERED_ACCESSES = 4_096;
+const REMEMBERED_NOVELTIES = 4_096;
 /** How many calls are quoted from one with a high score on. An ordinary one among them may name the file. */
 const CONTEXT_CALLS = 10;
 /** How many calls of all processes pass between two ticks. */
@@ -77,8 +77,9 @@ export class Monitor implements CallSink {
   /** The processes with an alert to report, and the tick since which they have had it. */
   private readonly waiting = new Map<Watched, number>();
   private ticks = 0;
-  /** The latest new accesses. One new file that every request opens is one incident. */
-  private readonly recent = new Map<string, { incident?: Incident; at: number }>();
+  /** The latest new calls and accesses. One new file that every request opens is one incident. */
+  private readonly recent = new Map<string, { incident: Incident; at: number }>();
+  private callsBeforeInput = 0;
   private readonly codes: Map<string, number>;
   private readonly isSeen: Uint8Array;
   private readonly startsProgram: Uint8Array;
@@ -135,6 +136,8 @@ export class Monitor implements CallSink {
       if (watched.incident === undefined) watched.quietAt = watched.read + QUIET_CALLS;
     }
     if (isCause || (watched.read - watched.highAt < CONTEXT_CALLS && (score > 0 || watched.evidence))) {
+      // On names alone, nothing tells two uses of one new call apart, so each is an incident.
+      if (unseen && this.checkAccess) this.joinRepeat(watched, kept);
       this.quote(watched, { name: kept, score, unseen }, isCause);
       if (isCause) watched.runningScore = 0;
     }
@@ -145,19 +148,13 @@ export class Monitor implements CallSink {
   access(process: ProcessId, access: Access, seconds = Number.NaN): void {
     const watched = this.running.get(process);
     if (watched === undefined || watched.isLatestIgnored) return;
-    const finding = this.checkAccess?.(access, this.counts.calls, seconds);
+    const finding = this.checkAccess?.(access, this.counts.calls - this.callsBeforeInput, seconds);
     if (finding === undefined) return;
     const name = watched.names[(watched.read - 1) % this.watch.span];
-    const key = keyOfAccess(access);
-    const earlier = finding.burst ? undefined : this.recent.get(key);
-    if (earlier && watched.incident === undefined && this.counts.calls - earlier.at <= REPEAT_CALLS) {
-      watched.incident = earlier.incident;
-      this.drift.add(this.counts.calls);
-    }
-    const evidence = this.quote(watched, { name, score: 0, unseen: false, reason: finding.reason }, true);
-    this.recent.set(key, { incident: watched.incident, at: this.counts.calls });
-    if (this.recent.size > REMEMBERED_ACCESSES) forgetOldest(this.recent);
-    evidence.accesses.push(finding.burst ? { ...access, burst: true } : access);
+    const { reason, pattern } = finding;
+    if (pattern !== undefined) this.joinRepeat(watched, pattern);
+    const evidence = this.quote(watched, { name, score: 0, unseen: false, reason }, true);
+    evidence.accesses.push(pattern === undefined ? { ...access, burst: true } : access);
   }
 
   end(process: ProcessId): void {
@@ -184,6 +181,7 @@ export class Monitor implements CallSink {
     for (const watched of this.waiting.keys()) this.report(watched);
     this.running.clear();
     this.recent.clear();
+    this.callsBeforeInput = this.counts.calls;
     this.checkAccess = this.watch.checkRun?.();
   }
 
@@ -214,13 +212,38 @@ export class Monitor implements CallSink {
     return parent === undefined ? undefined : this.running.get(parent);
   }
 
+  /** Puts a process in the incident that last had this novelty, unless it or its parent is in one. */
+  private joinRepeat(watched: Watched, novelty: string): void {
+    const { calls } = this.counts;
+    const earlier = this.recent.get(novelty);
+    if (earlier && calls - earlier.at <= REPEAT_CALLS && !(watched.incident ?? this.inheritedBy(watched))) {
+      watched.incident = earlier.incident;
+      this.drift.add(calls);
+    }
+    const incident = this.enterIncident(watched);
+    if (this.recent.set(novelty, { incident, at: calls }).size > REMEMBERED_NOVELTIES) forgetOldest(this.recent);
+  }
+
+  private inheritedBy(watched: Watched): Incident | undefined {
+    return incidentOf(this.parentOf(watched.process)) ?? incidentOf(watched);
+  }
+
+  private enterIncident(watched: Watched): Incident {
+    watched.incident ??= this.inheritedBy(watched) ?? {
+      id: `${this.id}-${++this.counts.alerts}`,
+      causes: 0,
+      isReported: false,
+    };
+    return watched.incident;
+  }
+
   /** Adds the latest call of a process to its evidence. A cause puts the process in an incident. */
   private quote(watched: Watched, found: Omit<ForeignCall, 'call'>, isCause: boolean): Evidence {
     const { calls: call, names, read } = watched;
     const latest = () => [...names.slice(read % names.length), ...names.slice(0, read % names.length)];
     const { line, time, parent, text } = this.originOf(watched.process);
     const origin = { line, time, text: text?.slice(0, LONGEST_TEXT) };
-    const { incident } = isCause ? this.addCause(watched) : watched;
+    const incident = isCause ? this.addCause(watched) : watched.incident;
     // The parts of an incident are reported in the order of their calls.
     if (incident?.latest && incident.latest !== watched) this.report(incident.latest);
     watched.evidence ??= new Evidence(latest(), this.watch.span);
@@ -235,16 +258,15 @@ export class Monitor implements CallSink {
     return evidence;
   }
 
-  private addCause(watched: Watched): Watched {
-    watched.incident ??= incidentOf(this.parentOf(watched.process)) ??
-      incidentOf(watched) ?? { id: `${this.id}-${++this.counts.alerts}`, causes: 0, isReported: false };
+  private addCause(watched: Watched): Incident {
+    const incident = this.enterIncident(watched);
     watched.highAt = watched.read;
     watched.quietAt = watched.read + QUIET_CALLS;
     // An incident that never ends counts again for each full alert.
-    if (watched.incident.causes++ % MOST_QUOTED === 0) this.drift.add(this.counts.calls);
+    if (incident.causes++ % MOST_QUOTED === 0) this.drift.add(this.counts.calls);
     if (!watched.hasAlerted) this.counts.alertedProcesses++;
     watched.hasAlerted = true;
-    return watched;
+    return incident;
   }
 
   private leaveIncident(watched: Watched): void {

@@ -1,11 +1,12 @@
 /** Learns what normal calls act on, with which errors and how often, and checks further accesses against that. */
-import { type Access, type Action, OPEN_FOLDER } from '../../../core/accesses.js';
+import { type Access, type Action, keyOfAccess, OPEN_FOLDER } from '../../../core/accesses.js';
 import { sum } from '../../../core/arrays.js';
 import { groupBy } from '../../../core/group.js';
 import { choice } from '../../../core/params.js';
-import { BurstCharts, burstThreshold, type Exposure, type Rate, Stopwatch } from './bursts.js';
+import { Stopwatch } from '../../../data/traces/times.js';
+import { BurstCharts, burstThreshold, type Exposure, type Rate } from './bursts.js';
 import type { NormalAccesses } from './normal-accesses.js';
-import { follow, growTree, type Match, type PathNode, PERIODS, type Route, type Usage } from './path-tree.js';
+import { follow, growTree, type Match, type PathNode, PERIODS, type Route, shapeOf, type Usage } from './path-tree.js';
 import { burstReason, errorReason, targetReason } from './reasons.js';
 
 export const argumentsParam = choice({
@@ -49,7 +50,11 @@ function routeOf({ action, target }: Access): Route {
   return { base, steps, kind: action === 'run' ? 'program' : 'file' };
 }
 
-const treeKey = (action: Action, failed: boolean, base: string): string => `${action} ${failed} ${base}`;
+/** Equal for accesses that differ only in the numbers and IDs of a file's path. */
+function patternOf(access: Access, { base, steps, kind }: Route): string {
+  const target = kind === 'file' ? base + steps.map((step) => shapeOf(step, kind)).join('/') : access.target;
+  return keyOfAccess({ ...access, target });
+}
 
 /**
  * When training used each different access. The order of files says nothing of time, so runs go by how many different
@@ -66,7 +71,8 @@ function usagesOf({ distinct, runs }: NormalAccesses): Usage[] {
     for (const [at, code] of codes.entries()) {
       const period = Math.min(PERIODS - 1, Math.floor((PERIODS * (before + clocks[at])) / total));
       usages[code] ??= { firstPeriod: period, lastPeriod: period, firstRun: run, lastRun: run };
-      Object.assign(usages[code], { lastPeriod: period, lastRun: run });
+      usages[code].lastPeriod = period;
+      usages[code].lastRun = run;
     }
     before += calls;
   }
@@ -95,7 +101,7 @@ export function fitArguments(normal: NormalAccesses): ArgumentModel {
       lastRun,
     };
   });
-  const byTree = groupBy(all, ({ action, error, base }) => treeKey(action, error !== undefined, base));
+  const byTree = groupBy(all, ({ action, error, base }) => `${action} ${error !== undefined} ${base}`);
   const trees = [...byTree.values()].map((paths) => {
     const [{ action, error, base, kind }] = paths;
     return { action, failed: error !== undefined, base, root: growTree(paths, kind) };
@@ -117,7 +123,7 @@ export function fitArguments(normal: NormalAccesses): ArgumentModel {
 function ratesOf({ distinct, runs, accepted }: NormalAccesses, index: TreeIndex, training: Exposure) {
   const rates = new Map<number, Rate & { event: number }>();
   const rateOf = (access: Access) => {
-    const event = index.eventOf(access, routeOf(access)) as number;
+    const event = index.eventOf(access, index.find(access, routeOf(access)) as Match);
     if (!rates.has(event)) rates.set(event, { event, count: 0, peak: 0 });
     return rates.get(event) as Rate & { event: number };
   };
@@ -137,11 +143,11 @@ function ratesOf({ distinct, runs, accepted }: NormalAccesses, index: TreeIndex,
 }
 
 class TreeIndex {
-  private readonly roots: Map<string, PathNode>;
+  private readonly byAction: Map<Action, Tree[]>;
   private readonly numbers = new Map<PathNode, number>();
 
   constructor(private readonly trees: readonly Tree[]) {
-    this.roots = new Map(trees.map(({ action, failed, base, root }) => [treeKey(action, failed, base), root]));
+    this.byAction = groupBy(trees, ({ action }) => action);
     const number = (node: PathNode): void => {
       this.numbers.set(node, this.numbers.size);
       for (const child of node.children) if (child.children.length > 0) number(child);
@@ -150,8 +156,8 @@ class TreeIndex {
   }
 
   match(action: Action, failed: boolean, { base, steps, kind }: Route): Match | undefined {
-    const root = this.roots.get(treeKey(action, failed, base));
-    return root && follow(root, steps, kind);
+    const tree = this.byAction.get(action)?.find((own) => own.failed === failed && own.base === base);
+    return tree && follow(tree.root, steps, kind);
   }
 
   /** The trees of any action that hold this target. */
@@ -161,8 +167,8 @@ class TreeIndex {
     );
   }
 
-  /** Accesses of one action and outcome in one folder are one event. Undefined if training had no such access. */
-  eventOf({ action, error }: Access, route: Route): number | undefined {
+  /** Undefined if training had no such access. */
+  find({ action, error }: Access, route: Route): Match | undefined {
     const failed = error !== undefined;
     let match = this.match(action, failed, route);
     // What usually works may fail, and a program may look at whatever it uses.
@@ -171,7 +177,12 @@ class TreeIndex {
       const [other] = this.holders(route);
       match = other && this.match(other.action, other.failed, route);
     }
-    return match?.isKnown ? 2 * (this.numbers.get(match.folder) ?? 0) + Number(failed) : undefined;
+    return match?.isKnown ? match : undefined;
+  }
+
+  /** Accesses of one action and outcome in one folder are one event. */
+  eventOf({ error }: Access, { folder }: Match): number {
+    return 2 * (this.numbers.get(folder) ?? 0) + Number(error !== undefined);
   }
 }
 
@@ -179,7 +190,8 @@ class TreeIndex {
 export interface Finding {
   /** In words: what is new, and what was usual. */
   reason: string;
-  burst: boolean;
+  /** Equal for repeats of one novelty. A burst has none. */
+  pattern?: string;
 }
 
 /** Checks the accesses of one run in their order. `calls` is how many the run has made, and `seconds` the time. */
@@ -199,21 +211,27 @@ export function accessChecker(model: ArgumentModel, alertsPerMillion: number): (
       const { action, error } = access;
       const now = { calls, accesses: accesses++, seconds: stopwatch.read(time) };
       const route = routeOf(access);
-      const event = index.eventOf(access, route);
-      if (event === undefined) {
+      const match = index.find(access, route);
+      if (match === undefined) {
         const [worked, failed] = [false, true].map((outcome) => index.match(action, outcome, route));
         const nearest = failed && (!worked || (error && failed.depth > worked.depth)) ? failed : worked;
-        return { reason: targetReason(access, route, nearest, index.holders(route)), burst: false };
+        return {
+          reason: targetReason(access, route, nearest, index.holders(route)),
+          pattern: patternOf(access, route),
+        };
       }
       if (error !== undefined && !errors[action]?.includes(error)) {
-        return { reason: errorReason(access, errors[action] ?? []), burst: false };
+        return { reason: errorReason(access, errors[action] ?? []), pattern: patternOf(access, route) };
       }
+      const event = index.eventOf(access, match);
       const rate = rates.get(event) ?? NEVER;
       const chart = charts.add(event, rate.count, now);
-      if (chart.hasAlerted || chart.level <= burstThreshold(rate, alertsPerMillion)) return undefined;
+      // Where new names keep coming, files pile up and may be cleared in one go, as by a database's checkpoint.
+      const backlog = 'name' in match.node.step ? 0 : chart.backlog;
+      if (chart.hasAlerted || chart.level - backlog <= burstThreshold(rate, alertsPerMillion)) return undefined;
       chart.hasAlerted = true;
       const burst = { count: chart.count, calls: calls - chart.since + 1 };
-      return { reason: burstReason(access, burst, { count: rate.count, calls: training.calls }), burst: true };
+      return { reason: burstReason(access, burst, { count: rate.count, calls: training.calls }) };
     };
   };
 }

@@ -17,13 +17,19 @@ export interface Exposure {
   seconds: number;
 }
 
-interface Chart extends Exposure {
+interface Chart {
+  /** When the event last occurred. */
+  latest: Exposure;
   level: number;
   /** The occurrences since it was last empty, and the call at which they began. */
   count: number;
   since: number;
+  /** The occurrences that would have been normal in the lull before them. */
+  backlog: number;
   hasAlerted: boolean;
 }
+
+const START: Exposure = { calls: 0, accesses: 0, seconds: 0 };
 
 /** A second. Time is measured only to excuse timers, and what training did faster than this followed its load. */
 const FASTEST_TIMER = 10;
@@ -36,12 +42,17 @@ export class BurstCharts {
 
   /** Counts one occurrence of an event that training had `count` times. */
   add(event: number, count: number, now: Exposure): Chart {
-    const chart = this.charts.get(event) ?? { ...now, level: 0, count: 0, since: 0, hasAlerted: false };
-    chart.level = Math.max(0, chart.level - this.allowance(Math.max(1, count), chart, now));
-    if (chart.level === 0) Object.assign(chart, { count: 0, since: now.calls, hasAlerted: false });
-    chart.level++;
+    let chart = this.charts.get(event);
+    const latest = chart?.latest ?? START;
+    const level = (chart?.level ?? 0) - this.allowance(Math.max(1, count), latest, now);
+    if (chart === undefined || level <= 0) {
+      const backlog = this.allowanceByCalls(count, latest, now);
+      chart = { latest: now, level: 0, count: 0, since: now.calls, backlog, hasAlerted: false };
+      this.charts.set(event, chart);
+    }
+    chart.level = Math.max(0, level) + 1;
     chart.count++;
-    this.charts.set(event, Object.assign(chart, now));
+    chart.latest = now;
     return chart;
   }
 
@@ -52,12 +63,16 @@ export class BurstCharts {
    * way from that of training to 1 on a log scale.
    */
   private allowance(count: number, from: Exposure, to: Exposure): number {
-    const { calls, accesses, seconds } = this.training;
+    const { accesses, seconds } = this.training;
     return Math.max(
-      (2 * count * (to.calls - from.calls)) / calls,
+      this.allowanceByCalls(count, from, to),
       2 * Math.min(count / seconds, FASTEST_TIMER) * (to.seconds - from.seconds),
       Math.sqrt(count / accesses) * (to.accesses - from.accesses),
     );
+  }
+
+  private allowanceByCalls(count: number, from: Exposure, to: Exposure): number {
+    return (2 * count * (to.calls - from.calls)) / this.training.calls;
   }
 }
 
@@ -67,19 +82,3 @@ export class BurstCharts {
  */
 export const burstThreshold = ({ peak }: Rate, alertsPerMillion: number): number =>
   2 * peak + Math.log2(1e6 / alertsPerMillion);
-
-/** Turns a recorder's times into the seconds since the first. Times of day start again at midnight. */
-export class Stopwatch {
-  seconds = 0;
-  private latest = Number.NaN;
-
-  read(time: number): number {
-    const step = time - this.latest;
-    if (step > 0) this.seconds += step;
-    // A call is reported when it returns, with the time at which it began, so small steps back are usual.
-    if (!(step <= 0 && step > -HALF_A_DAY)) this.latest = time;
-    return this.seconds;
-  }
-}
-
-const HALF_A_DAY = 43_200;

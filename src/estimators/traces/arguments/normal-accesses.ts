@@ -1,7 +1,7 @@
 /** What the calls of normal traces acted on. A saved model keeps it, so that it can learn more without the files. */
 import { type Access, AccessTable } from '../../../core/accesses.js';
-import { accessesByRun, type TraceSet } from '../../../core/traces.js';
-import { Stopwatch } from './bursts.js';
+import { accessesByRun, type LoggedAccess, type TraceSet } from '../../../core/traces.js';
+import { Stopwatch } from '../../../data/traces/times.js';
 
 /** An access that raised an alert. */
 export interface AlertedAccess extends Access {
@@ -36,14 +36,19 @@ export function addAccesses(
 ): NormalAccesses {
   const table = new AccessTable();
   for (const access of normal.distinct) table.codeOf(access);
+  const codes = new Int32Array(set.accesses?.distinct.length ?? 0).fill(-1);
+  const recode = ({ code, access }: LoggedAccess): number => {
+    if (codes[code] < 0) codes[code] = table.codeOf(access);
+    return codes[code];
+  };
   const runs = Array.from(accessesByRun(set, ignored), ({ calls, accesses }) => {
     const stopwatch = new Stopwatch();
     for (const { seconds } of accesses) stopwatch.read(seconds);
     return {
       calls,
       seconds: stopwatch.seconds,
-      codes: Int32Array.from(accesses, ({ access }) => table.codeOf(access)),
-      clocks: Int32Array.from(accesses, ({ clock }) => clock),
+      codes: new Int32Array(accesses.map(recode)),
+      clocks: new Int32Array(accesses.map(({ clock }) => clock)),
     };
   });
   return { distinct: table.distinct, runs: [...normal.runs, ...runs], accepted: [...normal.accepted, ...accepted] };

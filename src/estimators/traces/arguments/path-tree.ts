@@ -43,7 +43,7 @@ export interface PathNode {
 }
 
 /** A name with `#` for each part that looks like a number or an ID. Ports go by their power of two. */
-function shapeOf(name: string, kind: TargetKind): string {
+export function shapeOf(name: string, kind: TargetKind): string {
   if (kind === 'address') {
     const low = 2 ** (31 - Math.clz32(Number(name)));
     return /^\d+$/.test(name) ? `${Math.floor(low)} to ${2 * low - 1}` : 'any address';
