@@ -48,6 +48,13 @@ const asGo = (value) =>
         .join(' ')}]`
     : value;
 
+const asProtobuf = (value) =>
+  value.sa_family
+    ? Object.entries(value)
+        .map(([key, text]) => `${key}:${/addr|path/.test(key) ? `"${text}"` : text}`)
+        .join('  ')
+    : value;
+
 const RECORDINGS = {
   strace: [
     '7 execve("/bin/sh", ["sh", "secret"], 0x1 /* 3 vars */) = 0',
@@ -109,6 +116,17 @@ const RECORDINGS = {
     '< connect res=-111(ECONNREFUSED) tuple=NULL',
     '< bind res=0 addr=/run/s',
   ].map((event, at) => `${at} 10:00:00.${at} 0 sh (7) ${event}`),
+  'sysdig without events of entry': [
+    'execve res=0 exe=sh args=secret. env=A=1 gid=0 filename=secret. trusted_exepath=/bin/dash pgid=7 gid=0(root) filename=/bin/sh ',
+    'openat fd=-2(ENOENT) dirfd=-100(AT_FDCWD) name=/etc/my é flags=1(O_RDONLY) mode=0 dev=0 ino=0 ',
+    'openat fd=4(<f>/x/log) dirfd=3(<d>/x) name=log(/x/log) flags=6(O_CREAT|O_WRONLY) mode=0 dev=1 ino=2 ',
+    'rename res=0 oldpath=a(/x/a) newpath=/b ',
+    'socket fd=3(<4>) domain=2(AF_INET) type=524289 proto=0 ',
+    'connect res=-115(EINPROGRESS) tuple=10.0.0.9:4321->10.0.0.1:80 fd=3(<4t>) addr=10.0.0.1:80 ',
+    'sendto res=9 data=a size=1 tuple=/secret fd=3(<4t>) size=9 tuple=NULL ',
+    'connect res=-111(ECONNREFUSED) tuple=NULL fd=3(<6>) addr=::1:53 ',
+    'bind res=0 addr=/run/s fd=3(<u>) ',
+  ].map((event, at) => `${at} 10:00:00.${at} 0 sh (7.7) < ${event}`),
   "Tracee's JSON": TRACEE.map(([eventName, returnValue, values]) => {
     const args = Object.entries(values).map(([name, value]) => ({ name, type: 'any', value }));
     return JSON.stringify({ threadId: 7, eventName, returnValue, args });
@@ -121,10 +139,48 @@ const RECORDINGS = {
     const args = Object.entries(values).map(([key, value]) => `${key}: ${asGo(value)}`);
     return `10:00:00:000001  0  sh  7  7  ${result}  ${name}  ${args.join(', ')}`;
   }),
+  "Tracee's table without RET": [
+    'TIME             UID    COMM             PID     TID     EVENT                     ARGS',
+    ...TRACEE.map(([name, returnValue, values]) => {
+      const args = Object.entries({ ...values, returnValue }).map(([key, value]) => `${key}: ${asProtobuf(value)}`);
+      return `10:00:00:000001  0  sh  7  7  ${name}  ${args.join(', ')}`;
+    }),
+  ],
 };
 
 test.each(Object.entries(RECORDINGS))('%s gives what each call acts on, and nothing else', async (_, lines) => {
   expect(await accessesIn(lines)).toEqual(ACCESSES);
+});
+
+const OPENAT2 = (oflag) => [
+  '437 exit=3 a0=ffffff9c a2=7ffe0041 items=1',
+  `OPENAT2 oflag=${oflag}`,
+  'PATH item=0 name="/a"',
+];
+
+test.each([
+  [
+    "auditd's record of openat2",
+    auditEvents([OPENAT2('0100302'), OPENAT2('02000000')]).flat(),
+    ['write /a', 'read /a'],
+  ],
+  [
+    "auditd's items without a name",
+    auditEvents([['83 exit=0 items=2', 'PATH item=0 name=(null)', 'PATH item=1 name="/a"']]).flat(),
+    ['create /a'],
+  ],
+  [
+    "Tracee's pointer to the flags of openat2",
+    ['10:00:00:000001  0  sh  7  7  3  openat2  dirfd: -100, pathname: /a, how: 0x7ffe0040, size: 24'],
+    ['read /a'],
+  ],
+  [
+    "sysdig's named port behind data",
+    ['1 10:00:00.1 0 sh (7.7) < sendto res=1 data=a fd=3(<4u>) size=1 tuple=10.0.0.9:4321->10.0.0.1:domain '],
+    ['send 10.0.0.1:domain'],
+  ],
+])('%s is understood', async (_, lines, accesses) => {
+  expect(await accessesIn(lines)).toEqual(accesses);
 });
 
 test("an access is found where the program's output cuts its line, and before strace names the process", async () => {

@@ -26,7 +26,7 @@ const TABLE: [action: Action | 'open', roles: string, calls: string][] = [
   ['change', 'path', 'chmod chown lchown chown32 utime utimes setxattr lsetxattr removexattr lremovexattr'],
   ['change', 'dir path', 'fchmodat fchmodat2 fchownat utimensat futimesat'],
   ['mount', '- path', 'mount'],
-  ['mount', 'path', 'umount2'],
+  ['mount', 'path', 'umount umount2'],
   ['socket', 'family type', 'socket'],
   ['connect', '- address', 'connect security_socket_connect'],
   ['bind', '- address', 'bind security_socket_bind'],

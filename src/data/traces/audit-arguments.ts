@@ -7,6 +7,8 @@ export interface AuditRecords {
   syscall?: string;
   paths: string[];
   address?: string;
+  /** The flags of openat2, whose own argument is a pointer. */
+  how?: string;
 }
 
 const field = (record: string, key: string): string | undefined => {
@@ -48,16 +50,16 @@ function addressIn(record = ''): string | undefined {
   return `${new URL(`http://[${groups}]`).hostname}:${bytes.readUInt16BE(2)}`;
 }
 
-/** The paths that the call named. The kernel also lists their folders, and the interpreters of a program. */
-function namedPaths({ paths }: AuditRecords): (string | undefined)[] {
+/** The paths that the call named. The kernel also lists their folders, a program's interpreters, and items without a name. */
+function namedPaths({ paths }: AuditRecords): string[] {
   const inOrder = paths.toSorted((a, b) => Number(field(a, 'item')) - Number(field(b, 'item')));
   const named = inOrder.filter((record) => !/ (?:name|obj)type=PARENT/.test(record));
-  return [...new Set(named.map((record) => textIn(record, 'name')))];
+  return [...new Set(named.flatMap((record) => textIn(record, 'name') ?? []))];
 }
 
 /** Undefined while records of the event are still to come. */
 export function auditAccesses(call: string, records: AuditRecords): Access[] | undefined {
-  const { syscall, paths, address } = records;
+  const { syscall, paths, address, how = '' } = records;
   const roles = rolesOf(call) ?? [];
   if (syscall === undefined) return undefined;
   if (roles.includes('address') ? address === undefined : paths.length < Number(field(syscall, 'items')))
@@ -68,8 +70,8 @@ export function auditAccesses(call: string, records: AuditRecords): Access[] | u
   const values = roles.map((role, at) => {
     if (role === 'path') return names.shift();
     if (role === 'address') return addressIn(address);
-    // openat2 takes a pointer in place of flags.
-    const value = call === 'openat2' && role === 'flags' ? undefined : field(syscall, `a${at}`);
+    if (call === 'openat2' && role === 'flags') return field(how, 'oflag')?.replace(/^0/, '0o0');
+    const value = field(syscall, `a${at}`);
     return value === undefined || isInterpreted(syscall) ? value : `0x${value}`;
   });
   return accessesOf(call, values, error);

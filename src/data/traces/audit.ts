@@ -17,7 +17,7 @@ const HOST = /^(?:node=|\w{3} +\d+ [\d:]+ |\d{4}-\d\d-\d\dT\S+ )(\S+) /;
 /** Seconds since 1970, or a date from `ausearch -i`, before the serial number. */
 const TIME = /audit\(([^)]{1,40}):\d+\)/;
 
-const ARGUMENT_RECORD = /(?:type=|: )(?:(PATH|1302)|SOCKADDR|1306) /;
+const ARGUMENT_RECORD = /(?:type=|: )(?:(PATH|1302)|(SOCKADDR|1306)|OPENAT2|1337) /;
 /** All records of an event share its time and serial number. */
 const EVENT = /audit\([^)]{1,60}\)/;
 /** The records of events at the same moment may be interleaved, but not of more than this many. */
@@ -31,7 +31,7 @@ export const isAuditLine = (line: string): boolean =>
   RECORD.test(line) || (SYSCALL_RECORD.test(line) && CALL.test(line));
 
 /**
- * Reads the SYSCALL records of auditd, raw, enriched or from `ausearch -i`, with their PATH and SOCKADDR records.
+ * Reads the SYSCALL records of auditd, raw, enriched or from `ausearch -i`, with their PATH, SOCKADDR and OPENAT2 records.
  * Calls get their names, unless the model that will score them knows only numbers.
  */
 export function auditParser(sink: CallSink, known: readonly string[]): LineParser {
@@ -65,9 +65,10 @@ export function auditParser(sink: CallSink, known: readonly string[]): LineParse
   return {
     read(line, lineNumber) {
       if (!SYSCALL_RECORD.test(line)) {
-        const record = ARGUMENT_RECORD.exec(line);
-        if (record)
-          addRecord(line, (event) => (record[1] ? event.paths.push(line) : Object.assign(event, { address: line })));
+        const [record, isPath, isAddress] = ARGUMENT_RECORD.exec(line) ?? [];
+        if (isPath) addRecord(line, ({ paths }) => paths.push(line));
+        else if (record)
+          addRecord(line, (event) => Object.assign(event, isAddress ? { address: line } : { how: line }));
         return;
       }
       const [call, pid] = [CALL.exec(line), PROCESS.exec(line)];

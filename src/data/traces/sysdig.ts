@@ -34,25 +34,30 @@ const FORKED_BY = /^res=0 .* ptid=(\d{1,9})/;
 const PATH_KEYS = /^(?:name|path|filename|pathname|oldpath|newpath|target|linkpath|dir)$/;
 const ROLE_KEYS = { dir: /^(?:old|new|link)?dir(?:fd)?$/, flags: /^flags$/, family: /^domain$/, type: /^type$/ };
 
+/**
+ * Newer versions record no event as a call is entered. They repeat its program or address at the very end of the one that
+ * leaves it, behind the free text.
+ */
+const REPEATED_AT_END = / (?:gid=\S+ (filename=\S+)|size=\d+ (tuple=\S+(?: \S+)?)) ?$/;
+
 /** The `key=value` pairs of an event. A process's command line and a buffer, which are free text, end them. */
 function parametersIn(text: string): [key: string, value: string][] {
   const parts = ` ${text}`.split(/ (?:exe|data)=/, 1)[0].split(/ (\w+)=/);
   return Array.from({ length: parts.length >> 1 }, (_, at) => [parts[2 * at + 1], parts[2 * at + 2].trim()]);
 }
 
-/** `10.0.0.1:5->10.0.0.2:80` or `10.0.0.2:80`, or a Unix socket's `ffff01->ffff02 /run/socket`. */
+/** `10.0.0.1:5->10.0.0.2:80` or `10.0.0.2:80`, with -R `10.0.0.2:http`, or a Unix socket's `ffff01->ffff02 /run/socket`. */
 function addressIn(value: string): string | undefined {
-  const [, host, port] = /^(?:\S*->)?([\da-f.:]+):(\d+)$/.exec(value) ?? [];
+  const [, host, port] = /^(?:\S*->)?([\da-f.:]+):([\w-]+)$/.exec(value) ?? [];
   return host === undefined ? /(?:^| )([/@].*)$/.exec(value)?.[1] : hostAndPort(host, port);
 }
 
 /** sysdig names the arguments, and spreads them over the event that enters a call and the one that leaves it. */
 function sysdigAccesses(call: string, entering: string, leaving: string) {
   const results = parametersIn(leaving);
-  const parameters = new Map([
-    ...parametersIn(entering),
-    ...results.filter(([, value]) => !/^(?:NULL|<NA>)$/.test(value)),
-  ]);
+  const parameters = new Map(
+    [...parametersIn(entering), ...results].filter(([, value]) => !/^(?:NULL|<NA>)$/.test(value)),
+  );
   const take = (keys: RegExp): string | undefined => {
     const [key = '', value] = [...parameters].find(([name]) => keys.test(name)) ?? [];
     parameters.delete(key);
@@ -65,7 +70,7 @@ function sysdigAccesses(call: string, entering: string, leaving: string) {
     return role === 'path'
       ? take(PATH_KEYS)
           ?.slice(0, 2 * LONGEST_PATH + 2)
-          .replace(/^<NA>$|^([^/].*?)\((?:\/.*|\1)\)$/, '$1')
+          .replace(/^([^/].*?)\((?:\/.*|\1)\)$/, '$1')
       : take(ROLE_KEYS[role]);
   });
   return accessesOf(call, values ?? [], errorIn(results[0]?.[1]));
@@ -95,10 +100,11 @@ export function sysdigParser(sink: CallSink): LineParser {
         return;
       }
       const started = entered.get(thread);
-      const entering = started?.name === name ? started.parameters : '';
+      const entering =
+        started?.name === name ? started.parameters : (REPEATED_AT_END.exec(parameters)?.slice(1).join('') ?? '');
       entered.delete(thread);
       for (const access of sysdigAccesses(name, entering, parameters)) {
-        withPath = entering.includes(access.target) ? started : undefined;
+        withPath = started?.parameters.includes(access.target) ? started : undefined;
         sink.access?.(thread, access, secondsOf(time));
       }
       withPath = undefined;

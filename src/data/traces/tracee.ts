@@ -24,6 +24,8 @@ const TABLE_TIME = /^\d\d:\d\d:\d\d:\d{6} /;
 const FIRST_JSON = /^\{(?=.*"eventName":)(?=.*"(?:hostT|t)hreadId":)(?=.*"(?:args|returnValue)":)/;
 const V1BETA1_JSON = /^\{.*"workload":\s*\{.*"process":\s*\{/;
 
+const POINTER = /^(?:0x[\da-f]+|<unknown>)$/;
+
 export const isTraceeTable = (line: string): boolean =>
   HEADER.test(line) || (TABLE_TIME.test(line) && rowPattern(DEFAULT_COLUMNS).test(line));
 
@@ -43,8 +45,10 @@ function tableEvent(line: string, row: RegExp): TraceeEvent | undefined {
   const match = row.exec(line);
   if (!match?.groups) return undefined;
   const { time, name, TID: thread, PPID: parent, RET: result } = match.groups;
-  const values = () => `, ${line.slice(match[0].length)}`.split(/, \w+: /).slice(1);
-  return { name, thread, parent, time, result, values };
+  const listed = `, ${line.slice(match[0].length)}`;
+  const values = () => listed.split(/, \w+: /).slice(1);
+  // Newer versions have no column RET.
+  return { name, thread, parent, time, result: result ?? /, returnValue: (-?\d+)$/.exec(listed)?.[1], values };
 }
 
 type Json = Record<string, unknown>;
@@ -80,9 +84,9 @@ function jsonEvent(line: string): TraceeEvent | undefined {
   };
 }
 
-/** In `map[sa_family:AF_INET sin_addr:10.0.0.1 sin_port:80]`, or the same as JSON. */
+/** In `map[sa_family:AF_INET sin_addr:10.0.0.1 sin_port:80]`, or the same as JSON or as Protocol Buffers' text. */
 function addressIn(values: readonly string[]): string | undefined {
-  const text = values.find((value) => /^(?:map\[|\{)/.test(value)) ?? '';
+  const text = values.find((value) => /^(?:map\[|\{|sa_family:)/.test(value)) ?? '';
   const field = (key: string) => new RegExp(`${key}"?:"?([^\\s",\\]}]+)`, 'i').exec(text)?.[1];
   const host = field('sin6?_?addr');
   return host === undefined ? field('sun_?path') : hostAndPort(host, field('sin6?_?port') ?? 0);
@@ -113,10 +117,12 @@ export function traceeParser(file: string, sink: CallSink): LineParser {
       report(process, name);
       if (roles === undefined) return;
       const all = event.values();
-      // A path that Tracee could not read is printed as its address.
-      const values = roles.map((role, at) =>
-        role === 'address' ? addressIn(all) : role === 'path' && /^0x[\da-f]+$/.test(all[at]) ? undefined : all[at],
-      );
+      const values = roles.map((role, at) => {
+        if (role === 'address') return addressIn(all);
+        // openat2's flags, and a path that Tracee could not read, are printed as pointers.
+        const isPointer = role === 'flags' ? name === 'openat2' : role === 'path' && POINTER.test(all[at]);
+        return isPointer ? undefined : all[at];
+      });
       for (const access of accessesOf(name, values, errorIn(result))) sink.access?.(process, access, secondsOf(time));
     },
     describe: () => ({ time: event?.time, parent: event?.parent && processOn(event.host, event.parent) }),
