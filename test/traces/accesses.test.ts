@@ -147,6 +147,25 @@ test('one new file that every request opens is one incident, and shows that norm
   expect(stderr.match(/normal has drifted.*aisbench tolerate/g)).toHaveLength(1);
 });
 
+test('a novelty that recurs under other numbers, or begins with a call never seen, is one incident', async () => {
+  const incidents = async (calls) => (await monitored(recording(calls))).monitor.counts.alerts;
+  const drafts = [1, 22, 333].map((pid) => creates(`/wal/draft.${pid}`));
+  expect(await incidents(drafts)).toBe(1);
+  expect(await incidents(Array(3).fill('fsync(3) = 0'))).toBe(1);
+  expect(await incidents([drafts[0], creates('/wal/other.1'), connects(81), connects(82), 'fsync(3) = 0'])).toBe(5);
+});
+
+test('numbered files may be cleared in one go after a lull, but not at once, and no fixed file is', async () => {
+  const work = (count) => Array(count).fill(open('/www/1.html'));
+  const segments = (count) => Array.from({ length: count }, (_, at) => `unlink("/wal/${at}") = 0`);
+  const fixed = (count) => Array(count).fill('unlink("/run/lock") = 0');
+  const server = stide({ n: 1 }).fit(await readTraces(recording([...work(300), ...segments(6), ...fixed(6)])));
+  const bursts = async (calls) => (await monitored(recording(calls), server)).reasons.length;
+  expect(await bursts([...work(3_000), ...segments(60)])).toBe(0);
+  expect(await bursts([...segments(60), ...work(3_000)])).toBe(1);
+  expect(await bursts([...work(3_000), ...fixed(60)])).toBe(1);
+});
+
 test('a model holds paths but no data, arguments or environment, and with arguments=none only names', async () => {
   const traces = training;
   const namesOnly = traceRepertoire({ arguments: 'none' }).fit(traces);
