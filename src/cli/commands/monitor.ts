@@ -3,8 +3,9 @@ import { type Command, Option } from 'commander';
 import { UserError } from '../../core/errors.js';
 import { inputName } from '../../data/input.js';
 import { filesAt } from '../../data/traces/files.js';
-import { openCallStream } from '../../data/traces/follow.js';
+import { type CallStream, openCallStream } from '../../data/traces/follow.js';
 import { unitOf } from '../../data/traces/formats.js';
+import { joinProcessFiles } from '../../data/traces/process-files.js';
 import { Monitor } from '../../estimators/traces/monitor.js';
 import { driftOfAlerts } from '../../tasks/traces/notes.js';
 import { ALERT_WRITERS } from '../alert-output.js';
@@ -45,9 +46,10 @@ async function monitorInput(path: string, source: string, flags: Flags): Promise
     throw new UserError(`${path} was trained on a table, and monitor follows traces. Use aisbench predict.`);
   }
   const driftNote = driftOfAlerts(model, path);
-  let [file, hasPids, unprinted, isDriftNoted] = ['', false, '', false];
+  let stream: CallStream;
+  let [hasPids, unprinted, isDriftNoted] = [false, '', false];
   const monitor = new Monitor(model, ({ process, ...alert }) => {
-    unprinted += `${write({ pid: hasPids ? process : null, file, ...alert })}\n`;
+    unprinted += `${write({ pid: hasPids ? process : null, file: stream.fileOf(process), ...alert })}\n`;
   });
   async function printAfter(step: () => void = () => {}): Promise<void> {
     step();
@@ -64,12 +66,12 @@ async function monitorInput(path: string, source: string, flags: Flags): Promise
     process.kill(process.pid, signal);
   }
   process.once('SIGINT', interrupt).once('SIGTERM', interrupt);
-  for (const input of await filesAt(source)) {
-    const stream = await openCallStream(input, model, traceOptionsOf(flags));
-    [file, hasPids] = [inputName(input), unitOf(stream.format) === 'pid'];
+  for (const input of await joinProcessFiles(await filesAt(source))) {
+    stream = await openCallStream(input, model, traceOptionsOf(flags));
+    hasPids = unitOf(stream.format) === 'pid';
     // Where a line is a whole trace, its text says nothing about one call.
     monitor.originOf = (process) => (hasPids ? stream.origin(process) : { line: stream.origin(process).line });
-    const isLive = !(input === '-' ? fstatSync(0) : statSync(input)).isFile();
+    const isLive = typeof input === 'string' && !(input === '-' ? fstatSync(0) : statSync(input)).isFile();
     const clock = isLive ? setInterval(() => printAfter(() => monitor.tick()), TICK_MILLISECONDS) : undefined;
     try {
       for await (const _ of stream.feed(monitor)) await printAfter();

@@ -28,14 +28,14 @@ export class TraceCollector implements CallSink {
     return this.traces.length;
   }
 
-  /** No process carries on from one file into the next. */
-  startFile(file: TraceFile, unit: string): void {
+  /** No process carries on from one file into the next. One with a file of its own, in `ownFiles`, is named after that. */
+  startFile(file: TraceFile, unit: string, ownFiles?: ReadonlyMap<ProcessId, string>): void {
     const source = file.path;
     this.running.clear();
     this.file = file;
     this.callsInFile = 0;
     this.idOf = (process) => {
-      if (process === UNNAMED) return source;
+      if (process === UNNAMED || ownFiles) return ownFiles?.get(process) ?? source;
       return typeof process === 'string' ? `${source}, ${process}` : `${source}, ${unit} ${process}`;
     };
   }

@@ -2,6 +2,7 @@ import { readdir, stat } from 'node:fs/promises';
 import { join } from 'node:path';
 import { UserError } from '../../core/errors.js';
 import { inputName, peek, readLines, splitLines } from '../input.js';
+import type { ProcessId } from './sink.js';
 
 /** What file managers, archivers and authors leave beside the traces. */
 const CLUTTER = /^(?:\.|__MACOSX$|readme|licen[cs]e|thumbs\.db$|desktop\.ini$)|~$/i;
@@ -67,21 +68,44 @@ async function* zippedLines(path: string): AsyncGenerator<string[]> {
   }
 }
 
-export const traceLines = (path: string): AsyncGenerator<string[]> =>
-  isZip(path) ? zippedLines(path) : readLines(path);
+/** One run that was recorded in a file for each process. */
+export interface ProcessFiles {
+  /** That of the first process. */
+  path: string;
+  /** By process ID. */
+  files: ReadonlyMap<ProcessId, string>;
+  /** Those of all files in order of time, each behind its process's ID. */
+  lines(): AsyncGenerator<string[]>;
+}
+
+export type TraceInput = string | ProcessFiles;
 
 export interface OpenFile {
   name: string;
+  /** If the lines are those of `ProcessFiles`. */
+  files?: ProcessFiles['files'];
   /** Enough of the opening lines to tell the format. */
   head: string[];
   /** All lines, the opening ones included. */
   batches: AsyncGenerator<string[]>;
 }
 
-export async function openFile(path: string): Promise<OpenFile> {
-  const isEnough = (head: string[][]): boolean => head.length >= HEAD_BATCHES || head.flat().length >= HEAD_LINES;
-  const [head, batches] = await peek(traceLines(path), isEnough);
-  return { name: inputName(path), head: head.flat().slice(0, 10 * HEAD_LINES), batches };
+/** Reads batches of lines into the head until they are enough. */
+export async function peekAt(input: TraceInput, isEnough: (head: string[][]) => boolean): Promise<OpenFile> {
+  const isPath = typeof input === 'string';
+  const lines = !isPath ? input.lines() : isZip(input) ? zippedLines(input) : readLines(input);
+  const [head, batches] = await peek(lines, isEnough);
+  return {
+    name: inputName(isPath ? input : input.path),
+    files: isPath ? undefined : input.files,
+    head: head.flat(),
+    batches,
+  };
+}
+
+export async function openFile(input: TraceInput): Promise<OpenFile> {
+  const file = await peekAt(input, (head) => head.length >= HEAD_BATCHES || head.flat().length >= HEAD_LINES);
+  return { ...file, head: file.head.slice(0, 10 * HEAD_LINES) };
 }
 
 export async function headOf(path: string): Promise<string[]> {

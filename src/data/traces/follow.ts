@@ -1,6 +1,5 @@
 import { UserError } from '../../core/errors.js';
-import { inputName, peek } from '../input.js';
-import { closeFile, type OpenFile, traceLines } from './files.js';
+import { closeFile, type OpenFile, peekAt, type TraceInput } from './files.js';
 import { FORMAT_NAMES, type TraceFormat, type TraceOptions, traceOptionsOf } from './format-names.js';
 import {
   callSource,
@@ -13,7 +12,7 @@ import {
 } from './formats.js';
 import { splitNames } from './plain.js';
 import { areCharacters } from './plain-layout.js';
-import type { CallOrigin, CallSink, CallSource, ProcessId } from './sink.js';
+import { type CallOrigin, type CallSink, type CallSource, type ProcessId, UNNAMED } from './sink.js';
 
 /** How long to wait for a first call, behind whatever a program prints before it. */
 const PATIENCE_LINES = 1_000;
@@ -23,6 +22,8 @@ const SPELLINGS = [/^(?:[a-z_]|SYS_)\w+$/, /^\d+$/];
 /** An input that is parsed as it arrives. */
 export interface CallStream {
   format: TraceFormat;
+  /** The name of the input that holds a process's calls. */
+  fileOf(process: ProcessId | null): string;
   /** Of the call that is being reported: ask from within the sink. */
   origin(process: ProcessId): CallOrigin;
   /** Reports every call to `sink`, and pauses after each batch of lines. */
@@ -30,24 +31,28 @@ export interface CallStream {
 }
 
 /** Opens a file or `-`, reading no further than it takes to tell the format. */
-export async function openCallStream(path: string, model: TrainedOn, given: TraceOptions = {}): Promise<CallStream> {
+export async function openCallStream(
+  input: TraceInput,
+  model: TrainedOn,
+  given: TraceOptions = {},
+): Promise<CallStream> {
   const options = { ...traceOptionsOf(given), model };
   const formats = new FormatChooser(options);
   const countKnown = knownCallCounter(model.symbols);
-  const [read, batches] = await peek(traceLines(path), (seen) => {
+  const file = await peekAt(input, (seen) => {
     const lines = seen.flat();
     const signed = formatBySignature(lines, withRememberedFields(lines, options));
     // Lines of JSON may be the first output of a traced program, and a table starts at its header.
     if (signed ? signed !== 'json-lines' : options.traceFormat && options.traceFormat !== 'table') return true;
     return lines.length >= PATIENCE_LINES || countKnown(lines) >= (signed ? 1 : CONVINCING_CALLS);
   });
-  const file: OpenFile = { name: inputName(path), head: read.flat(), batches };
   let source: CallSource;
   try {
     const reading = formats.choose(file);
     await checkComparable(file, reading, model.symbols);
     return {
       format: reading.traceFormat,
+      fileOf: (process) => file.files?.get(process ?? UNNAMED) ?? file.name,
       origin: (process) => source.origin(process),
       feed(sink) {
         source = callSource(file, sink, reading);

@@ -137,11 +137,22 @@ export function callSource(file: OpenFile, sink: CallSink, reading: Reading): Ca
   if (format === 'table' || format === 'json-lines') return eventSource(format, file, sink, reading);
   const parser = lineParser(format, file, sink, model?.symbols ?? []);
   let [line, text] = [0, ''];
+  const linesOfProcess = new Map<number, number>();
+  /** The number of a merged line in its own file. */
+  function countOwnLine(): number {
+    const process = Number.parseInt(text, 10);
+    const number = (linesOfProcess.get(process) ?? 0) + 1;
+    linesOfProcess.set(process, number);
+    return number;
+  }
   return {
     origin: (process) => ({ line, text, ...parser.describe?.(process, text) }),
     async *feed() {
       for await (const batch of file.batches) {
-        for (text of batch) parser.read(text, ++line);
+        for (text of batch) {
+          line = file.files ? countOwnLine() : line + 1;
+          parser.read(text, line);
+        }
         yield;
       }
       parser.finish?.();

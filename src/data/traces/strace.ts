@@ -31,7 +31,19 @@ const ENDINGS = new Set(['exit_group', 'exit', 'SYS_exit_group', 'SYS_exit']);
 const spelled = (name: string): string =>
   name.includes('@') ? name.replace(/^(\w+)@SYS$/, 'SYS_$1').split('@')[0] : name;
 
-const timeOf = (line: string): string | undefined => TIME.exec(line)?.[3];
+export const timeOf = (line: string): string | undefined => TIME.exec(line)?.[3];
+
+export function namesProcess(line: string): boolean {
+  const [, bracketedId, plainId] = LINE.exec(line) ?? [];
+  return (bracketedId ?? plainId) !== undefined;
+}
+
+/** The ID that a fork returns on this line. */
+export function childIn(line: string): number | undefined {
+  const [, , , name, resumedName] = LINE.exec(line) ?? [];
+  const child = FORKS.has(name ?? resumedName) ? CHILD.exec(line) : null;
+  return child ? Number(child[1]) : undefined;
+}
 
 export function isStraceLine(text: string): boolean {
   const line = withoutColour(text);
