@@ -8,7 +8,6 @@ import { counted, listed, metricName, pFigure } from './phrases.js';
 import { splitNoun } from './tables/results.js';
 
 const NOT_EQUAL = 'which does not show that they are equal';
-export const TOO_FEW = 'With so few data sets for these comparisons, not even winning on all of them is significant.';
 const MOST_NAMED = 6;
 
 interface Named {
@@ -48,8 +47,8 @@ export function verdictWithin(within: WithinDataset, dataset: DatasetSummary): s
   return [`${opening}.`, ...(tested.length > 0 ? [found] : []), ...(constant.length > 0 ? [untested] : [])].join(' ');
 }
 
-/** The smallest p-value that Wilcoxon's test can give. */
-const leastP = (datasets: number): number => 2 / 2 ** datasets;
+/** The fewest data sets on which one of `tests` Wilcoxon tests can pass: winning on all n gives p = 2 / 2^n. */
+const fewestDatasets = (tests: number): number => Math.floor(Math.log2((2 * tests) / ALPHA)) + 1;
 
 /** How many tests Holm's correction counts. */
 export function familySize({ models, reference }: AcrossDatasets): number {
@@ -57,12 +56,16 @@ export function familySize({ models, reference }: AcrossDatasets): number {
 }
 
 export function canWilcoxonDecide(across: AcrossDatasets): boolean {
-  return familySize(across) * leastP(across.distinct) < ALPHA;
+  return across.distinct >= fewestDatasets(familySize(across));
+}
+
+export function tooFewText(across: AcrossDatasets): string {
+  return `With so few data sets for these comparisons, not even winning on all of them is significant: that takes ${fewestDatasets(familySize(across))}.`;
 }
 
 /** If not, all models have rank 1 whatever their scores, and showing that would suggest that they are equal. */
 export function canScottKnottSplit({ distinct }: AcrossDatasets): boolean {
-  return leastP(distinct) < ALPHA;
+  return distinct >= fewestDatasets(1);
 }
 
 export function verdictAcross(across: AcrossDatasets): string {
@@ -76,7 +79,7 @@ export function verdictAcross(across: AcrossDatasets): string {
     const method = `Wilcoxon signed-rank test${pairs.length > 1 ? " with Holm's correction" : ''}, 5% level`;
     const overall = friedman ? ` (Friedman test, ${pText(friedman.p)})` : '';
     const found = against(reference, rivals, rivals.filter(isWon), worse, method);
-    return `${opening} over ${sets}${overall}. ${found}${canWilcoxonDecide(across) ? '' : ` ${TOO_FEW}`}`;
+    return `${opening} over ${sets}${overall}. ${found}${canWilcoxonDecide(across) ? '' : ` ${tooFewText(across)}`}`;
   }
   if (!friedman) {
     const method = `Wilcoxon signed-rank test, ${pText(pairs[0].wilcoxonP)}`;

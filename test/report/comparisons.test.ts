@@ -63,6 +63,12 @@ describe('across data sets', () => {
     expect(verdict(6)).toContain('significantly better than b (Wilcoxon signed-rank test, p = 0.031)');
   });
 
+  test('a study that is too small for its reference says how many data sets it needs', () => {
+    const study = (count) => ({ ...orderedStudy(names(count), { a: 0.9, b: 0.7, c: 0.5 }), reference: 'a' });
+    expect(across(study(6))[0].verdict).toContain('that takes 7.');
+    expect(across(study(7))[0].verdict).toMatch(/b and c are significantly worse\.$/);
+  });
+
   test("more get Friedman's test, and Nemenyi's only if that finds a difference", () => {
     const verdict = (count) => across(orderedStudy(names(count), { a: 0.9, b: 0.7, c: 0.5 }))[0].verdict;
     expect(verdict(2)).toContain('cannot be told from chance (Friedman test, p = 0.135)');

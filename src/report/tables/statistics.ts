@@ -14,7 +14,7 @@ import {
   numberFigure,
   pFigure,
 } from '../phrases.js';
-import { canScottKnottSplit, canWilcoxonDecide, familySize, TOO_FEW, testName } from '../verdicts.js';
+import { canScottKnottSplit, canWilcoxonDecide, familySize, testName, tooFewText } from '../verdicts.js';
 
 const SCOTT_KNOTT = 'Scott-Knott ESD ranks (version 2, with tested boundaries)';
 
@@ -136,7 +136,7 @@ export function pairsTable(across: AcrossDatasets): PrintedTable {
       pFigure(pair.wilcoxonP),
     ]),
     notes: [
-      ...(canWilcoxonDecide(across) ? [] : [TOO_FEW]),
+      ...(canWilcoxonDecide(across) ? [] : [tooFewText(across)]),
       ...(across.pairs.length < familySize(across)
         ? ["With this many models, only the leader's pairs are tested."]
         : []),
