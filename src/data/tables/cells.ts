@@ -4,7 +4,7 @@ import { MissingValues } from '../cell-policy.js';
 import { parseNumber } from './numbers.js';
 import type { TableOptions } from './options.js';
 import type { Profile } from './profiles.js';
-import { type Field, findField, type Sheet, styleOf, textOfValue } from './sheet.js';
+import { type Field, findField, type Sheet, type SheetRow, styleOf, textOfValue } from './sheet.js';
 
 export interface Word {
   text: string;
@@ -85,6 +85,24 @@ export class RawColumn {
     this.wordCount += count;
   }
 
+  /** Adds the next rows' cells at one place. Plain numbers, as most cells are, skip the checks of `add`. */
+  addFrom(rows: readonly SheetRow[], place: number): void {
+    if (this.entries + rows.length > this.numbers.length) this.reserve(2 * (this.entries + rows.length));
+    const { numbers, missing } = this;
+    const { decimal } = this.field;
+    let at = 0;
+    if (!this.isText && !this.texts && !this.paddedNumbers && this.wordCount <= this.numberCount) {
+      for (const first = this.entries; at < rows.length; at++) {
+        const value = parseNumber(rows[at].cells[place], decimal);
+        if (Number.isNaN(value) || missing.hasNumber(value)) break;
+        numbers[first + at] = value;
+      }
+      this.entries += at;
+      this.numberCount += at;
+    }
+    for (; at < rows.length; at++) this.add(rows[at].cells[place], rows[at].line);
+  }
+
   /** Adds the next rows of a typed file, for which room was reserved. Its numbers need not pass through text. */
   addValues(values: ArrayLike<unknown>): void {
     const { numbers, missing, isText } = this;
@@ -158,8 +176,9 @@ export class RawColumn {
   }
 
   reserve(entries: number): void {
+    if (entries <= this.numbers.length) return;
     const resized = <Values extends ColumnValues>(values: Values, room: Values): Values => {
-      room.set(values.subarray(0, entries));
+      room.set(values);
       return room;
     };
     this.numbers = resized(this.numbers, new Float64Array(entries));

@@ -32,8 +32,8 @@ export async function readRawTable(source: string, options: TableOptions, first?
 /** Gives the number of rows. */
 async function fill(columns: RawColumn[], sheet: Sheet): Promise<number> {
   const { typed, sparse, batches } = sheet;
+  for (const cells of columns) cells.reserve(typed?.rows ?? sheet.likelyRows ?? 0);
   if (typed) {
-    for (const cells of columns) cells.reserve(typed.rows);
     for await (const { runs } of typed.blocks) {
       for await (const { column, values } of runs) columns[column].addValues(values);
     }
@@ -63,10 +63,7 @@ async function fill(columns: RawColumn[], sheet: Sheet): Promise<number> {
 const BLOCK_ROWS = 32;
 
 function addRows(columns: RawColumn[], rows: SheetRow[]): void {
-  for (let at = 0; at < columns.length; at++) {
-    const column = columns[at];
-    for (let row = 0; row < rows.length; row++) column.add(rows[row].cells[at], rows[row].line);
-  }
+  for (const [at, cells] of columns.entries()) cells.addFrom(rows, at);
 }
 
 /** A file is read once, so what a column must remember for any role that it may get is settled now. */

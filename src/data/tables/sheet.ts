@@ -64,6 +64,8 @@ export interface Sheet {
   /** The same data as the file keeps it, if that is typed or sparse. Read either this or the batches. */
   typed?: { rows: number; blocks: AsyncIterable<Block> };
   sparse?: { omitted: readonly string[]; batches: AsyncIterable<SparseRow[]> };
+  /** A guess from a text file's size, so that its columns need not grow while it is read. */
+  likelyRows?: number;
   /** The lines of a text file once more. A pipe has none, as it can be read only once. */
   rereadLines?(): AsyncIterable<string[]>;
   /** Grows while the batches are read. */

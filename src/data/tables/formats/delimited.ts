@@ -105,9 +105,12 @@ function parseLines(written: string[], firstLine: number, delimiter: string, fil
   const hasQuotes = text.includes('"');
   // Trimming costs a third of the speed, and the parser needs it only to find a padded quote.
   const trim = hasQuotes && (delimiter === '\t' ? / "|" / : /[ \t]"|"[ \t]/).test(text);
+  const bytes = Buffer.from(text);
+  // ASCII reads the same as Latin-1, whose cells become strings sooner.
+  const encoding = bytes.length === text.length ? 'latin1' : 'utf8';
   let records: string[][];
   try {
-    records = parse(text, { ...DIALECT, delimiter, trim, quote: hasQuotes });
+    records = parse(bytes, { ...DIALECT, delimiter, trim, quote: hasQuotes, encoding });
   } catch (error) {
     if (!(error instanceof CsvError)) throw error;
     if (error.code === 'CSV_QUOTE_NOT_CLOSED') return undefined;

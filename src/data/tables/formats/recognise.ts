@@ -23,6 +23,7 @@ export interface TableBytes {
   closers: (() => unknown)[];
 }
 
+const NEWLINE = 10;
 const OPENING_LINES = 60;
 const OPENING_CHARACTERS = 4_000_000;
 /** By default pandas writes a whole table on one line, with each column's values under the numbers of their rows. */
@@ -47,7 +48,9 @@ export async function readAnyFormat(input: TableBytes, options: SheetOptions): P
   refuseKnownBinary(start, file);
   const sheet = await readText(splitLines(bytes, file, options.encoding), input, options);
   if (path === undefined && !input.isInZip) return sheet;
-  if (path !== undefined && (await isSurelyWithinLimits(path, sheet))) return sheet;
+  if (path !== undefined && (await isSurelyWithinLimits(path, sheet))) {
+    return { ...sheet, likelyRows: likelyRows(statSync(path).size, head[0], sheet) };
+  }
   return { ...sheet, rereadLines: () => splitLines(input.bytes(), file, options.encoding) };
 }
 
@@ -55,6 +58,12 @@ export async function readAnyFormat(input: TableBytes, options: SheetOptions): P
 async function isSurelyWithinLimits(path: string, { sparse, fields }: Sheet): Promise<boolean> {
   const mostBytes = Math.min(LIMITS.values, LIMITS.rows * fields.length);
   return !sparse && statSync(path).size <= mostBytes && (await isUnpackedFile(path));
+}
+
+/** By the length of the opening lines, with room for later ones to be shorter. */
+function likelyRows(size: number, opening: Uint8Array, { fields }: Sheet): number {
+  const lines = opening.filter((byte) => byte === NEWLINE).length;
+  return Math.ceil(size * Math.min((1.1 * lines) / opening.length, 1 / fields.length));
 }
 
 async function readZip(content: string | Buffer, input: TableBytes, options: SheetOptions): Promise<Sheet> {
