@@ -9,9 +9,9 @@ import type { GroundTruth } from '../tasks/task.js';
 
 /** Before a class's name, as in `score:bug`, `prob_bug`, mlr3's `prob.bug` or tidymodels' `.pred_bug`. */
 const SCORE_WORD = /^(?:(?:y|pred(?:ict(?:ed)?)?)_)?(?:score|prob(?:a|ability)?|\.pred)(?:[:_. ] ?|$)/i;
-/** Forms that mean a score only around a class's name: `p_bug`, `P(bug)`, `confidence(bug)` or `bug_prob`. */
+/** Forms that mean a score only around a class's name: `p_bug`, `p1`, `probBug`, `P(bug)`, `confidence(bug)` or `bug_prob`. */
 const AROUND_CLASS =
-  /^(?:p|pr|prob(?:a|ability)?|conf(?:idence)?|logit)(?:[:_. ](.+)| ?\((.+)\))$|^(.+)[_. ](?:score|prob(?:a|ability)?)$/i;
+  /^(?:prob(?:ability|a(?![a-z]))?|score|pr(?![a-z])|p(?![a-z])|conf(?:idence)?|logit)(?: ?\((.+)\)|[:_. ]?(?:class[_. ])?(.+))$|^(.+)[_. ](?:score|prob(?:a|ability)?)$/i;
 
 export interface ScoreColumns {
   /** The score columns: none, one for each class, or a single one. */
@@ -41,8 +41,9 @@ export function findScores(
   const around = positionsIn(names.map((name = '') => AROUND_CLASS.exec(name)?.slice(1).join('')));
   const whole = [prefixed, around, bare].find((positions) => !positions.includes(-1));
   if (whole) return { positions: whole };
-  const owner = prefixed.findIndex((position) => position >= 0);
-  if (focus !== undefined && owner >= 0) return { positions: [prefixed[owner]], owner };
+  const named = prefixed.some((position) => position >= 0) ? prefixed : around;
+  const owner = named.findIndex((position) => position >= 0);
+  if (focus !== undefined && owner >= 0) return { positions: [named[owner]], owner };
   if (focus !== undefined && single >= 0) return { positions: [single], owner: focus };
   const unread = names.filter((name): name is string => SCORE_WORD.test(name ?? ''));
   if (unread.length === 0) return { positions: [] };
@@ -130,6 +131,8 @@ function checkOrder(
   }
   if (agreeing === 0 && isAll(({ score, isFlagged }) => (isFlagged ? score < 0.5 : score > 0.5)))
     return `${start}: it favours the class that is not predicted in every row. It is read as the score of ${own}.`;
+  if (agreeing === 0 && splits.some((rows) => rows.some(({ isFlagged }) => isFlagged !== rows[0].isFlagged)))
+    return `${start}: the scores rank no row above another, whichever class is predicted. ${mixed}.`;
   return undefined;
 }
 

@@ -1,7 +1,7 @@
 /** Predictions made elsewhere, in the form that `--out` writes, as the results of a data set's jobs. */
 import { basename, resolve } from 'node:path';
 import { UserError } from '../core/errors.js';
-import { categoryKey } from '../data/cell-policy.js';
+import { categoryFinder } from '../data/cell-policy.js';
 import { parseNumber } from '../data/tables/numbers.js';
 import { type OpenSheet, openSheet } from '../data/tables/open.js';
 import { errorAt, matchNames, namesOf, quote, quoteSome, type SheetRow } from '../data/tables/sheet.js';
@@ -119,17 +119,17 @@ class PredictionReader {
     );
   }
 
-  /** As another tool spells it: `True` for `true`, or `1.0` for `1`. */
+  /** As another tool spells it: `True` or `1.0` for `1`, or R's `no.bug` for `no bug`. */
   private findClass(text: string): number {
     const { classes, scoresPerRow } = this.truth;
-    const tests: ((name: string) => boolean)[] = [
-      (name) => name === text,
-      (name) => name === unescaped(text),
-      (name) => categoryKey(name) === categoryKey(unescaped(text)),
-      (name) => parseNumber(name) === parseNumber(text),
+    const found = [
+      classes.indexOf(text),
+      categoryFinder(classes)(unescaped(text)),
+      // Without its sign or point, a number would be another one.
+      Number.isNaN(parseNumber(text)) ? matchNames([text], classes)[0] : -1,
+      scoresPerRow === 1 ? DETECTION_CLASSES.indexOf(foldCase(text)) : -1,
     ];
-    const found = tests.map((test) => classes.findIndex(test)).find((code) => code >= 0);
-    return found ?? (scoresPerRow === 1 ? DETECTION_CLASSES.indexOf(foldCase(text)) : -1);
+    return found.find((code) => code >= 0) ?? -1;
   }
 
   read({ line, cells }: SheetRow): void {

@@ -38,6 +38,8 @@ test.each([
   [['prob_good', 'prob_bad'], (p) => [1 - p, p]],
   [['.pred_bad', '.pred_good'], (p) => [p, 1 - p]],
   [['good', 'bad'], (p) => [1 - p, p]],
+  [['probGood', 'probBad'], (p) => [1 - p, p]],
+  [['p_good'], (p) => [1 - p]],
   [['y_prob'], (p) => [p]],
   [['P(good)', 'P(bad)'], (p) => [1 - p, p]],
   [['bad_prob', 'good_prob'], (p) => [p, 1 - p]],
@@ -74,6 +76,19 @@ test.each([
   ["a detector's, upside down", ['score'], (p) => [-p], { task: 'detection' }, /negate it/],
 ])('scores that are %s are refused', async (_, names, scoresOf, settings, message) => {
   await expect(imported(names, scoresOf, settings)).rejects.toThrow(message);
+});
+
+test('True is the class 1, and p1 its probability', async () => {
+  const source = modules('modules.csv', (label) => +(label === 'bad'));
+  const flags = await imported(['p0', 'p1'], (p) => [1 - p, p], {
+    source,
+    predict: (p) => (p > 0.5 ? 'True' : 'False'),
+  });
+  expect(flags.figures.logLoss).toBeCloseTo((await imported(['score'], (p) => [p])).figures.logLoss, 10);
+});
+
+test('one score under both names gets a caution', async () => {
+  expect((await imported(['prob_good', 'prob_bad'], (p) => [p, p])).cautions.join()).toContain('rank no row above');
 });
 
 test('a few contradictions get a caution', async () => {
