@@ -73,6 +73,16 @@ const MERGES = `</sheetData><mergeCells>${'<mergeCell ref="A2:A41"/>'.repeat(9)}
 /** Its one page has indexes into a dictionary of two: their width, 1, and then a run of 40 zeros. */
 const RUNS = parquetOf([['a'], ...Array(40).fill(['yes']), ...Array(200).fill(['no'])], { codec: 'UNCOMPRESSED' });
 
+/** The file with its Arrow schema changed. */
+function withArrowSchema(content, change) {
+  const [text] = /\/{5}[\w+/=]+/.exec(content.toString('latin1'));
+  const length = 4 * Math.ceil((8 + Buffer.from(text, 'base64').readInt32LE(4)) / 3);
+  const schema = Buffer.from(text.slice(0, length), 'base64');
+  return edited(content, text, Buffer.from(change(schema)).toString('base64'));
+}
+/** A field's table has a byte for whether it is nullable, and then its type, of which 18 is a duration. */
+const retyped = (type) => withArrowSchema(parquet('durations'), (schema) => edited(schema, '\x01\x12', type, 1));
+
 const BOMB = parquetOf([['a'], ['x'.repeat(20_000_000)]], {
   codec: 'BROTLI',
   statistics: false,
@@ -85,6 +95,8 @@ test.each([
   ['a hidden array', edited(storedZipOf(ARRAYS), 'PK\x05\x06', '\x01', 10), /miscounts its files/],
   ['a changed Parquet page', edited(parquet('arrow'), 'noyesno', 'on'), /"label": a page fails its checksum/],
   ['a renamed Parquet column', edited(parquet('arrow'), 'count', 'm'), /disagree about the column count/],
+  ['a duration that turns into text', retyped('\x05'), /has two types/],
+  ['a duration that turns into an integer', retyped('\x02'), /Arrow schema is broken/],
   ['a run of two billion values', edited(RUNS, '\x01\x50\x00', '\xfe\xff\xff\xff\x0f', 1), /do not match its header/],
   ['a page that unpacks to 20 MB for one row', BOMB, /far more than its rows need/],
   ['strings of no length', zipOf({ 'X.npy': npyOf(new Uint8Array(), [9e6, 20], '<U0') }), /"X" cannot be read/],

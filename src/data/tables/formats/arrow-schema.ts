@@ -7,6 +7,8 @@
 export interface ArrowField {
   name: string;
   isDictionary: boolean;
+  /** Whether its type is one that Parquet may store as 64-bit integers. */
+  fitsInt64: boolean;
   /** Set for a duration. */
   ticksPerSecond?: number;
 }
@@ -22,7 +24,8 @@ const MESSAGE = { headerType: 1, header: 2 };
 const SCHEMA = { fields: 1, metadata: 2 };
 const FIELD = { name: 0, typeId: 2, type: 3, dictionary: 4 };
 const PAIR = { key: 0, value: 1 };
-const [SCHEMA_HEADER, DURATION_TYPE, MILLISECOND] = [1, 18, 1];
+const TYPE = { int: 2, decimal: 7, date: 8, time: 9, timestamp: 10, duration: 18 };
+const [SCHEMA_HEADER, MILLISECOND] = [1, 1];
 
 export function readArrowSchema(base64: string): ArrowSchema {
   const bytes = Buffer.from(base64, 'base64');
@@ -39,12 +42,15 @@ export function readArrowSchema(base64: string): ArrowSchema {
 }
 
 function fieldOf(field: FlatTable): ArrowField {
-  const isDuration = field.integer(FIELD.typeId, 1) === DURATION_TYPE;
-  const unit = isDuration ? (field.table(FIELD.type)?.integer(0, 2) ?? MILLISECOND) : undefined;
-  if (unit !== undefined && unit > 3) throw new RangeError();
+  const [typeId, type] = [field.integer(FIELD.typeId, 1), field.table(FIELD.type)];
+  if (!typeId || !type) throw new RangeError();
+  const unit = typeId === TYPE.duration ? (type.integer(0, 2) ?? MILLISECOND) : undefined;
+  const bitWidth = typeId === TYPE.int ? (type.integer(0, 4) ?? 0) : 8;
+  if ((unit ?? 0) > 3 || ![8, 16, 32, 64].includes(bitWidth)) throw new RangeError();
   return {
     name: field.text(FIELD.name),
     isDictionary: field.table(FIELD.dictionary) !== undefined,
+    fitsInt64: Object.values(TYPE).includes(typeId),
     ticksPerSecond: unit === undefined ? undefined : 1000 ** unit,
   };
 }

@@ -147,6 +147,9 @@ function columnsOf(
   const matched = arrowFields.length === names.length ? arrowFields : names.map((name) => named.get(name));
   return root.children.map((column, at) => {
     const meaning = meaningOf(column.element);
+    if (column.element.type === 'INT64' && matched[at]?.name === names[at] && !matched[at].fitsInt64) {
+      throw new Error(`the column ${names[at]} has two types`);
+    }
     return {
       name: names[at],
       declared: pandasTypes.get(names[at]) ?? declaredType(column, meaning, matched[at]),
