@@ -34,6 +34,8 @@ describe('a set of columns', () => {
       kind,
     ],
     ['a standardised copy', { copy: spelt(a, -0.33, 3.01) }, a],
+    ['a copy with gaps', { copy: (i) => (i % 3 ? a(i) : '') }, a],
+    ['a copy in words with gaps', { copy: (i) => (i % 3 ? 'uvwx'[kind(i)] : '') }, kind],
     ['an effect code', Object.fromEntries([1, 2, 3].map((k) => [`e${k}`, (i) => is(k)(i) - is(0)(i)])), kind],
     ['a binary code', { high: (i) => kind(i) >> 1, low: (i) => kind(i) & 1 }, kind],
     ['an ordinal code', { o1: (i) => +(kind(i) > 0), o2: (i) => +(kind(i) > 1), o3: (i) => +(kind(i) > 2) }, kind],
@@ -62,6 +64,7 @@ describe('a set of columns', () => {
   test.each([
     ['flags whose OR is the label but for a few rows', { a, b, c }, withSlips(anyMode)],
     ['one-hot copies with a few slips', { q: is(1), r: is(2), s: is(3) }, (i) => (i % 67 === 5 ? 0 : kind(i))],
+    ['all such copies', { p: is(0), q: is(1), r: is(2), s: is(3) }, (i) => (i % 67 === 5 ? 0 : kind(i))],
     ['three marks whose sum decides', { u, v, w }, (i) => +(u(i) + v(i) + w(i) > 0)],
     [
       'two marks whose sum gives a grade',
@@ -112,6 +115,7 @@ describe('a set of columns', () => {
       kind,
     ],
     ['a predictor that is right four times in five', { complaints: (i) => label(i) ^ (i % 5 === 0) }, label],
+    ['such a sign in words', { rash: (i) => (label(i) && i % 4 === 0 ? 'uv'[i % 8 ? 0 : 1] : '') }, label],
     ['a rare sign of the positive class', { rash: (i) => label(i) & (i % 4 === 0) }, label],
   ])('is not %s', async (_, columns, target) => {
     expect(await load(columns, target)).toMatchObject({ ignored: [], cautions: [] });

@@ -155,6 +155,7 @@ describe('the target', () => {
     [{ x: noise, survived: two, class: three }, 'class', 'survived'],
     [{ passed: two, x: noise, class: three }, 'class', 'passed'],
     [{ x: noise, was_adopted: two, species: three }, 'species', 'was_adopted'],
+    [{ late: cycle(['yes', 'no']), x: noise, class: cycle(['eco', 'biz', 'first']) }, 'class', 'late'],
   ])('is called a guess when another column could as well be it', async (columns, target, rival) => {
     expect((await load(columns)).cautions).toEqual([expect.stringMatching(`"${target}" is a guess.*"${rival}" could`)]);
   });
@@ -184,6 +185,13 @@ describe('the target', () => {
   test('is refused without a header where other numbers follow a column with a normal class', async () => {
     const text = textOf({ x: noise, scan: ATTACKS, stage: (i) => noise(i) % 4 }).replace(/.*\n/, '');
     await expect(loadFeatures(scratchFile('a.txt', text))).rejects.toThrow(/"column2" or "column3"/);
+  });
+
+  test.each([
+    ['038.9', '38.9'],
+    ['12345678901234567890', '12345678901234567891'],
+  ])('keeps the codes %s and %s apart', async (...codes) => {
+    expect((await load({ x: noise, label: cycle(codes) })).target.classes).toEqual(codes);
   });
 
   test('keeps 1.1 and 1.10 apart, but not 0.5 and 0.50 in two files', async () => {

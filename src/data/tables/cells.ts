@@ -72,7 +72,7 @@ export class RawColumn {
     if (!Number.isNaN(value) && !this.missing.hasNumber(value)) {
       this.numbers[entry] = value;
       this.numberCount += count;
-      if (this.paddedNumbers && isPadded(cell, value)) this.paddedNumbers.set(entry, cell);
+      if (this.paddedNumbers && hasLostDigits(cell, value)) this.paddedNumbers.set(entry, cell);
       return;
     }
     this.numbers[entry] = Number.NaN;
@@ -207,8 +207,10 @@ export class RawColumn {
   }
 }
 
-const isPadded = (cell: string, value: number): boolean =>
-  cell.length > 1 && (Number.isInteger(value) ? /^\s*0\d/.test(cell) : cell.trimEnd().endsWith('0'));
+/** Whether a cell has digits that its number has lost: zeros before it, or after a fraction, or those of a long code. */
+const hasLostDigits = (cell: string, value: number): boolean =>
+  cell.length > 1 &&
+  (/^\s*-?0\d/.test(cell) || (Number.isInteger(value) ? !Number.isSafeInteger(value) : cell.trimEnd().endsWith('0')));
 
 /** The columns of a table that the user listed in some options. */
 export function listedColumns(table: RawTable, lists: readonly (string | string[] | undefined)[]): RawColumn[] {

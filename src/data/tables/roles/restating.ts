@@ -34,19 +34,29 @@ export class JointLabels {
     return sum(this.surprise.map((nats, label) => nats * (this.sizes[label] - 1))) - ways;
   }
 
-  /** The evidence that each of at most `most` values, missing among them, has one label; undefined if one has two. */
+  /**
+   * The evidence that each of at most `most` values has one label; undefined if one has two. Being missing counts as a
+   * value, unless the others cover every class, as those of a copy with gaps do.
+   */
   determinedBy(values: ColumnValues, most = Infinity): number | undefined {
-    const labelOf = new Map<number, number>();
-    let total = 0;
+    const [labelOf, gap] = [new Map<number, number>(), gapIn(values)];
+    let [total, ofGaps] = [0, 0];
     for (let row = 0; row < values.length; row++) {
       const [label, known] = [this.labels[row], labelOf.get(values[row])];
       if (label < 0) continue;
-      if (known === label) total += this.surprise[label];
-      else if (known !== undefined || labelOf.set(values[row], label).size > most) return undefined;
+      if (known === undefined) {
+        if (labelOf.set(values[row], label).size > most) return undefined;
+      } else if (Object.is(values[row], gap)) ofGaps += known === label ? this.surprise[label] : Number.NaN;
+      else if (known === label) total += this.surprise[label];
+      else return undefined;
     }
-    return total;
+    if (!Number.isNaN(ofGaps)) return total + ofGaps;
+    labelOf.delete(gap);
+    return new Set(labelOf.values()).size === this.sizes.filter(Boolean).length ? total : undefined;
   }
 }
+
+const gapIn = (values: ColumnValues): number => (values instanceof Int32Array ? -1 : Number.NaN);
 
 /** How a column's values lie over the classes. */
 export interface Pattern {
@@ -99,7 +109,8 @@ export function restatesAlone(
   const isCoarser = ofClass && distinct.size > 1 && answers.evidenceOfAll() >= ENOUGH.named;
   if (isLabel && (isCoarser || (separates && (isNominal || areFew)))) return 'named';
   // More numbers than classes are a measurement, and being blank in one class is a fact about the rows.
-  const isRenaming = column.type === 'nominal' ? column.categories.length > 1 : areFew && !distinct.has(Number.NaN);
+  const isCode = distinct.has(Number.NaN) ? distinct.size === answers.sizes.length + 1 : areFew;
+  const isRenaming = column.type === 'nominal' ? column.categories.length > 1 : isCode;
   return finer >= ENOUGH.unnamed && isRenaming ? 'unnamed' : undefined;
 }
 

@@ -5,7 +5,7 @@ import { listedColumns, type RawColumn, type RawTable } from '../cells.js';
 import { notANumber } from '../column-types.js';
 import type { TableOptions } from '../options.js';
 import { findField, quote, unknownField } from '../sheet.js';
-import { isNormalName, isVerdict, plainName } from '../spellings.js';
+import { isNormalName, isVerdict, plainName, polarityOf } from '../spellings.js';
 import { countsDefects, isOfDefects, isSplitByValue, readLabels } from './labels.js';
 import { echoTest, isClassName, isKindName, isLabelName, isOutcomeName, mentionsKind, tellsOutcome } from './names.js';
 import { JointLabels } from './restating.js';
@@ -75,7 +75,11 @@ export function findTarget(table: RawTable, options: TableOptions, isNeeded: boo
   // Among many flags, only one at an end of the table stands out as an outcome.
   const flags = candidates.filter((cells) => cells !== top.cells && cells.variety(3) === 2);
   const ends = [candidates[Number(namesRows(candidates[0], true))], candidates.at(-2)];
-  const outcomes = flags.filter((cells) => tellsOutcome(nameOf(cells)) && (!flags[2] || ends.includes(cells)));
+  // Beside several classes, so does a lone yes or no in the first column, whatever its name.
+  const leads = !flags[1] && top.cells.variety(3) > 2 && ends[0]?.words.every(({ text }) => polarityOf(text));
+  const outcomes = flags.filter(
+    (cells) => (leads && cells === ends[0]) || (tellsOutcome(nameOf(cells)) && (!flags[2] || ends.includes(cells))),
+  );
   const isRival = ({ cells, claim }: typeof top): boolean =>
     (top.claim - claim <= DOUBT && (claim > 0 || !holdsSeveralNumbers(cells))) ||
     (top.byName < CLAIM.labelName && outcomes.includes(cells));

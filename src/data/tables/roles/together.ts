@@ -20,8 +20,10 @@ export function findTogether<Item>(items: Item[], valuesOf: (item: Item) => Colu
   if (!glance || !sample || sample.sizes.length > SHORTLIST) return [];
   const ranked = items.map((item) => ({ item, ...correlationRatio(gather(valuesOf(item), sample.rows), sample) }));
   const shortlist = ranked.sort((a, b) => b.ratio - a.ratio).slice(0, SHORTLIST);
-  const search = (some: Sample, bar: number): number[] | undefined => {
-    const columns = shortlist.map(({ item }) => gather(valuesOf(item), some.rows));
+  const search = (some: Sample, bar: number, without = -1): number[] | undefined => {
+    const columns = shortlist.map(({ item }, at) =>
+      at === without ? new Int32Array(some.rows.length) : gather(valuesOf(item), some.rows),
+    );
     // Where one measurement is good, several are nearly perfect, and that is no sign of a leak.
     const best = columns.find((values) => new Set(values).size > FEW);
     const areWeak = best !== undefined && bestIntervals(best, some) < HIGH;
@@ -30,6 +32,8 @@ export function findTogether<Item>(items: Item[], valuesOf: (item: Item) => Colu
   };
   const places = (search(glance, HIGH) && search(sample, NEARLY_PERFECT)) ?? [];
   if (answers.evidenceOfAll(places.length, items.length) < ENOUGH.unnamed) return [];
+  // Any column of a one-hot code follows from the others, so the first search has no need of the last.
+  if (places.length > 1) places.push(...(search(sample, NEARLY_PERFECT, places[0]) ?? []));
   return items.filter((item) => places.some((at) => shortlist[at].item === item));
 }
 
