@@ -25,7 +25,8 @@ export const classifierTrainer: Trainer<TableData, Classifier, FittedClassifier>
     return {
       data: { kind: 'classifier', size: table.values.length, table },
       notes: [describeTable(table), ...table.notes, ...widthNotes(table), ...table.cautions],
-      lineUp: lineUpOf(table, table.target.labels),
+      // A saved model sees only the features.
+      lineUp: lineUpOf({ ...table, effort: undefined }, table.target.labels),
     };
   },
   fit: ({ table }, model, random, sharing) => model.fitRows({ ...table, sharing }, trainingRows(table), random),

@@ -142,6 +142,18 @@ describe('effort', () => {
     expect(await metricsOf(size(), { effort: 'la + ld' })).toEqual(await metricsOf(size(), { effort: 'total' }));
   });
 
+  test('is what size ranks by even where it is no feature, in folds and on a test file', async () => {
+    const resultOf = async (options) => {
+      const datasets = [{ source: commits(), effort: 'la+ld', keep: ['day'], ...options }];
+      return (await runExperiment({ datasets, models: ['size'], importance: true })).results[0];
+    };
+    for (const held of [{}, { test: commits(isoOf, 100) }]) {
+      const [seen, hidden] = [await resultOf(held), await resultOf({ ...held, ignore: ['la', 'ld'] })];
+      expect(hidden.metrics).toEqual(seen.metrics);
+      expect(hidden.importance.map(({ mean }) => mean)).toEqual([0, 0]);
+    }
+  });
+
   test('may be a column with a plus in its name, but not an unknown one or text', async () => {
     const file = scratchFile('plus.csv', 'a,b,a+b,bug\n1,2,70,0\n2,1,50,1\n4,4,60,1\n3,3,90,0\n');
     expect([...(await loadTable(file, { effort: 'a+b' })).effort]).toEqual([70, 50, 60, 90]);

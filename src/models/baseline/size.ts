@@ -13,6 +13,7 @@ export const size = defineClassifier({
   summary: 'Ranks modules by their lines of code alone, and flags the first half',
   citation: 'Zhou et al., How Far We Have Progressed in the Journey? An Examination of Cross-Project Defect Prediction',
   baseline: true,
+  ranksByEffort: true,
   params: {
     first: choice({
       summary: 'which modules are most suspect',
@@ -27,7 +28,7 @@ export const size = defineClassifier({
     const parts = findSizeColumns(columns);
     if (parts.length === 0)
       throw new UserError(
-        'size needs a numeric column of lines of code, named like loc or with --effort, that --ignore does not leave out.',
+        'size needs a numeric column of lines of code, named like loc or with --effort. A saved model needs it as a feature.',
       );
     const sizes = Float64Array.from({ length: rows }, (_, row) => sizeOf(values, row * width, parts)).sort();
     const median = (sizes[(rows - 1) >> 1] + sizes[rows >> 1]) / 2;

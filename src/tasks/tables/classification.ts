@@ -1,6 +1,6 @@
 import { countEach } from '../../core/arrays.js';
 import { randomOfSplit } from '../../core/random.js';
-import { findSizeColumn, selectFeatures, type Target } from '../../core/table.js';
+import { findSizeColumn, type LabelledFeatures, selectFeatures, type Target } from '../../core/table.js';
 import { namesDefects } from '../../data/tables/roles/names.js';
 import type { Classifier } from '../../estimators/classifier.js';
 import { adoptClassifier } from '../../estimators/own-models.js';
@@ -27,11 +27,12 @@ export const classification: Task<TableData, Classifier> = {
 
   run(job, model) {
     const { table } = job.data;
+    const effortOnly = model.definition.ranksByEffort ? hiddenEffortOf(table) : undefined;
     const { train, test } = makeSplit(table, job.split, job.seed);
     const testing = selectFeatures(table, test);
     const [fitted, result] = fitThenPredict(
-      () => model.fitRows(table, train, randomOfSplit(job.seed, job.split)),
-      (classifier) => classifier.answer(testing),
+      () => model.fitRows(effortOnly ?? table, train, randomOfSplit(job.seed, job.split)),
+      (classifier) => classifier.answer(effortOnly ? selectFeatures(effortOnly, test) : testing),
     );
     return {
       ...result,
@@ -45,7 +46,7 @@ export const classification: Task<TableData, Classifier> = {
         {
           answer: (rows) => fitted.answer(rows),
           marginOf: fitted.marginOf.bind(fitted),
-          usedColumns: fitted.usedColumns,
+          usedColumns: effortOnly ? new Set() : fitted.usedColumns,
         },
         (answers) => tableEvidence(table, { ...answers, rows: test }),
       ),
@@ -54,11 +55,17 @@ export const classification: Task<TableData, Classifier> = {
   },
 };
 
+/** The table with its effort as the only feature, if some of that effort is in no feature. */
+function hiddenEffortOf(table: LabelledFeatures): LabelledFeatures | undefined {
+  if (!table.effort || table.columns.some((column) => 'isSize' in column)) return undefined;
+  return { ...table, columns: [{ name: 'effort', type: 'numeric', isSize: true }], values: table.effort };
+}
+
 const isRare = (labels: Int32Array, { classes }: Target): boolean => hasRareClass(countEach(labels, classes.length));
 
 /** It depends only on the training rows, so that `train` and a comparison with a test table agree. */
-export function lineUpOf({ columns, target }: SplittableTable, trainingLabels: Int32Array): LineUp {
-  const hasSize = target.classes.length === 2 && findSizeColumn(columns) >= 0;
+export function lineUpOf({ columns, effort, target }: SplittableTable, trainingLabels: Int32Array): LineUp {
+  const hasSize = target.classes.length === 2 && (effort || findSizeColumn(columns) >= 0);
   return {
     models: [...CLASSIFIER_LINE_UP, ...(hasSize ? ['size'] : [])],
     ...(isRare(trainingLabels, target) && {

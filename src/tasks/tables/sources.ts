@@ -119,7 +119,7 @@ function joinForTesting(training: readonly Table[], tested: Table, name: string)
     groups: groups.length === parts.length ? concatenate(groups) : undefined,
     times: times.length === parts.length ? concatenate(times) : undefined,
     timing: tested.timing,
-    effort: tested.effort && concatenate([new Float64Array(trainingRows), tested.effort]),
+    effort: tested.effort && concatenate(parts.map(({ effort, rows }) => effort ?? new Float64Array(rows))),
     folds: new Int32Array(labels.length).fill(TRAINING_ONLY, 0, trainingRows),
   };
 }
