@@ -14,7 +14,6 @@ const BUNDLED = [
   'fast-string-width',
   'fast-wrap-ansi',
   'hyparquet',
-  'luxon',
   'ml-confusion-matrix',
   'preact',
   'preact-render-to-string',

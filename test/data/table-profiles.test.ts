@@ -36,6 +36,15 @@ test.each([
   expect(describeTable(table)).toContain(`; profile ${name};`);
 });
 
+test("a commit's effort is its added and deleted lines, where the file has those as counts", async () => {
+  const commits = { ...noisy(namesIn('kamei')), la: (i) => i % 7, ld: cycle([10, 20]) };
+  const effortOf = async (columns, options = {}) => (await loadColumns(columns, options)).effort?.slice(0, 3).join();
+  expect(await effortOf(commits)).toBe('10,21,12');
+  expect(await effortOf(commits, { effort: 'ld' })).toBe('10,20,10');
+  expect(await effortOf({ ...commits, la: (i) => i / 8 })).toBeUndefined();
+  expect(await effortOf(Object.fromEntries(Object.entries(commits).filter(([name]) => name !== 'la')))).toBeUndefined();
+});
+
 test('a profile needs more than half of its header', async () => {
   const withSome = (kept) => loadColumns({ ...noisy(namesIn('ck').slice(0, kept)), bug: count });
   expect([(await withSome(11)).profile, (await withSome(10)).profile]).toEqual(['ck', undefined]);

@@ -92,6 +92,7 @@ describe('--time', () => {
   test.each([
     ['numbers', '4', '30', '100'],
     ['decimals', '0.125', '0.25', '0.5'],
+    ['hundredths', '3.12', '3.4', '3.87'],
     ['decimals of one width', '1.05', '1.10', '1.90'],
     ['typed decimals', '1.05', '1.25', '1.50', '1.6'],
     ['releases', '1.1', '1.9', '1.10'],
@@ -107,6 +108,9 @@ describe('--time', () => {
     ['date', 'Thu Mar  9 23:30:00 UTC 2023', 'Fri Mar 10 01:00:00 UTC 2023', 'Sat Apr  1 00:00:00 UTC 2023'],
     ['RFC 2822', 'Fri, 10 Mar 2023 09:00:00 +0200', 'Fri, 10 Mar 2023 08:00:00 GMT', '10 Mar 2023 04:00 EST'],
     ['Apache', '10/Mar/2023:09:00:00 +0200', '[10/Mar/2023:08:00:00 +0000]', '01/Apr/2023:00:00:00 +0000'],
+    ["Apache's errors", '[Fri Mar 10 09:00:00.000002 2023]', '[Sat Apr 01 00:00:00.000001 2023]'],
+    ['American date', 'Fri 10 Mar 2023 08:00:00 PM EST', 'Fri 10 Mar 2023 05:30:00 PM PST'],
+    ['Oracle and Kibana', '10-Mar-23 01.00.00.000000 PM', 'Mar 10, 2023 @ 14:00:00.000'],
     ['Log4j', '2023-03-10 00:00:00,090', '2023-03-10 00:00:00,100', '10 Mar 2023 00:00:01,000'],
     ['compact microseconds', ...[1, 2, 3].map((n) => `20230310T000000.00000${n}Z`)],
     ['Go', '2024-01-01 09:00:00.1 +0000 UTC', '2024-01-01 11:00:00 +0100 CET'],
@@ -114,6 +118,7 @@ describe('--time', () => {
     ['SAS, Exif and file names', '03MAR2024:10:00:00', '2024:03:21 10:00:00', '2024-04-02_10-00-00'],
     ['months in words', 'Dec 2023', 'January 2024', '02/2024'],
     ['quarters', 'Q4 2023', '2024Q1', '2024-Q2'],
+    ['branches of a project with a digit', 'log4j-1.9.x', 'log4j-1.10.x', 'log4j-2.0.x'],
     ['builds', 'my-lib-1.9+7', 'my-lib-1.10-SNAPSHOT', 'my-lib-1.10.Final'],
     ['releases that start like a date', '10.9.0', '10.11.12', '11.0.0'],
     ['microseconds', ...[1, 2, 10].map((n) => `2023-03-10 00:00:00.${String(n).padStart(6, '0')}`)],
@@ -131,9 +136,15 @@ describe('--time', () => {
     const sorted = (written) => loadColumns({ at: (i) => written[Math.floor(i / 30)], x, label }, { time: 'at' });
     const [rising, falling] = [await sorted(['1.8', '1.9', '1.11']), await sorted(['1.11', '1.9', '1.8'])];
     expect([rising.times[89] > rising.times[0], falling.times[0] > falling.times[30]]).toEqual([true, true]);
-    // Rows that cycle through three values are in no order, whichever comes first.
-    const tables = [load(['1.8', '1.9', '1.11']), load(['1.9', '1.8', '1.11'], 'tag'), load(['1.9', '1.8', '1.11'])];
-    expect((await Promise.all(tables)).map(lastIsLatest)).toEqual([false, true, false]);
+    expect(lastIsLatest(await load(['1.9', '1.8', '1.11'], 'git_tag'))).toBe(true);
+    expect(lastIsLatest(await load(['0.5', '0.75', '0.25'], 'stage'))).toBe(false);
+  });
+
+  test("reads Spark's 21/12/30 with the year first, and a spreadsheet's with the day first", async () => {
+    const logged = ['21/12/30 09:00:00', '21/12/31 08:00:00', '22/01/01 07:00:00'];
+    expect((await load(logged)).times[2]).toBe(Date.UTC(2022, 0, 1, 7));
+    const typed = ['30/12/21 09:00:00', '01/01/22 07:00:00', '31/12/21 08:00:00'];
+    expect((await load(typed)).times[1]).toBe(Date.UTC(2022, 0, 1, 7));
   });
 
   test.each([
@@ -152,6 +163,8 @@ describe('--time', () => {
 
   test.each([
     [['1/2/2024', '3/1/2024'], /day or the month first/],
+    [['21/12/31 08:00:00', '21/12/30 09:00:00', '22/01/01 07:00:00'], /day or the year first/],
+    [['1.11', '1.9', '1.12'], /"1.11" in "at" follows "1.9" as a release number, but comes before it as a decimal/],
     [['1', ''], /data row 2 has no value in the time column/],
     [['spring', 'summer'], /"spring", which is no number, date/],
     [['2024-01-31', '2024-02-31'], /"2024-02-31", which is no date/],

@@ -2,7 +2,7 @@
 import { UserError, unknownChoice } from '../../core/errors.js';
 import { type Column, findSizeColumn } from '../../core/table.js';
 import { listedColumns, type RawColumn, type RawTable } from './cells.js';
-import { effortNames } from './effort.js';
+import { countLines, effortNames } from './effort.js';
 import type { TableOptions } from './options.js';
 import { NO_PROFILE, PROFILE_NAMES, PROFILES, type Profile } from './profiles.js';
 import { isClassName, isLabelName } from './roles/names.js';
@@ -93,10 +93,15 @@ function markPart(table: RawTable, matches: Match[]): void {
  * The user's options over the profile's, with the effort as a list of columns. Where tables take turns to be tested, as
  * projects do, none comes first, so a profile's order in time does not apply.
  */
-export function withDefaults(given: TableOptions, { profile, fields }: RawTable, takeTurns = false): TableOptions {
-  const { time, gap, ...untimed } = profile?.options ?? {};
-  const defined = Object.entries(given).filter(([, value]) => value !== undefined);
-  const options: TableOptions = { ...(takeTurns ? untimed : profile?.options), ...Object.fromEntries(defined) };
+export function withDefaults(given: TableOptions, tables: RawTable[], takeTurns = false): TableOptions {
+  const [{ profile, fields }] = tables;
+  const { time, gap, effort, ...others } = profile?.options ?? {};
+  const options: TableOptions = {
+    ...others,
+    ...(!takeTurns && { time, gap }),
+    ...(effort && tables.every((table) => countLines(table, effort)) && { effort }),
+    ...Object.fromEntries(Object.entries(given).filter(([, value]) => value !== undefined)),
+  };
   return options.effort === undefined ? options : { ...options, effort: effortNames(options.effort, namesOf(fields)) };
 }
 

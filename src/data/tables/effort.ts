@@ -12,6 +12,15 @@ export function effortNames(effort: string | readonly string[] = [], columns: re
     .flatMap((text) => (matchNames([text], columns)[0] >= 0 ? text : text.split(/[+,]/).map((name) => name.trim())));
 }
 
+/** Whether a table has all these columns, as whole numbers. Copies of a data set may have them scaled or as ratios. */
+export function countLines(table: RawTable, names: string | string[]): boolean {
+  const counts = listedColumns(table, [names]).filter(
+    ({ numbers, wordCount, numberCount }) =>
+      wordCount === 0 && numberCount > 0 && !numbers.some((value) => value < 0 || value % 1),
+  );
+  return counts.length === [names].flat().length;
+}
+
 /** The effort of the given rows. A missing part counts as 0. */
 export function readEffort(table: RawTable, names: string | string[], rows: Int32Array): Float64Array {
   const sums = new Float64Array(rows.length);

@@ -13,7 +13,6 @@ import { readRawTable } from './raw-table.js';
 import { assignRoles, type Roles, type Use } from './roles/roles.js';
 import type { ClassView } from './roles/sides.js';
 import { quote } from './sheet.js';
-import { readTimes } from './times.js';
 import { readTiming } from './timing.js';
 
 export { type Batch, readBatches } from './batches.js';
@@ -36,8 +35,8 @@ export async function loadAlignedTables(
 ): Promise<Table[]> {
   const raws: RawTable[] = [];
   for (const source of sources) raws.push(await readRawTable(source, given, raws[0]));
-  const options = withDefaults(given, raws[0], raws.length > 1 && !trainsOnFirst);
-  const tables = assemble(raws, assignRoles(raws, options, 'classes', trainsOnFirst), options) as Table[];
+  const options = withDefaults(given, raws, raws.length > 1 && !trainsOnFirst);
+  const tables = (await assemble(raws, assignRoles(raws, options, 'classes', trainsOnFirst), options)) as Table[];
   const { name, classes } = tables[0].target;
   const occurring = classes.filter((_, label) => tables.some(({ target }) => target.labels.includes(label)));
   if (occurring.length < 2) {
@@ -57,12 +56,12 @@ export async function loadFeatures(
   use: Exclude<Use, 'classes'> = 'detector',
 ): Promise<FeatureTable> {
   const raws = [await readRawTable(source, given)];
-  const options = withDefaults(given, raws[0]);
+  const options = withDefaults(given, raws);
   const roles = assignRoles(raws, options, use);
   const { target } = roles;
-  if (use !== 'clusters' || !target?.labels.codes[0].includes(-1)) return assemble(raws, roles, options)[0];
+  if (use !== 'clusters' || !target?.labels.codes[0].includes(-1)) return (await assemble(raws, roles, options))[0];
   const gap = `Some rows have no label in ${quote(target.columns[0].field.name)}, so agreement with it is not measured.`;
-  return assemble(raws, { ...roles, target: undefined, notes: [...roles.notes, gap] }, options)[0];
+  return (await assemble(raws, { ...roles, target: undefined, notes: [...roles.notes, gap] }, options))[0];
 }
 
 /** One line that says what the reader chose. */
@@ -90,7 +89,7 @@ export function describeTable(table: FeatureTable): string {
 }
 
 /** Notes about the shared columns go with the first table. */
-function assemble(raws: RawTable[], roles: Roles, options: TableOptions): FeatureTable[] {
+async function assemble(raws: RawTable[], roles: Roles, options: TableOptions): Promise<FeatureTable[]> {
   const [{ profile }] = raws;
   const { targetReason, target, features, identifier, ignored, cautions } = roles;
   const rows = raws.map((raw, index) => {
@@ -106,7 +105,7 @@ function assemble(raws: RawTable[], roles: Roles, options: TableOptions): Featur
   );
   markSize(columns, profile);
   const timeColumns = raws.flatMap((raw) => listedColumns(raw, [options.time]));
-  const times = timeColumns.length > 0 ? readTimes(timeColumns, rows) : undefined;
+  const times = timeColumns.length > 0 ? (await import('./times.js')).readTimes(timeColumns, rows) : undefined;
   const timing = readTiming(options, times);
   const groupColumns = raws.flatMap((raw) => listedColumns(raw, [options.group]));
   const groups = groupColumns.length > 0 ? numberGroups(groupColumns, rows, options) : undefined;

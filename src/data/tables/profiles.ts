@@ -119,6 +119,7 @@ export const PROFILES: readonly Profile[] = [
     leaks: 'fixcount fixes glm_probability',
     identifiers: 'transactionid commit_id commit_hash',
     dates: 'commitdate author_date author_date_unix_timestamp',
+    options: { effort: ['la', 'ld'] },
   },
   {
     name: 'eclipse',

@@ -1,10 +1,11 @@
 /** The column that orders the rows in time. */
 import { UserError } from '../../core/errors.js';
 import type { RawColumn } from './cells.js';
-import { dateReader, dayAndMonthOf, isDate, readPeriod } from './dates.js';
+import { dayAndMonthOf, isDate } from './date-forms.js';
+import { type DayOrder, dateReader, readPeriod } from './dates.js';
 import { parseNumber } from './numbers.js';
+import { areReleases, isSorted, releaseRanker } from './releases.js';
 import { quote } from './sheet.js';
-import { compareVersions } from './versions.js';
 
 export interface Times {
   /** Dates are milliseconds since 1970, numbers are as written, and releases are ranks. */
@@ -16,11 +17,10 @@ export interface Times {
 /** A time as a sum, since one double cannot hold a date to the nanosecond. */
 type ExactTime = [whole: number, rest: number];
 
-/** A project's name, the number with any stage before the release, and what does not bear on the order. */
-const RELEASE =
-  /^([a-z]+(?:[-_][a-z]+)*[-_/ ]?v?)?(\d+(?:[._]\d+)*(?:[-._]?(?:alpha|beta|rc|pre|preview|snapshot|[abm](?=\d))[-._]?\d*)?)(?:[-.](?:final|release|ga)|\+[\w.]+)?$/i;
 /** Logs may give a time of day alone, or as syslog does, a day without its year. */
 const PARTIAL = /^([a-z]{3} +\d\d? )?(\d\d?:\d\d.*)$/i;
+/** Spark's logs have the year first, as in 24/01/31 09:00:00. */
+const YEAR_OR_DAY_FIRST = /^\d\d\/\d\d\/\d\d \d\d:\d\d:\d\d/;
 
 export function readTimes(parts: readonly RawColumn[], rows: readonly Int32Array[]): Times {
   const texts = parts.map((cells, at) => cells.textsOf(rows[at]));
@@ -29,19 +29,17 @@ export function readTimes(parts: readonly RawColumn[], rows: readonly Int32Array
   const [first = ''] = distinct;
   // The release 10.11.12 looks like a date, but 10.9.0 beside it does not.
   const isReleased =
-    areReleases(name, distinct, texts.flat()) && !distinct.every(isDate) && Number.isNaN(readPeriod(first));
+    !distinct.every(isDate) && Number.isNaN(readPeriod(first)) && areReleases(parts[0], distinct, texts.flat());
   const isPartial = !isDate(first) && PARTIAL.test(first);
   const isDated = isDate(first) || isPartial || !Number.isNaN(readPeriod(first));
   const kind = isReleased ? 'releases' : isDated ? 'dates' : 'numbers';
-  const read =
-    kind === 'dates'
-      ? exactDates(parts[0], distinct)
-      : kind === 'releases'
-        ? releaseRanks(distinct)
-        : (text: string) => exactNumber(text, decimal);
   const inLeapYear = (text: string): string =>
     text.replace(PARTIAL, (_, day = 'Jan 1 ', clock) => `${day}2000 ${clock}`);
-  const ordered = toDoubles((isPartial ? distinct.map(inLeapYear) : distinct).map(read));
+  const ordered = {
+    dates: () => readDates(parts[0], isPartial ? distinct.map(inLeapYear) : distinct),
+    numbers: () => toDoubles(distinct.map((text) => exactNumber(text, decimal))),
+    releases: () => distinct.map(releaseRanker(distinct)),
+  }[kind]();
   const early = isPartial ? ordered.findIndex((time, at) => time < ordered[at - 1]) : -1;
   if (early >= 0) {
     const problem = `${quote(distinct[early])} in ${quote(name)} may be before or after ${quote(distinct[early - 1])}`;
@@ -62,54 +60,36 @@ export function readTimes(parts: readonly RawColumn[], rows: readonly Int32Array
   return { kind, values };
 }
 
-/** Texts such as 1.9 and 1.10 are releases if they are no decimals as programs write those, or if the rows run that way. */
-function areReleases(name: string, texts: string[], byRow: string[]): boolean {
-  const prefixOf = (text: string) => RELEASE.exec(text)?.[1]?.replace(/v$/i, '') ?? '';
-  if (!texts.every((text) => RELEASE.test(text) && prefixOf(text) === prefixOf(texts[0]))) return false;
-  const numbers = texts.map(Number);
-  if (numbers.includes(Number.NaN)) return true;
-  const fractions = texts.flatMap((text) => text.split('.')[1] ?? []);
-  // Fractions of one width have the same order either way.
-  if (fractions.every(({ length }) => length === fractions[0].length)) return false;
-  const known = new Set(texts);
-  const padded = texts.filter((text) => /\.\d*[1-9]0+$/.test(text));
-  if (padded.some((text) => known.has(text.replace(/0+$/, '')))) return true;
-  if (fractions.some((fraction) => /^0\d/.test(fraction))) return false;
-  const isSorted = (compare: (a: string, b: string) => number) =>
-    [1, -1].some((sign) =>
-      byRow.every((text, at) => at === 0 || text === byRow[at - 1] || sign * compare(byRow[at - 1], text) <= 0),
+/** `texts` are in the order of the rows. */
+function readDates({ file, field }: RawColumn, texts: string[]): number[] {
+  const readAs = (order: DayOrder): number[] => {
+    const read = dateReader(order);
+    return toDoubles(
+      texts.map((text) => {
+        const { minute, seconds } = read(text);
+        return Number.isNaN(minute) ? [readPeriod(text), 0] : [minute, 1000 * seconds];
+      }),
     );
-  return (
-    padded.length > 0 ||
-    /version|release|tag/i.test(name) ||
-    (isSorted(compareVersions) && !isSorted((a, b) => +a - +b))
-  );
-}
-
-function releaseRanks(texts: string[]): (text: string) => ExactTime {
-  const versionOf = (text: string): string => RELEASE.exec(text)?.[2] ?? '';
-  const sorted = texts.map(versionOf).sort(compareVersions);
-  const ranks = new Map<string, number>();
-  for (const [at, version] of sorted.entries()) {
-    ranks.set(version, compareVersions(sorted[at - 1], version) === 0 ? (ranks.get(sorted[at - 1]) ?? 0) : at);
-  }
-  return (text) => [ranks.get(versionOf(text)) ?? Number.NaN, 0];
-}
-
-function exactDates({ file, field }: RawColumn, texts: string[]): (text: string) => ExactTime {
+  };
+  const ambiguity = (parts: string): UserError => {
+    const problem = `${quote(texts.find(dayAndMonthOf) ?? '')} in ${quote(field.name)} may have the ${parts} first`;
+    return new UserError(`${file}: ${problem}. Write the dates as 2024-12-31.`);
+  };
   const pairs = texts.map(dayAndMonthOf).filter((pair) => pair !== undefined);
   const [isDayFirst, isMonthFirst] = [0, 1].map((part) => pairs.some((pair) => pair[part] > 12));
   const orderMatters = [0, 1].every((part) => pairs.some((pair) => pair[part] !== pairs[0][part]));
-  if (orderMatters && isDayFirst === isMonthFirst) {
-    const problem = `${quote(texts.find(dayAndMonthOf) ?? '')} in ${quote(field.name)} may have the day or the month first`;
-    throw new UserError(`${file}: ${problem}. Write the dates as 2024-12-31.`);
-  }
-  const read = dateReader(isDayFirst);
-  return (text) => {
-    const { minute, seconds } = read(text);
-    return Number.isNaN(minute) ? [readPeriod(text), 0] : [minute, 1000 * seconds];
-  };
+  if (orderMatters && isDayFirst === isMonthFirst) throw ambiguity('day or the month');
+  const times = readAs(isDayFirst ? 'd M yy' : 'M d yy');
+  if (!isDayFirst || !YEAR_OR_DAY_FIRST.test(texts[0])) return times;
+  // The wrong reading turns days into years, and so spreads the times out.
+  const logged = readAs('yy M d');
+  if (!(spanOf(logged) < spanOf(times))) return times;
+  if (!isSorted(logged, (a, b) => a - b)) throw ambiguity('day or the year');
+  return logged;
 }
+
+const spanOf = (times: number[]): number =>
+  times.reduce((a, b) => Math.max(a, b)) - times.reduce((a, b) => Math.min(a, b));
 
 /** Unix time in nanoseconds has more digits than a double. */
 function exactNumber(text: string, decimal?: '.' | ','): ExactTime {
@@ -119,8 +99,8 @@ function exactNumber(text: string, decimal?: '.' | ','): ExactTime {
 }
 
 /** The nearest doubles. Where different times would share one, the later moves up, so that their order is kept. */
-function toDoubles(times: ExactTime[]): Float64Array {
-  const doubles = Float64Array.from(times, ([whole, rest]) => whole + rest);
+function toDoubles(times: ExactTime[]): number[] {
+  const doubles = times.map(([whole, rest]) => whole + rest);
   if (doubles.includes(Number.NaN) || new Set(doubles).size === doubles.length) return doubles;
   const compare = (a: number, b: number): number => times[a][0] - times[b][0] || times[a][1] - times[b][1];
   const order = [...times.keys()].sort(compare);

@@ -69,6 +69,7 @@ export const namesIdentifier = (name: string): boolean => isIdName(name) || ID_E
 export const namesThings = isOneOf('(?:(?:class|file|module|package|long|full)?name|file|(?:file)?path|module)\\d*');
 export const mayNameRows = (name: string): boolean => namesIdentifier(name) || namesThings(name) || isCounterName(name);
 
+export const isReleaseName = hasWord('(?:app)?versions?|releases?|tags?');
 export const isDateName = hasWord(
   '(?<!\\b(?:to|since) )dates?|datetime|timestamp|dob|fecha|\\w*datum|^(?:day|when|created|updated)$|\\w+ed (?:at|on)$',
 );

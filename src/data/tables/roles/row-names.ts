@@ -2,7 +2,7 @@
 import { LIMITS } from '../../../core/limits.js';
 import type { RawColumn } from '../cells.js';
 import { FEW } from '../column-types.js';
-import { isDate } from '../dates.js';
+import { isDate } from '../date-forms.js';
 import { isNumber } from '../numbers.js';
 import { fold } from '../spellings.js';
 import { isDateName, isTimeName, mayNameRows, namesIdentifier, namesThings } from './names.js';
