@@ -18,17 +18,13 @@ let firstSize: number | undefined;
 
 /** Calls `job` with the query that makes `import` load a module anew. */
 export async function withFreshModules<Value>(job: (query: string) => Promise<Value>): Promise<Value> {
-  if (jobs === 0) {
-    registerHooks();
-    separateRequires();
-  }
+  if (jobs === 0) registerHooks();
   const [before, required] = [processState(), new Set(Object.keys(cache))];
   try {
     return await job(`${JOB_QUERY}${++jobs}`);
   } finally {
     const added = Object.keys(cache).filter((path) => !required.has(path) && !isLibrary(pathToFileURL(path).href));
-    // A native addon, or an ES module that `require` loaded, cannot be loaded again.
-    const isStuck = added.some((path) => path.endsWith('.node') || isModuleNamespaceObject(cache[path]?.exports));
+    const isStuck = added.some((path) => !canLoadAgain(cache[path] as NodeJS.Module));
     for (const path of added) delete cache[path];
     firstSize ??= process.memoryUsage.rss();
     const hasGrown = process.memoryUsage.rss() > firstSize + MOST_GROWTH_BYTES;
@@ -43,16 +39,12 @@ function processState(): string {
 }
 
 /**
- * Node remembers which file each folder's `require` led to. If `import` has since listed that file but not yet run it,
- * as it does for `module.exports = require('x')`, Node mistakes this for a circle and returns empty exports. That
- * memory cannot be cleared, so each job requires under a folder name of its own.
+ * A native addon cannot, nor an ES module that `require` loaded. Nor can a file that requires one that `import` has
+ * listed, which has no parent, as with `module.exports = require('x')`: the second time, Node mistakes that for a
+ * circle and returns empty exports.
  */
-function separateRequires(): void {
-  const { require } = nodeModule.prototype;
-  nodeModule.prototype.require = function (this: NodeJS.Module, id: string) {
-    return require.call(Object.create(this, { path: { value: `${this.path}${JOB_QUERY}${jobs}` } }), id);
-  };
-}
+const canLoadAgain = ({ id, exports, children }: NodeJS.Module): boolean =>
+  !id.endsWith('.node') && !isModuleNamespaceObject(exports) && children.every(({ parent }) => parent);
 
 /** Node 20 has only `register`, which Node 26 deprecates. */
 function registerHooks(): void {

@@ -43,6 +43,14 @@ test.each([
       'c.json': '[]',
     },
   ],
+  ['a file that it requires', { 'm.js': cjs("const fits = require('./a.js')"), 'a.js': 'module.exports = [];' }],
+  ['a package', { 'm.mjs': esm("import fits from 'memo'"), 'node_modules/memo/index.js': 'module.exports = [];' }],
+])('one process runs every job, and state starts fresh in %s', (_where, files) => {
+  expect(processesOf(files)).toBe(1);
+});
+
+test.each([
+  ['a global', { 'm.mjs': esm('globalThis.fits ??= []') }],
   [
     'a module that only passes on another',
     { 'm.js': "module.exports = require('./a.js');", 'a.js': cjs('const fits = []') },
@@ -63,13 +71,8 @@ test.each([
       'b.cjs': 'exports.fits = [];',
     },
   ],
-  ['a package', { 'm.mjs': esm("import fits from 'memo'"), 'node_modules/memo/index.js': 'module.exports = [];' }],
-])('one process runs every job, and state starts fresh in %s', (_where, files) => {
-  expect(processesOf(files)).toBe(1);
-});
-
-test('state in a global starts fresh too, in a new process', () => {
-  expect(processesOf({ 'm.mjs': esm('globalThis.fits ??= []') })).toBe(3);
+])('state in %s starts fresh too, in a new process', (_where, files) => {
+  expect(processesOf(files)).toBe(3);
 });
 
 test.runIf(process.features.require_module)('so does state in an ES module that is required', () => {
