@@ -150,8 +150,7 @@ test('Ctrl-C stops a job that would never end, and a time limit stops a built-in
     '-m',
     scratchFile('endless.mjs', "export default { fit() { console.error('busy'); for (;;); } };"),
   ]);
-  await vi.waitUntil(() => run.stderr.includes('iris:'), { timeout: 60_000 });
-  await new Promise((done) => setTimeout(done, 500));
+  await vi.waitUntil(() => run.stderr.includes('busy'), { timeout: 60_000 });
   run.child.kill('SIGINT');
   expect(await run.exited).toBe('SIGINT');
   expect(
