@@ -6,6 +6,7 @@ import { Random } from '../../src/core/random.js';
 import { openCallStream } from '../../src/data/traces/follow.js';
 import { readTraces } from '../../src/data/traces/read.js';
 import { Monitor } from '../../src/estimators/traces/monitor.js';
+import { ngram } from '../../src/models/baseline/ngram.js';
 import { stide } from '../../src/models/baseline/stide.js';
 import { traceRepertoire } from '../../src/models/repertoire/trace-detector/repertoire.js';
 import { load, save } from '../../src/training/model-file.js';
@@ -179,8 +180,35 @@ test('a model holds paths but no data, arguments or environment, and with argume
 });
 
 test('a model that checks targets leaves twice the room for new orders of calls', () => {
-  const namesOnly = traceRepertoire({ arguments: 'none' }).fit(training);
-  expect(model.snapshot.alertThreshold).toBe(2 * namesOnly.snapshot.alertThreshold);
+  const [usual, namesOnly] = [{}, { arguments: 'none' }].map((params) => ngram(params).fit(training).snapshot);
+  expect([usual.alertThreshold, namesOnly.alertThreshold > 0]).toEqual([2 * namesOnly.alertThreshold, true]);
+});
+
+describe('trained on an event loop with one client', () => {
+  const loop = (turn, times) =>
+    Array(times)
+      .fill(turn.split(' ').map((name) => `7 ${name}(3) = 0`))
+      .flat();
+  const startUp = [`7 ${open('/etc/hosts')}`, ...loop('mmap mprotect getpid dup2 fcntl ioctl lseek fsync close', 1)];
+  const run = (...lines) => scratchFile('calls', [...startUp, ...loop('poll read write', 1_000), ...lines].join('\n'));
+  const fit = async (params = {}) => traceRepertoire(params).fit(await readTraces(run()));
+
+  test('one new step that is taken again and again is an alert on names alone only, and predict agrees', async () => {
+    const [path, server] = [run(...loop('poll read write read write', 300)), await fit()];
+    expect((await monitored(path, server)).alerts).toEqual([]);
+    expect((await monitored(path, await fit({ arguments: 'none' }))).alerts).not.toEqual([]);
+    const lenient = traceRepertoire.restore({ ...server.snapshot, threshold: 1e9 });
+    expect(lenient.predict(await readTraces(path))).toEqual([false]);
+  });
+
+  test('many different new steps are an alert', async () => {
+    const path = run(...loop('dup2 read mmap write fsync poll ioctl read close', 1));
+    expect((await monitored(path, await fit())).alerts).toHaveLength(1);
+  });
+
+  test('the call that attaching to it restarts is no alert, although training never made it', async () => {
+    expect((await monitored(run(...loop('restart_syscall', 1)), await fit())).alerts).toEqual([]);
+  });
 });
 
 test('what an ignored call acts on is neither learnt nor checked', async () => {

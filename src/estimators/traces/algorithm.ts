@@ -31,10 +31,12 @@ export interface TraceAlgorithm<Schema extends ParamSchema = ParamSchema, State 
   leaveOut?(state: State, self: SelfTraces): Judge;
   /** By default, the weights are those of following the trace. */
   explainer?(state: State): (trace: Int32Array) => Findings;
-  /** Calls to leave out wherever training makes them. */
+  /** Calls to leave out. A model of names alone does so only if training makes them. */
   skipped?(params: Params<Schema>): readonly string[];
   /** Added to the scale of the running score's tail, for a model of so many calls: held-out calls may show no tail at all. */
   slack?(calls: number): number;
+  /** The most that one known call can add to the running score, in a model of so many calls. */
+  highestStep?(calls: number): number;
   /** Whether a trace that would raise an alert is an alarm also on names alone. A published algorithm is left as it is. */
   flagsAlerts?: boolean;
 }

@@ -14,7 +14,7 @@ import { findPassages, type TraceExplanation } from './explanation.js';
 import { fitSnapshot, type TraceDetectorSnapshot } from './fitting.js';
 import type { Alert } from './incident.js';
 import { extend, unpackTraces } from './normal-traces.js';
-import type { Scorer } from './running-score.js';
+import { habituating, type Scorer } from './running-score.js';
 
 /** What a monitor needs to follow running processes. */
 export interface Watch extends Pick<Judge, 'follow'> {
@@ -169,9 +169,12 @@ export class FittedTraceDetector<State = unknown> {
     const span = spanOf(this.algorithm, this.params);
     if (span === 0) throw new UserError(`${this.algorithm.name} judges whole traces only, so it cannot monitor.`);
     const { state, arguments: accesses } = this.snapshot;
-    this.watching ??= {
+    if (this.watching) return this.watching;
+    const { follow } = judgeOf(this.algorithm, this.params, state);
+    this.watching = {
       span,
-      follow: judgeOf(this.algorithm, this.params, state).follow,
+      // On names alone, a loop in a new order may be all that shows of an attack.
+      follow: accesses ? () => habituating(follow(), this.symbols.length + 1) : follow,
       checkRun: accesses && accessChecker(accesses, Number(this.params.alertBudget)),
     };
     return this.watching;

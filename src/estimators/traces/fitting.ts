@@ -1,5 +1,5 @@
 /** From normal traces to all that a fitted trace detector knows. */
-import { gather, range } from '../../core/arrays.js';
+import { gather, range, sum } from '../../core/arrays.js';
 import { codesIn, compareTraces, intern, onceEach, recode } from '../../core/equal-traces.js';
 import { UserError } from '../../core/errors.js';
 import { membersOfGroups } from '../../core/grouping.js';
@@ -52,13 +52,16 @@ export interface Fitting {
 
 /**
  * Held-out calls come from the load of training, and more clients or a busier machine reorder calls further. A model that
- * sees what calls act on relies less on their order, so it leaves this factor of room, as it does for bursts.
+ * sees what calls act on relies less on their order, so it leaves this factor of room, as it does for bursts. A load
+ * that is perfectly regular shows no new order at all, so the room is at least that of as many new steps.
  */
 const OTHER_LOADS = 2;
 
 export function fitSnapshot(fitting: Fitting, normal: NormalTraces, random: Random): TraceDetectorSnapshot {
   const { algorithm, params, alphabet, alarmsByGroup = false } = fitting;
-  const skipped = algorithm.skipped?.(params).filter((call) => normal.symbols.includes(call)) ?? [];
+  const checked = normal.accesses?.runs.length ? fitArguments(normal.accesses) : undefined;
+  // On names alone, a call never seen is too much of the evidence to give up.
+  const skipped = algorithm.skipped?.(params).filter((call) => checked || normal.symbols.includes(call)) ?? [];
   const ignored = [...new Set([...normal.ignore, ...skipped])];
   const symbols = [...new Set(alphabet ?? normal.symbols)].filter((call) => !ignored.includes(call)).sort();
   checkLimit('alphabet', symbols.length, 'different calls');
@@ -87,7 +90,7 @@ export function fitSnapshot(fitting: Fitting, normal: NormalTraces, random: Rand
   ].filter((trace) => trace.length > 0);
   // Among single traces, such as the words of messages, new names may be so common that they alone exceed the rate asked.
   const hasRoutineNewNames = runs.length === kept.length && shareWithUnseenCall(self) > params.falseAlarmRate;
-  const checked = normal.accesses?.runs.length ? fitArguments(normal.accesses) : undefined;
+  const highestStep = algorithm.highestStep?.(sum(self.traces.map(({ length }) => length))) ?? 0;
   const all = { traces: [...self.traces, ...tolerated], alphabetSize };
   return {
     kind: 'trace-detector',
@@ -98,7 +101,9 @@ export function fitSnapshot(fitting: Fitting, normal: NormalTraces, random: Rand
     ignored,
     state: tolerated.length > 0 ? algorithm.fit(all, params, random.fork('fit')) : state,
     ...thresholds,
-    alertThreshold: thresholds.alertThreshold * (checked ? OTHER_LOADS : 1),
+    alertThreshold: checked
+      ? OTHER_LOADS * Math.max(thresholds.alertThreshold, highestStep)
+      : thresholds.alertThreshold,
     calibration: {
       ...thresholds.calibration,
       // The traces of a single group say nothing about the highest score of another.

@@ -28,3 +28,27 @@ export function addScore(runningScore: number, score: number): number {
   // Left to decay for ever, it would end among the subnormal numbers, where arithmetic is slow.
   return score + (decayed < 1e-9 ? 0 : decayed);
 }
+
+/** How many calls it takes for a habit to fade to about a third. */
+const HABIT_CALLS = DECAY_CALLS ** 2;
+
+/**
+ * Scores a step from one call to the next only by how far it exceeds what that step scored lately. With more clients, an
+ * event loop takes one or two new steps thousands of times, whereas foreign code takes many different ones at once.
+ */
+export function habituating(follower: Follower, alphabetSize: number): Follower {
+  let habits: Map<number, { score: number; at: number }> | undefined;
+  let [previous, calls] = [0, 0];
+  return (call) => {
+    const [score, step] = [follower(call), previous * alphabetSize + call];
+    previous = call;
+    calls++;
+    if (score === 0) return 0;
+    habits ??= new Map();
+    const habit = habits.get(step);
+    const usual = habit ? habit.score * Math.exp((habit.at - calls) / HABIT_CALLS) : 0;
+    if (score <= usual) return 0;
+    habits.set(step, { score, at: calls });
+    return score - usual;
+  };
+}

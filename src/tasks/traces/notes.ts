@@ -17,8 +17,8 @@ export function tooFewForAlarms({ params, snapshot: { calibration } }: FittedTra
 }
 
 /** What was left out of the training traces. */
-export function leftOutNotes({ seen, snapshot: { ignored, calibration } }: FittedTraceDetector): string[] {
-  const absent = ignored.filter((call) => !seen.includes(call));
+export function leftOutNotes({ seen, snapshot: { ignored, normal, calibration } }: FittedTraceDetector): string[] {
+  const absent = (normal?.ignore ?? []).filter((call) => !seen.includes(call));
   return [
     ...(calibration?.copies
       ? [`Copies among the training traces, which count once: ${numberText(calibration.copies)}.`]

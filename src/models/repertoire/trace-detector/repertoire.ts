@@ -18,7 +18,7 @@ import type { SelfTraces } from '../../../core/traces.js';
 import { defineTraceDetector, type Judge } from '../../../estimators/trace-detector.js';
 import { gramLengthParam } from '../../gram-index.js';
 import { callCounter, catalogue } from './call-counts.js';
-import { collectSequences, followSequences, meanSurprise } from './sequences.js';
+import { collectSequences, followSequences, highestStep, meanSurprise } from './sequences.js';
 import { examiner, type SelfMemory } from './signals.js';
 import { type Weights, weigh } from './weights.js';
 
@@ -91,7 +91,7 @@ export const traceRepertoire = defineTraceDetector({
       max: LIMITS.poolSize,
     }),
     timingCalls: choice({
-      summary: `whether to read ${TIMING_CALLS.join(', ')}, if training makes them`,
+      summary: `whether to read ${TIMING_CALLS.join(', ')}`,
       default: 'skip',
       choices: ['skip', 'read'],
     }),
@@ -107,6 +107,7 @@ export const traceRepertoire = defineTraceDetector({
   flagsAlerts: true,
   // A new call scores the logarithm of how often its context occurred, so scores grow with the training data.
   slack: (calls) => Math.log1p(calls / 100) / 5,
+  highestStep,
   explainer(repertoire) {
     const { termsOf, locate } = weightedTerms(repertoire, false);
     return (trace) => ({ ...locate(trace), signals: termsOf(trace) });

@@ -15,9 +15,14 @@ export interface Sequences {
   decay: number;
 }
 
+const DECAY = 0.6;
+
+/** The bound on `followSequences`'s score for a known call, in a model of so many calls: a geometric series. */
+export const highestStep = (calls: number): number => Math.log1p(calls) / (1 - DECAY);
+
 export function collectSequences(traces: readonly Int32Array[], n: number): Sequences {
   const index = GramIndex.of(traces, n);
-  return { grams: index.toGrams(), ...index.count(traces), rareShare: 0.02, decay: 0.6 };
+  return { grams: index.toGrams(), ...index.count(traces), rareShare: 0.02, decay: DECAY };
 }
 
 const stepOf = (index: GramIndex, holders: Int32Array, leftOut: boolean): Transition =>
