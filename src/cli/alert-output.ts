@@ -17,10 +17,11 @@ const escaped = (text: string): string =>
 
 const LONGEST_LINE = 240;
 
-function quotedLines({ call, name, unseen, reason, line, text }: ForeignCall): string[] {
+function quotedLines({ call, name, unseen, reason, line, text }: ForeignCall): string {
   const quote = text === undefined ? `call ${call}` : text.replaceAll('\t', ' ');
   const shown = quote.length > LONGEST_LINE ? `${quote.slice(0, LONGEST_LINE)}...` : quote;
-  return [`  ${unseen || reason ? '!' : ' '} ${name}, line ${line}: ${shown}`, ...(reason ? [`      ${reason}`] : [])];
+  const first = escaped(`  ${unseen || reason ? '!' : ' '} ${name}, line ${line}: ${shown}`);
+  return reason ? `${first}\n      ${escaped(reason)}` : first;
 }
 
 function asText(alert: LocatedAlert): string {
@@ -35,12 +36,8 @@ function asText(alert: LocatedAlert): string {
     Boolean,
   );
   const head = `${continued ? 'MORE' : 'ALERT'} ${place}: ${sequence.join(' ')}`;
-  return [
-    `${head}${causes.length > 0 ? ` [${causes.join('; ')}]` : ''} ${facts.join(', ')}`,
-    ...foreign.flatMap(quotedLines),
-  ]
-    .map(escaped)
-    .join('\n');
+  const heading = escaped(`${head}${causes.length > 0 ? ` [${causes.join('; ')}]` : ''} ${facts.join(', ')}`);
+  return [heading, ...foreign.map(quotedLines)].join('\n');
 }
 
 const asJson = ({ incident, continued, pid, parent, time, ...rest }: LocatedAlert): string =>

@@ -146,7 +146,10 @@ export function callSource(file: OpenFile, sink: CallSink, reading: Reading): Ca
     return number;
   }
   return {
-    origin: (process) => ({ line, text, ...parser.describe?.(process, text) }),
+    origin(process) {
+      const known = parser.describe?.(process, text) ?? {};
+      return { line: known.line ?? line, text: known.text ?? text, time: known.time, parent: known.parent };
+    },
     async *feed() {
       for await (const batch of file.batches) {
         for (text of batch) {

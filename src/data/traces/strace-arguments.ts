@@ -10,25 +10,30 @@ const LETTER_ESCAPES: Record<string, string> = { n: '\n', t: '\t', r: '\r', v: '
 /** Anchored, so that text in a message's data is never taken for its address. */
 const SOCKET_ADDRESS = /^\[?\{(?:msg_hdr=\{)?(?:msg_name=\{)?sa_family=AF_(?:UNIX|LOCAL|INET6?), ([^}]*)/;
 
+/** Text that neither ends an argument nor starts a string, an annotation or a bracket. */
+const PLAIN = /[^"<()[\]{},]*/y;
+
 /** The first `count` arguments of the call whose opening bracket is at `start`. */
 function splitArguments(line: string, start: number, count: number): string[] {
   const values: string[] = [];
-  let [from, depth, at] = [start + 1, 0, start + 1];
-  for (; at < line.length && depth >= 0 && values.length < count; at++) {
+  for (let from = start + 1, at = from, depth = 0; depth >= 0 && values.length < count; at++) {
+    PLAIN.lastIndex = at;
+    at = PLAIN.test(line) ? PLAIN.lastIndex : line.length;
     const sign = line[at];
+    if (sign === undefined) return [...values, line.slice(from).trim()];
     if (sign === '"' || sign === '<') {
       const skipped = sign === '"' ? STRING : ANNOTATION;
       skipped.lastIndex = at;
       if (!skipped.test(line)) return [...values, line.slice(from, at).trim()];
       at = skipped.lastIndex - 1;
     } else if (sign === '(' || sign === '[' || sign === '{') depth++;
-    else if (sign === ')' || sign === ']' || sign === '}') depth--;
+    else if (sign !== ',') depth--;
     if (depth < 0 || (sign === ',' && depth === 0)) {
       values.push(line.slice(from, at).trim());
       from = at + 1;
     }
   }
-  return at < line.length || depth < 0 ? values : [...values, line.slice(from).trim()];
+  return values;
 }
 
 /** The text of a quoted argument. strace writes each byte outside ASCII as an escape. */

@@ -120,11 +120,7 @@ export class StraceParser implements LineParser {
   describe(process: ProcessId, current: string): Partial<CallOrigin> {
     const { line, text = current } = this.returned ?? this.cut ?? {};
     const parent = this.parents.get(process);
-    return {
-      ...(line === undefined ? {} : { line, text }),
-      time: timeOf(withoutColour(text)),
-      parent: parent === UNNAMED ? undefined : parent,
-    };
+    return { line, text, time: timeOf(withoutColour(text)), parent: parent === UNNAMED ? undefined : parent };
   }
 
   private readOtherOutput(line: string, lineNumber: number): void {

@@ -69,11 +69,9 @@ export class Evidence {
   add(call: ForeignCall, isAnomalous: boolean): void {
     const last = this.calls.at(-1);
     if (last?.call === call.call) {
-      Object.assign(last, {
-        line: call.line,
-        text: call.text,
-        reason: [last.reason ?? [], call.reason].flat().join(' '),
-      });
+      last.line = call.line;
+      last.text = call.text;
+      last.reason = last.reason ? `${last.reason} ${call.reason}` : call.reason;
     } else {
       this.calls.push(call);
       this.ends.push(this.stretch.length);

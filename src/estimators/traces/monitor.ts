@@ -242,7 +242,6 @@ export class Monitor implements CallSink {
     const { calls: call, names, read } = watched;
     const latest = () => [...names.slice(read % names.length), ...names.slice(0, read % names.length)];
     const { line, time, parent, text } = this.originOf(watched.process);
-    const origin = { line, time, text: text?.slice(0, LONGEST_TEXT) };
     const incident = isCause ? this.addCause(watched) : watched.incident;
     // The parts of an incident are reported in the order of their calls.
     if (incident?.latest && incident.latest !== watched) this.report(incident.latest);
@@ -253,8 +252,10 @@ export class Monitor implements CallSink {
       evidence.trigger = { call, sequence: latest(), score: watched.runningScore, line, time, parent };
       this.waiting.set(watched, this.ticks);
     }
+    const { name, score, unseen, reason } = found;
+    const quoted = { call, name, score, unseen, reason, line, time, text: text?.slice(0, LONGEST_TEXT) };
     // Evidence without an incident may be kept for long, and its slices would keep whole batches of input alive.
-    evidence.add({ call, ...found, ...(incident ? origin : structuredClone(origin)) }, isCause || found.score > 0);
+    evidence.add(incident ? quoted : structuredClone(quoted), isCause || score > 0);
     return evidence;
   }
 

@@ -51,9 +51,8 @@ function routeOf({ action, target }: Access): Route {
 }
 
 /** Equal for accesses that differ only in the numbers and IDs of a file's path. */
-function patternOf(access: Access, { base, steps, kind }: Route): string {
-  const target = kind === 'file' ? base + steps.map((step) => shapeOf(step, kind)).join('/') : access.target;
-  return keyOfAccess({ ...access, target });
+function patternOf({ action, target, error }: Access, { base, steps, kind }: Route): string {
+  return keyOfAccess({ action, error, target: kind === 'file' ? shapeOf(base + steps.join('/'), kind) : target });
 }
 
 /**

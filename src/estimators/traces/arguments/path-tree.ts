@@ -42,16 +42,18 @@ export interface PathNode {
   children: PathNode[];
 }
 
+/** Such as `page12`, unless it could be hexadecimal. */
+const NUMBERED_WORD = /(?<![A-Za-z\d])(?![\da-f]+(?![A-Za-z\d]))([a-z]+)\d+(?![A-Za-z\d])/g;
+/** Letters and digits with a digit among them, or in a mix of cases that no word has. */
+const ID = /(?<![A-Za-z\d])[A-Za-z]*?(?:\d|[a-z][A-Z]|[A-Z]{2}[a-z])[A-Za-z\d]*/g;
+
 /** A name with `#` for each part that looks like a number or an ID. Ports go by their power of two. */
 export function shapeOf(name: string, kind: TargetKind): string {
   if (kind === 'address') {
     const low = 2 ** (31 - Math.clz32(Number(name)));
     return /^\d+$/.test(name) ? `${Math.floor(low)} to ${2 * low - 1}` : 'any address';
   }
-  return name.replace(/[A-Za-z\d]+/g, (part) => {
-    if (!/\d|[a-z][A-Z]|[A-Z]{2}[a-z]/.test(part)) return part;
-    return `${/^(?![\da-f]+$)([a-z]+)\d+$/.exec(part)?.[1] ?? ''}#`;
-  });
+  return name.replace(NUMBERED_WORD, '$1#').replace(ID, '#');
 }
 
 function combine(usages: readonly Usage[]): Usage {
