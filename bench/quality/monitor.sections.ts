@@ -1,4 +1,4 @@
-/** The monitor on recorded daemons and on tar. The daemons need Linux, strace, redis, python3, nginx and PostgreSQL. */
+/** The monitor on recorded daemons and on tar. The daemons need Linux, strace and the programs of record-daemons.ts. */
 import { spawnSync } from 'node:child_process';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';

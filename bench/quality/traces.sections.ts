@@ -86,15 +86,18 @@ async function falseAlarms(): Promise<void> {
   for (const [name, load] of Object.entries({ ...TRACE_SETS, BGL: suite('bgl') })) {
     if (/snd-cert [12]/.test(name)) continue;
     const { self, normal, anomalous } = await load();
-    const cell = (detector: TraceDetector, training: Trace[]): string => {
-      const model = detector.fit(training);
-      return [normal, anomalous].map((traces) => (100 * mean(model.predict(traces).map(Number))).toFixed(1)).join(', ');
-    };
+    const cell = (flag: (traces: Trace[]) => boolean[]): string =>
+      [normal, anomalous].map((traces) => (100 * mean(flag(traces).map(Number))).toFixed(1)).join(', ');
     for (const [way, vary] of Object.entries(TRAININGS)) {
-      rows.push([`${name}, ${way}`, ...DETECTORS.slice(0, 3).map((detector) => cell(detector, vary(self)))]);
+      const models = DETECTORS.slice(0, 3).map((detector) => detector.fit(vary(self)));
+      const byScore = cell((traces) => models[0].score(traces).map((score) => score > models[0].threshold));
+      rows.push([`${name}, ${way}`, ...models.map((model) => cell((traces) => model.predict(traces))), byScore]);
     }
   }
-  printTable(['False alarms and recall, %, where 5% was asked', ...HEADINGS.slice(0, 3)], rows);
+  printTable(
+    ['False alarms and recall, %, where 5% was asked', ...HEADINGS.slice(0, 3), `${HEADINGS[0]}, score alone`],
+    rows,
+  );
 }
 
 async function negativeSelection(): Promise<void> {

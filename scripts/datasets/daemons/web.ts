@@ -120,7 +120,12 @@ function writeCgiSite(folder: string): void {
 const withCgi = {
   ...web,
   stop: (site: Site) => signalServer(site, 'SIGTERM'),
-  novelties: { ...web.novelties, child: { ...web.novelties.child, sign: () => /execve\(.*(?:child|base64)/ } },
+  novelties: {
+    ...web.novelties,
+    child: { ...web.novelties.child, sign: () => /execve\(.*(?:child|base64)/ },
+    // These servers look a file up first, and so never open an absent one.
+    burst: { ...web.novelties.burst, sign: () => /stat\w*\(.*absent/ },
+  },
 };
 
 export const apache: Daemon = {
@@ -148,8 +153,6 @@ export const apache: Daemon = {
     return ['apache2', '-DFOREGROUND', '-d', folder, '-f', 'apache.conf'];
   },
   ready: /resuming normal operations/,
-  // Apache looks a file up before it opens it.
-  novelties: { ...withCgi.novelties, burst: { ...web.novelties.burst, sign: () => /stat\w*\(.*absent/ } },
 };
 
 export const lighttpd: Daemon = {
