@@ -20,9 +20,10 @@ test.each([
   ['gene-libraries:antibodies=2,generations=200', /of 2 genes matches 63\.\d% .* against 59\.8%/],
   ['gene-libraries:antibodies=2,sweep=pathogens,pathogens=2', /100\.0% of the bits of its own 2 pathogens/],
   ['gene-libraries:antibodies=2,sweep=none,pathogens=1', /100\.0% of the bits of its own pathogens/],
+  ['gene-libraries:antibodies=2,sweep=none,generations=1', /of the bits of all pathogens, against/],
   ['lymph-node:steps=5,copies=0', /^No T helper was activated/],
   ['clonal-search:evaluations=2000', /^Of 64 peaks, in 2,000 evaluations, \S+ found \d+ and kept \d+;/],
-  ['clonal-search:task=digits,generations=0', /learned 0 of the ten digits/],
+  ['clonal-search:task=digits,generations=0', /learned 0 of 10 digits/],
   ['endocrine-robot:minutes=1,releaseRate=0', /explored (\S+%), \1 and \1 of the floor/],
 ])('%s says what happened', (scenario, expected) => {
   expect(simulate(scenario).conclusion).toMatch(expected);
@@ -34,6 +35,12 @@ test('the arms race puts the less harmful of two clearances first', () => {
     ([variant, harmToSelf]) => new VariantRuns(variant, [{ outcome: { cleared: true, harmToSelf } }]),
   );
   expect(findScenario('arms-race').conclude(defenders)).toMatch(/^With b, the virus was cleared; 0\.2%.* With a, /);
+});
+
+test('the arms race does not put a defender that kills its host above one that lets the virus escape', () => {
+  const outcomes = { a: { autoimmune: true, harmToSelf: 0.9 }, b: { escaped: true, harmToSelf: 0 } };
+  const defenders = Object.entries(outcomes).map(([variant, outcome]) => new VariantRuns(variant, [{ outcome }]));
+  expect(findScenario('arms-race').conclude(defenders)).toMatch(/^With b, /);
 });
 
 test('a run that ends while the virions rise has no peak', () => {

@@ -132,7 +132,7 @@ export const clonalSearch = defineScenario({
     const [first] = variants;
     if (task === 'digits') {
       const [before, after] = ['before', 'after'].map((when) => percentText(first.mean('noisyDigitsRecognised', when)));
-      return `CLONALG learned ${first.text('digitsLearned')} of the ten digits exactly. Its memory cells name ${after} of noisy copies, against ${before} at the start.`;
+      return `CLONALG learned ${first.text('digitsLearned')} of 10 digits exactly. Its memory cells name ${after} of noisy copies, against ${before} at the start.`;
     }
     const each = variants
       .toSorted((a, b) => b.mean('peaksFound') - a.mean('peaksFound'))

@@ -168,7 +168,7 @@ function concludeHormones([none, white, black, caution, tiredness, all]: readonl
   const change = (runs: VariantRuns, name: string) => `${runs.text(name)} m, against ${none.text(name)} m`;
   return [
     `The floor under the robot had a mean brightness of ${none.text('meanBrightness')} with no hormone, ${white.text('meanBrightness')} when it sought white and ${black.text('meanBrightness')} when it sought black.`,
-    `With caution it had ${caution.text('collisions')} collisions, against ${none.text('collisions')}, and a mean clearance of ${change(caution, 'meanClearance')}.`,
+    `With caution it had ${caution.text('collisions')} collisions, against ${none.text('collisions')}, and a least clearance of ${change(caution, 'leastClearance')}.`,
     `With tiredness it drove ${change(tiredness, 'distanceDriven')}.`,
     `With all four it drove ${all.text('distanceDriven')} m, with ${all.text('collisions')} collisions, over a mean brightness of ${all.text('meanBrightness')}.`,
   ].join(' ');

@@ -151,7 +151,9 @@ function conclude(
     return `${library} ${share(evolved, ...at)} of a pathogen's bits, against ${share(third, ...at)} for a random one.`;
   }
   if (sweep === 'none') {
-    return `${library} ${share(evolved, 'fitness')} of the bits of its own pathogens and ${share(evolved, 'onAllPathogens')} of all, against ${share(evolved, 'randomFitness')} for a random one.`;
+    const onAll =
+      pathogens === 'all' ? 'all pathogens' : `its own pathogens and ${share(evolved, 'onAllPathogens')} of all`;
+    return `${library} ${share(evolved, 'fitness')} of the bits of ${onAll}, against ${share(evolved, 'randomFitness')} for a random one.`;
   }
   const most = ['fitness', `P=${pathogens}`];
   return `${library} ${share(evolved, ...most)} of the bits of its own ${counted(Number(pathogens), 'pathogen')} and ${share(second, ...most)} of all, against ${share(third, ...most)} for a random one.`;

@@ -112,13 +112,12 @@ function concludeRaces(races: VariantRuns): string {
   return `With ${variant}, ${listed(told)}; ${percentText(races.mean('harmToSelf'))} of self was flagged.`;
 }
 
-/** Every defender, the best first: by clearances, then escapes, then harm to self. */
+/** Every defender, the best first: by clearances, then hosts lost, then harm to self. */
 function concludeDefenders(defenders: readonly VariantRuns[]): string {
+  const lost = (races: VariantRuns) => races.count('escaped') + races.count('autoimmune');
   const ranked = defenders.toSorted(
     (a, b) =>
-      b.count('cleared') - a.count('cleared') ||
-      a.count('escaped') - b.count('escaped') ||
-      a.mean('harmToSelf') - b.mean('harmToSelf'),
+      b.count('cleared') - a.count('cleared') || lost(a) - lost(b) || a.mean('harmToSelf') - b.mean('harmToSelf'),
   );
   return ranked.map(concludeRaces).join(' ');
 }

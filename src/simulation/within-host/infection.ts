@@ -118,7 +118,7 @@ export const whdControl = defineScenario({
   citation: CITATION,
   params: CONTROL_PARAMS,
   charts: [FITNESS_CHART],
-  outcomes: INFECTION_OUTCOMES,
+  outcomes: { ...INFECTION_OUTCOMES, cleared: ['Virus cleared', 'Never, since nothing attacks it.'] },
   units: INFECTION_UNITS,
   conclude: ([runs], { generations, fitnessWeight }) =>
     `Unopposed for ${counted(generations, 'generation')}, the virus reached a mean fitness of ${runs.text('finalFitness')}, of a possible ${numberText(fitnessWeight)}.`,
