@@ -12,6 +12,9 @@ import { isBeaten } from './verdicts.js';
 
 export type Certainty = 'significant' | 'may be chance' | 'not tested' | 'tied';
 
+/** How many of the models that share a lead are named. */
+export const MOST_LEADERS = 3;
+
 interface Contender {
   result: Result;
   mean: number;
@@ -26,7 +29,7 @@ export interface Answer {
   lead?: {
     runnerUp: Contender;
     size: number;
-    /** The rivals whose mean is the leader's. */
+    /** The rivals whose mean is the leader's. Baselines come first, so that a shortened list still names one. */
     tied: Contender[];
     /** Significant only if the lead over every tested rival is. */
     certainty: Certainty;
@@ -68,7 +71,10 @@ function answerOf(
   const tested = standings[0]?.label === leader.result.label ? standings : [];
   const test = tested.find(({ label }) => label === runnerUp.result.label)?.test;
   const gapTo = ({ mean }: Contender) => withoutNoise(directionOf(metric) * (leader.mean - mean));
-  const tied = contenders.slice(1).filter((rival) => gapTo(rival) === 0);
+  const tied = contenders
+    .slice(1)
+    .filter((rival) => gapTo(rival) === 0)
+    .sort((a, b) => Number(b.result.baseline) - Number(a.result.baseline));
   const isReal = tested.every((rival) => !rival.test || isBeaten(rival, metric));
   const certainty = tied.length > 0 ? 'tied' : !test ? 'not tested' : isReal ? 'significant' : 'may be chance';
   return {
@@ -79,15 +85,22 @@ function answerOf(
   };
 }
 
-export function answerText({ metric, leader, lead }: Answer): string {
-  if (!leader) return `No model has a full result for ${metricName(metric)}.`;
-  const score = `${metricName(metric)} ${metricWithUnit(metric, leader.mean)}`;
-  if (!lead) return `${nameOf(leader)} has ${score}.`;
-  if (lead.tied.length > 0) return `${listed([leader, ...lead.tied].map(nameOf), 3)} share the lead, with ${score}.`;
-  return `${nameOf(leader)} leads with ${score}, ${gapText(metric, lead.size)} ahead of ${nameOf(lead.runnerUp)}.`;
+/** The leader, and the rivals that tie with it. */
+export function leadersOf({ leader, lead }: Answer): Result[] {
+  return leader ? [leader, ...(lead?.tied ?? [])].map(({ result }) => result) : [];
 }
 
-function nameOf({ result: { label, baseline } }: Contender): string {
+export function answerText(answer: Answer): string {
+  const { metric, leader, lead } = answer;
+  if (!leader) return `No model has a full result for ${metricName(metric)}.`;
+  const score = `${metricName(metric)} ${metricWithUnit(metric, leader.mean)}`;
+  const names = listed(leadersOf(answer).map(nameOf), MOST_LEADERS);
+  if (!lead) return `${names} has ${score}.`;
+  if (lead.tied.length > 0) return `${names} share the lead, with ${score}.`;
+  return `${names} leads with ${score}, ${gapText(metric, lead.size)} ahead of ${nameOf(lead.runnerUp.result)}.`;
+}
+
+function nameOf({ label, baseline }: Result): string {
   return baseline ? `${label} (baseline)` : label;
 }
 
@@ -111,9 +124,6 @@ export function intrusionsText({ leader }: Answer, subject = leader?.result.labe
     phrase('falseAlarmsPerDay', (count) => `, with ${count} false alarms a day`) ??
     phrase('falseAlarmsPer1000', (count) => `, with ${count} false alarms in 1,000 events`);
   const found = phrase('intrusionsFound', (share) => ` It found ${share} of the intrusions.`);
-  const delay = phrase(
-    'detectionDelay',
-    (count) => ` On average ${count} of an intrusion's events passed before an alarm.`,
-  );
+  const delay = phrase('detectionDelay', (count) => ` Its mean delay, in events, was ${count}.`);
   return [[`${subject} ${flagged}`, falseAlarms, '.', found, delay].join('')];
 }

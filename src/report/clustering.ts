@@ -1,7 +1,7 @@
 import { percentText } from '../core/phrases.js';
 import type { Clustering } from '../models/network/clustering.js';
 import type { OutputFormat, PrintedCell, PrintedTable } from './document.js';
-import { counted, listed, metricFigure, numberFigure, numberFigures, numberText, slug } from './phrases.js';
+import { counted, listed, metricFigure, metricText, numberFigure, numberFigures, numberText, slug } from './phrases.js';
 import { renderDocument, renderJson } from './render.js';
 import type { FiledTable } from './table-files.js';
 
@@ -17,7 +17,8 @@ export async function formatClustering(clustering: Clustering, format: OutputFor
     const rows = clustering.assignments.map((cluster, row) => [row + 1, cluster]);
     return (await import('./text/csv.js')).renderCsv(['row', 'cluster'], rows);
   }
-  return renderDocument([{ heading: clusteringTitle(clustering) }, ...clusteringTables(clustering)], format);
+  const heading = clusteringTitle(clustering);
+  return renderDocument([{ heading }, clusteringText(clustering), ...clusteringTables(clustering)], format);
 }
 
 export function clusteringTitle({ dataset, model, clusters }: Clustering): string {
@@ -25,11 +26,14 @@ export function clusteringTitle({ dataset, model, clusters }: Clustering): strin
 }
 
 export function clusteringText({ assignments, cells, clusters, agreement }: Clustering): string {
+  const network = `The network has ${counted(cells.length, 'cell')} for ${counted(assignments.length, 'row')}`;
+  if (clusters.length === 1) return `${network}, all in one cluster. The parameter clusters can ask for more.`;
   const sizes = listed(clusters.map(({ rows }) => numberText(rows)));
-  const found = `${counted(cells.length, 'cell')} stand for ${counted(assignments.length, 'row')}, in ${counted(clusters.length, 'cluster')} of ${sizes} rows.`;
-  return agreement
-    ? `${found} ${percentText(agreement.purity)} of the rows have their cluster's commonest label.`
-    : found;
+  const found = `${network}, in ${counted(clusters.length, 'cluster')} of ${sizes} rows.`;
+  if (!agreement) return found;
+  // Purity alone would mislead: a large class makes it high, and so do many small clusters.
+  const index = metricText('adjustedRandIndex', agreement.adjustedRandIndex);
+  return `${found} Their agreement with the labels is ${index}, where 0 is chance and 1 is perfect (adjusted Rand index).`;
 }
 
 export function clusteringTables(clustering: Clustering): FiledTable[] {

@@ -83,17 +83,23 @@ export function numberFigure(value: number | null): Figure {
 
 const MOST_DECIMALS = 6;
 
-/** A column of numbers with the same decimals: four digits of the largest, and two of the smallest if there is room. */
+/** A column of numbers with the same decimals. */
 export function numberFigures(values: readonly (number | null)[]): Figure[] {
+  const textOf = evenFormat(values);
+  return values.map((value) => ({ text: value === null ? UNDEFINED : textOf(value), value }));
+}
+
+/** One number of decimals for all of `values`: four digits of the largest, and two of the smallest if there is room. */
+export function evenFormat(values: readonly (number | null)[]): (value: number) => string {
   const places = values.flatMap((value) =>
     value && Number.isFinite(value) ? Math.floor(Math.log10(Math.abs(value))) : [],
   );
   const [top, bottom] = [Math.max(...places), Math.min(...places)];
-  if (top >= 12 || values.every((value) => Number.isInteger(value ?? 0))) return values.map(numberFigure);
+  if (top >= 12 || values.every((value) => Number.isInteger(value ?? 0))) return numberText;
+  if (top < -MOST_DECIMALS / 2) return (value) => value.toExponential(3);
   let decimals = clamp(Math.max(3 - top, 1 - bottom), 0, MOST_DECIMALS);
   while (decimals > 0 && values.every((value) => (value ?? 0).toFixed(decimals).endsWith('0'))) decimals--;
-  const textOf = (value: number) => (top < -MOST_DECIMALS / 2 ? value.toExponential(3) : value.toFixed(decimals));
-  return values.map((value) => ({ text: value === null ? UNDEFINED : textOf(value), value }));
+  return (value) => (decimals === 0 ? numberText(Math.round(value)) : value.toFixed(decimals));
 }
 
 /** A column of times in one unit. */

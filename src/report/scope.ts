@@ -25,6 +25,11 @@ export function protocolOf({ protocol, across }: DatasetSummary): string {
   return across ? [`across ${across}`, ...protocol.split(', ').slice(1)].join(', ') : protocol;
 }
 
+/** Whether the same data is tested under several protocols. */
+export function mixesProtocols(datasets: readonly DatasetSummary[]): boolean {
+  return [...groupBy(datasets, identityOf).values()].some((same) => new Set(same.map(protocolOf)).size > 1);
+}
+
 /**
  * Groups by task and by the protocol asked for, which each data set may adapt, as to its groups or its own test set.
  * Where that would have the same data twice under different protocols, each protocol stands alone.
@@ -32,10 +37,7 @@ export function protocolOf({ protocol, across }: DatasetSummary): string {
 export function comparableGroups(datasets: readonly DatasetSummary[]): Comparable[] {
   const asked = groupBy(datasets, ({ task, across, askedProtocol }) => JSON.stringify([task, across, askedProtocol]));
   return [...asked.values()]
-    .flatMap((alike) => {
-      const isMixed = [...groupBy(alike, identityOf).values()].some((same) => new Set(same.map(protocolOf)).size > 1);
-      return isMixed ? [...groupBy(alike, protocolOf).values()] : [alike];
-    })
+    .flatMap((alike) => (mixesProtocols(alike) ? [...groupBy(alike, protocolOf).values()] : [alike]))
     .map((own) => ({ protocol: [...groupBy(own, protocolOf).keys()].join(' or '), datasets: own }));
 }
 

@@ -31,15 +31,15 @@ export function verdictWithin(within: WithinDataset, dataset: DatasetSummary): s
       : 'Every figure comes from the same test data';
     return `${cause}, so no difference is tested and the order may be chance.`;
   }
-  const [leader, runnerUp] = standings;
+  const [leader] = standings;
   const others = standings.filter(({ label }) => label !== (reference ?? leader.label));
   const method = `${testName(within)}${others.length > 1 ? " with Holm's correction" : ''}, 5% level`;
   const beaten = others.filter((other) => isBeaten(other, metric));
   const better = others.filter((other) => other.test && other.test.adjustedP < ALPHA && !beaten.includes(other));
   const constant = others.filter(({ test, difference }) => !test && withoutNoise(difference ?? 0) !== 0);
   const tested = others.filter((other) => !constant.includes(other));
-  const isShared = withoutNoise(leader.mean - runnerUp.mean) === 0;
-  const opening = `${leader.label} ${isShared ? 'shares' : 'has'} the best mean ${metricName(metric)}`;
+  const tied = standings.slice(1).filter(({ mean }) => withoutNoise(leader.mean - mean) === 0);
+  const opening = bestText(leader, tied, `mean ${metricName(metric)}`);
   const found =
     reference === undefined ? leadOver(tested, beaten, method) : against(reference, tested, better, beaten, method);
   const gap = reference === undefined ? 'Its lead over' : `The gap between ${reference} and`;
@@ -71,7 +71,8 @@ export function canScottKnottSplit({ distinct }: AcrossDatasets): boolean {
 export function verdictAcross(across: AcrossDatasets): string {
   const { metric, models, distinct, friedman, pairs, reference } = across;
   const [leader, ...others] = models;
-  const opening = `${leader.label} ${others[0].meanRank === leader.meanRank ? 'shares' : 'has'} the best mean rank by ${metricName(metric)}`;
+  const tied = others.filter(({ meanRank }) => meanRank === leader.meanRank);
+  const opening = bestText(leader, tied, `mean rank by ${metricName(metric)}`);
   const sets = counted(distinct, 'data set');
   if (reference !== undefined) {
     const rivals = pairs.map((pair) => ({ ...pair, label: pair.model }));
@@ -95,6 +96,10 @@ export function verdictAcross(across: AcrossDatasets): string {
   const dispute = ` The tests disagree on ${names(disputed)}: by Wilcoxon's, with Holm's correction, that lead is significant.`;
   const differ = `The models differ over ${sets} (Friedman test, ${pText(friedman.p)}), and ${opening}.`;
   return `${differ} ${leadOver(others, beaten, method)}${disputed.length > 0 ? dispute : ''}`;
+}
+
+function bestText({ label }: Named, tied: readonly Named[], what: string): string {
+  return tied.length > 0 ? `${label} shares the best ${what} with ${names(tied)}` : `${label} has the best ${what}`;
 }
 
 function isWon({ adjustedP, favoursModel }: ModelPair): boolean {

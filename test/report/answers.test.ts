@@ -29,6 +29,11 @@ describe("a data set's line", () => {
       'a, b and 2 more share the lead, with accuracy 90.0%.',
       'tied',
     ],
+    [
+      { a: [0.9], b: [0.9], c: [0.9], base: [0.9] },
+      'a, base (baseline) and 2 more share the lead, with accuracy 90.0%.',
+      'tied',
+    ],
     [{ a: [0.9] }, 'a has accuracy 90.0%.', undefined],
   ])('for %j', (values, text, certainty) => {
     const answer = answerOf(studyFrom(values));
@@ -61,13 +66,19 @@ describe("a data set's line", () => {
       return intrusionsText(answerOf(study))[0];
     };
     expect(add({ falseAlarmsPer1000: 12.345, detectionDelay: 2 })).toBe(
-      "a flagged 80.0% of the non-self events, with 12.3 false alarms in 1,000 events. On average 2 of an intrusion's events passed before an alarm.",
+      'a flagged 80.0% of the non-self events, with 12.3 false alarms in 1,000 events. Its mean delay, in events, was 2.',
     );
     expect(add({ falseAlarmsPerDay: 4, intrusionsFound: 6 / 7 })).toContain('4 false alarms a day. It found 85.7% of');
   });
 });
 
 describe('the terminal', () => {
+  test('names every model of a tie, in the summary and in the verdict', async () => {
+    const study = studyFrom({ a: [0.9, 0.7], base: [0.7, 0.9], c: [0.1, 0.2] });
+    expect(await formatStudy(study, 'table', { isSummary: true })).toMatch(/^d +a and base \* .* tied\n\* Baseline/m);
+    expect(await formatStudy(study, 'table')).toContain('a shares the best mean accuracy with base.');
+  });
+
   test('shows thresholds, what a search chose and the columns that matter', async () => {
     const text = await formatStudy(explainedStudy(), 'table');
     expect(text).toMatch(/^first +1\.25 +5\.0 +10\.0 +80\.0$/m);

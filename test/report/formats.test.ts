@@ -129,7 +129,7 @@ describe('a simulation', () => {
     const text = await formatSimulation(simulationOf(['quick', 'slow']), 'table');
     expect(text).toMatch(/^Outcome +quick +slow$/m);
     expect(text).toMatch(/^cleared +2 of 3 +2 of 3$/m);
-    expect(text).toMatch(/^cleared at +15 ± 7\.07 \(n = 2\)/m);
+    expect(text).toMatch(/^cleared at +15\.00 ± 7\.07 \(n = 2\)/m);
   });
 
   test("escapes a variant's name in CSV", async () => {

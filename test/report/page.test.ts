@@ -115,7 +115,9 @@ test('histograms are of the best detectors, baselines included, and name their o
   );
   const words = await pageOf(studyOf([dataset('d')], results));
   expect(words.match(/(?<=Anomaly scores of )\w/g)).toEqual([...'abcd']);
-  expect(words).toContain('1 normal and 3 anomalous above 2, as far as 90. The best 4 of 5 get such a chart.');
+  expect(words).toContain(
+    '1 normal and 3 anomalous above 2, as far as 90. Only the best 4 of 5 such charts are drawn.',
+  );
 });
 
 test('a model with several settings counts once', async () => {

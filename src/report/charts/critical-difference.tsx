@@ -17,11 +17,15 @@ export function criticalDifferenceCharts({ metric, models, friedman }: AcrossDat
   const shown = models.slice(0, MOST_MODELS);
   // Nemenyi's test follows only a significant Friedman test.
   const reach = friedman.p < ALPHA ? friedman.criticalDifference : Infinity;
+  const bars =
+    friedman.p < ALPHA
+      ? 'Models joined by a bar cannot be told apart (Friedman and Nemenyi tests, 5% level).'
+      : 'One bar joins all models, however far apart, since the Friedman test finds no difference at the 5% level.';
   return [
     {
       name: `critical-difference-${metric}`,
       title: `Critical-difference diagram of ${metricName(metric)}`,
-      caption: `Mean rank by ${metricName(metric)}, best on the left. Models joined by a bar cannot be told apart (Friedman and Nemenyi tests, 5% level).${selectionNote(shown.length, models.length)}`,
+      caption: `Mean rank by ${metricName(metric)}, best on the left. ${bars}${selectionNote(shown.length, models.length)}`,
       draw: () => renderToString(diagram(shown, models.length, friedman.criticalDifference, cliques(shown, reach))),
     },
   ];

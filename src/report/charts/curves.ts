@@ -2,10 +2,9 @@ import type { Curve, Study } from '../../core/study.js';
 import { describeMeasure } from '../../evaluation/measures/descriptions.js';
 import { metricHeading } from '../phrases.js';
 import { calibratedClass, calibrationsOf } from '../tables/calibration.js';
-import { splitNoun } from '../tables/results.js';
 import { type Chart, INK, MUTED, PAPER } from './chart.js';
 import { drawLines, equalLinesNote, type Line } from './lines.js';
-import { MOST_LINES, plotted, type Subject, selectionNote } from './subject.js';
+import { MOST_LINES, plotted, type Subject, selectionNote, sourceNote } from './subject.js';
 import { GIVEN_COLOUR, quantity, scaleOfLines } from './vega.js';
 
 type Results = Study['results'];
@@ -68,14 +67,10 @@ export function rocCharts(subject: Subject): Chart[] {
     {
       name: 'roc',
       title: 'ROC curves',
-      caption: `${together(subject)} A dot marks what a model obtained at its own threshold.${rule}${note}`,
+      caption: `${sourceNote(subject, 'pooled')}. A dot marks what a model obtained at its own threshold.${rule}${note}`,
       draw: () => drawLines(lines, { x, y, marks }),
     },
   ];
-}
-
-function together({ dataset }: Subject): string {
-  return `From the predictions of all ${splitNoun(dataset)}s together.`;
 }
 
 export function precisionRecallCharts(subject: Subject): Chart[] {
@@ -83,7 +78,8 @@ export function precisionRecallCharts(subject: Subject): Chart[] {
   if (lines.length === 0) return [];
   // Precision does not run straight between two thresholds, and the area reported is that under the steps.
   const draw = () => drawLines(lines, { x: share('x', 'Recall'), y: share('y', 'Precision'), isStepped: true });
-  return [{ name: 'precision-recall', title: 'Precision-recall curves', caption: together(subject) + note, draw }];
+  const caption = `${sourceNote(subject, 'pooled')}.${note}`;
+  return [{ name: 'precision-recall', title: 'Precision-recall curves', caption, draw }];
 }
 
 export function reliabilityCharts(subject: Subject): Chart[] {
@@ -101,7 +97,7 @@ export function reliabilityCharts(subject: Subject): Chart[] {
     {
       name: 'reliability',
       title: 'Reliability of the probabilities',
-      caption: `On the diagonal, a probability comes true as often as it says. A dot is a tenth of the scale that holds ${FEWEST_IN_A_BIN} predictions or more; reliability.csv has the others too.${note}`,
+      caption: `On the diagonal, a probability comes true as often as it says. Of ten equal bins, those with ${FEWEST_IN_A_BIN} predictions or more get a dot; reliability.csv has them all.${note}`,
       draw: () => drawLines(lines, { x, y, mostDots: Infinity, marks: [DIAGONAL] }),
     },
   ];
@@ -111,7 +107,7 @@ export function timelineCharts(subject: Subject): Chart[] {
   const metrics = new Set(subject.results.flatMap(({ timeline }) => Object.keys(timeline?.metrics ?? {})));
   const isCumulative = subject.results.some(({ timeline }) => timeline?.byWindow);
   const caption = isCumulative
-    ? "Cumulative: over all events so far, from where it is first defined. A line ends at the leaderboard's figure."
+    ? 'Cumulative: over all events so far, so a line ends at the figure for the whole stream.'
     : 'For each window of events alone, wherever it is defined. Run the study again for cumulative lines.';
   return [...metrics].flatMap((metric) => {
     const { lines, note } = linesOf(subject, ({ timeline }) =>
@@ -130,7 +126,7 @@ export function timelineCharts(subject: Subject): Chart[] {
     return {
       name: `timeline-${metric}`,
       title: `${describeMeasure(metric).heading} over time`,
-      caption: `${caption} Means over runs.${note}`,
+      caption: `${caption} ${sourceNote(subject, 'means')}.${note}`,
       draw: () => drawLines(lines, { x, y, mostDots: 12 }),
     };
   });

@@ -7,10 +7,9 @@ import type { AcrossDatasets } from '../../evaluation/statistics/across-datasets
 import { comparableMean, possible, sharedLabel } from '../../evaluation/statistics/contenders.js';
 import { withoutNoise } from '../../evaluation/statistics/ranks.js';
 import { counted, largest, listed, metricHeading, metricName, metricText, metricWithUnit } from '../phrases.js';
-import { splitNoun } from '../tables/results.js';
 import { ACCENT, type Chart } from './chart.js';
 import { BEST, drawHeatMap, type Side, sideAxis } from './heat-maps.js';
-import { firstCharts, plotted, type Subject } from './subject.js';
+import { firstCharts, plotted, type Subject, sourceNote } from './subject.js';
 import { drawVega, PLOT, quantity } from './vega.js';
 
 /** One setting of a model, and its score. */
@@ -25,13 +24,13 @@ const MOST_GRIDS = 8;
 /** Two settings are a comparison, and the leaderboard shows that. */
 const FEWEST_POINTS = 3;
 
-export function gridCharts({ dataset, results }: Subject): Chart[] {
-  const { rankBy } = dataset;
-  const points = results.flatMap((result) => {
+export function gridCharts(subject: Subject): Chart[] {
+  const { rankBy } = subject.dataset;
+  const points = subject.results.flatMap((result) => {
     const mean = comparableMean(result, rankBy);
     return mean === null ? [] : { result, mean, sd: result.metrics[rankBy].sd };
   });
-  return chartsOfGrids(points, rankBy, 'grid', `Means over ${splitNoun(dataset)}s`);
+  return chartsOfGrids(points, rankBy, 'grid', sourceNote(subject, 'means'));
 }
 
 /** The same charts for the means over data sets. */

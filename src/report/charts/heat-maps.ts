@@ -1,9 +1,9 @@
 import { sum } from '../../core/arrays.js';
 import { numberText } from '../phrases.js';
-import { countsNotes, MOST_CLASSES_IN_A_MATRIX, splitNoun } from '../tables/results.js';
+import { countsNotes, MOST_CLASSES_IN_A_MATRIX } from '../tables/results.js';
 import { ACCENT, type Chart, INK, PALETTE, PAPER, textWidth } from './chart.js';
 import { shortName, shortNames } from './names.js';
-import type { Subject } from './subject.js';
+import { type Subject, sourceNote } from './subject.js';
 import { codeAxis, drawVega, FONT_SIZE, GIVEN_COLOUR, PLOT, plotWidthBeside } from './vega.js';
 
 /** From nearly clear, so that it suits a page of any colour. */
@@ -25,7 +25,8 @@ interface HeatCell {
   isBest?: boolean;
 }
 
-export function confusionCharts({ dataset, results: [best] }: Subject): Chart[] {
+export function confusionCharts(subject: Subject): Chart[] {
+  const [best] = subject.results;
   const { labels, counts } = best.confusion;
   if (labels.length === 0 || labels.length > MOST_CLASSES_IN_A_MATRIX) return [];
   const cells = counts.flatMap((row, y) =>
@@ -35,7 +36,7 @@ export function confusionCharts({ dataset, results: [best] }: Subject): Chart[] 
     {
       name: 'confusion',
       title: `Confusion matrix of ${best.label}`,
-      caption: countsNotes(dataset, best)[0] ?? `The predictions of all ${splitNoun(dataset)}s together.`,
+      caption: countsNotes(subject.dataset, best)[0] ?? `${sourceNote(subject, 'pooled')}.`,
       draw: () =>
         drawHeatMap(
           cells,

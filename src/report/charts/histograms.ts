@@ -12,7 +12,7 @@ const OUTLIER_BAR = { gap: 1.5, from: 3, to: 4 };
 export function histogramCharts({ results }: Subject): Chart[] {
   const charts = mostTelling(results).flatMap(({ label, details: { scoreHistogram } }) => {
     if (!scoreHistogram) return [];
-    const line = scoreHistogram.threshold === null ? '' : ' Scores above the dashed threshold raise an alarm.';
+    const line = scoreHistogram.threshold === null ? '' : ' The dashes mark the mean threshold for an alarm.';
     return {
       name: `scores-${label}`,
       title: `Anomaly scores of ${label}`,

@@ -1,24 +1,25 @@
 import type { Result } from '../../core/study.js';
 import { counted, gapHeading, metricName } from '../phrases.js';
-import { splitNoun } from '../tables/results.js';
 import { type Chart, INK } from './chart.js';
-import { firstCharts, plotted, type Subject } from './subject.js';
+import { firstCharts, plotted, type Subject, sourceNote } from './subject.js';
 import { codeAxis, drawVega, plotWidthBeside, quantity } from './vega.js';
 
 const MOST_CHARTS = 2;
 const MOST_BARS = 12;
 
-export function importanceCharts({ dataset, results, colourOf }: Subject): Chart[] {
+export function importanceCharts(subject: Subject): Chart[] {
+  const { dataset, results, colourOf } = subject;
   const explained = results.filter(({ importance }) => importance?.some(({ mean }) => mean));
   const metric = dataset.importanceBy ?? dataset.rankBy;
   const charts = explained.map((result) => {
     const { label, importance = [] } = result;
     const some =
       importance.length > MOST_BARS ? ` The first ${MOST_BARS} of ${counted(importance.length, 'column')}.` : '';
+    const whiskers = importance.some(({ sd }) => sd) ? ', with one standard deviation each way' : '';
     return {
       name: `importance-${metric}-${label}`,
       title: `Columns that matter to ${label}, by ${metricName(metric)}`,
-      caption: `What shuffling a column of the test rows costs: the mean over ${splitNoun(dataset)}s, and one standard deviation each way.${some}`,
+      caption: `What shuffling a column of the test rows costs. ${sourceNote(subject, 'means')}${whiskers}.${some}`,
       draw: () => drawBars(importance.slice(0, MOST_BARS), metric, colourOf(result)),
     };
   });

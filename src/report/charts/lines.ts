@@ -24,6 +24,7 @@ interface LineOptions {
   x: Quantity;
   y: Quantity;
   isStepped?: boolean;
+  hasLegend?: boolean;
   /** A curve with no more points than this shows them as dots. */
   mostDots?: number;
   /** Drawn over the lines. */
@@ -89,7 +90,8 @@ export function equalLinesNote(lines: readonly Line[]): string {
   return equals.map((equal) => ` The lines of ${listed(equal.map(({ name }) => name))} are equal.`).join('');
 }
 
-export function drawLines(full: readonly Line[], { x, y, isStepped, mostDots = 1, marks = [] }: LineOptions) {
+export function drawLines(full: readonly Line[], options: LineOptions) {
+  const { x, y, isStepped, hasLegend = true, mostDots = 1, marks = [] } = options;
   const lines = full.map((line) => ({ ...line, curves: line.curves.map((curve) => thinned(curve, ({ y }) => y)) }));
   const strokes = strokesOf(lines, 'type' in x.scale && x.scale.type === 'log');
   const values = lines.flatMap(({ curves }, line) =>
@@ -105,7 +107,7 @@ export function drawLines(full: readonly Line[], { x, y, isStepped, mostDots = 1
   );
   const colours = lines.map(({ colour }) => colour);
   const { legend, ...code } = codeColour('line', lines.length, colours);
-  const guide = { ...code, legend: { ...legend, symbolType: 'stroke', symbolSize: 500 } };
+  const guide = { ...code, legend: hasLegend ? { ...legend, symbolType: 'stroke', symbolSize: 500 } : null };
   return drawVega(
     {
       ...PLOT,

@@ -13,7 +13,7 @@ export function cellMapCharts({ results }: Subject): Chart[] {
     return {
       name: `map-${model}`,
       title: `Cells of ${model} over the data`,
-      caption: `Dots are rows of the data, as the model scaled them; outlined marks are the cells fitted on one split. Both are sampled when there are many.${colours}${length === MOST_VIEWS ? some : ''}`,
+      caption: `Dots are rows of the data, as the model scaled them; ${hasDiscs(cellMap) ? 'discs' : 'diamonds'} are the cells fitted on one split. Both are sampled when there are many.${colours}${length === MOST_VIEWS ? some : ''}`,
       draw: () => drawCellMap(cellMap, confusion.labels),
     };
   });
@@ -25,22 +25,48 @@ export function labelColour(count: number) {
   return count > PALETTE.length ? { ...colours, legend: null } : colours;
 }
 
-function drawCellMap({ axes, isProjection, rows, cells }: CellMap, classes: readonly string[]): Promise<string> {
+/** Projected from more dimensions, a detector's disc would seem to cover rows that it does not. */
+function hasDiscs({ isProjection, cells }: CellMap): boolean {
+  return !isProjection && cells.some(({ radius }) => radius);
+}
+
+const DISC = {
+  type: 'circle',
+  opacity: 1,
+  fillOpacity: 0.04,
+  stroke: INK,
+  strokeOpacity: 0.3,
+  strokeWidth: 0.5,
+  clip: true,
+} as const;
+
+/** Cells without a class are hollow: filled with ink, they would hide the rows that they stand for. */
+function diamond(count: number, hasClasses: boolean) {
+  return {
+    type: 'point',
+    shape: 'diamond',
+    size: count > 100 ? 34 : 70,
+    strokeWidth: 0.5,
+    ...(hasClasses ? { filled: true, opacity: 0.95, stroke: INK } : { filled: false, opacity: 0.6 }),
+  } as const;
+}
+
+function drawCellMap(map: CellMap, classes: readonly string[]): Promise<string> {
+  const { axes, rows, cells } = map;
   const [across, up] = (['x', 'y'] as const).map((axis) => {
     const values = [...rows, ...cells].map((point) => point[axis]);
     const [least, most] = [Math.min(...values), Math.max(...values)];
     return { middle: (least + most) / 2, span: 1.1 * (most - least) || 1 };
   });
-  // Projected from more dimensions, a detector would seem to cover rows that it does not.
-  const hasDiscs = !isProjection && cells.some(({ radius }) => radius);
+  const isRound = hasDiscs(map);
   const pixelsPerUnit = Math.min(PLOT.width / across.span, PLOT.height / up.span);
   const scale = ({ middle, span }: typeof across, pixels: number) => {
     // Discs are round only when both axes have one scale.
-    const reach = (hasDiscs ? pixels / pixelsPerUnit : span) / 2;
+    const reach = (isRound ? pixels / pixelsPerUnit : span) / 2;
     return { domain: [middle - reach, middle + reach], nice: false, zero: false };
   };
   const color = labelColour(classes.length);
-  const cellColour = cells.some((cell) => cell.label !== undefined) ? color : { value: INK };
+  const hasClasses = cells.some((cell) => cell.label !== undefined);
   const sized = cells.map((cell) => ({ ...cell, area: (2 * (cell.radius ?? 0) * pixelsPerUnit) ** 2 }));
   return drawVega(
     {
@@ -52,33 +78,15 @@ function drawCellMap({ axes, isProjection, rows, cells }: CellMap, classes: read
       layer: [
         {
           data: { values: rows },
-          mark: { type: 'circle', size: 20, opacity: hasDiscs ? 0.8 : 0.35 },
+          mark: { type: 'circle', size: 20, opacity: isRound || !hasClasses ? 0.8 : 0.35 },
           encoding: { color },
         },
         {
           data: { values: sized },
-          mark: hasDiscs
-            ? {
-                type: 'circle',
-                opacity: 1,
-                fillOpacity: 0.04,
-                stroke: INK,
-                strokeOpacity: 0.3,
-                strokeWidth: 0.5,
-                clip: true,
-              }
-            : {
-                type: 'point',
-                shape: 'diamond',
-                filled: true,
-                size: cells.length > 100 ? 34 : 70,
-                opacity: 0.95,
-                stroke: INK,
-                strokeWidth: 0.5,
-              },
+          mark: isRound ? DISC : diamond(cells.length, hasClasses),
           encoding: {
-            color: cellColour,
-            ...(hasDiscs && { size: { field: 'area', type: 'quantitative', scale: null } }),
+            color: hasClasses ? color : { value: INK },
+            ...(isRound && { size: { field: 'area', type: 'quantitative', scale: null } }),
           },
         },
       ],

@@ -5,11 +5,16 @@ import { printable } from '../phrases.js';
 const LONGEST = 32;
 const HEAD = 10;
 
-/** Shortens parameter names to their initials, as `clonalFactor=1` to `cF=1`. */
+/** `cF` for `clonalFactor`. */
+export function initialsOf(key: string): string {
+  return key.replace(/(?<!^)[a-z]/g, '');
+}
+
+/** In a long name, parameters go by their initials. */
 function abbreviated(name: string): string[] {
   const text = printable(name);
   if (text.length <= LONGEST) return [...text];
-  return [...text.replace(/(?<=[:,][a-z])\w*(?==)/g, (rest) => rest.replace(/[a-z]/g, ''))];
+  return [...text.replace(/(?<=[:,])[a-z]\w*(?==)/g, initialsOf)];
 }
 
 /** Keeps the start, and as much as fits from `from` on, or else the end. */

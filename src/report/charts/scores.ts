@@ -3,11 +3,11 @@ import type { Result } from '../../core/study.js';
 import { describeMeasure, directionOf } from '../../evaluation/measures/descriptions.js';
 import type { AcrossDatasets } from '../../evaluation/statistics/across-datasets.js';
 import { meanOfEachTestSet } from '../../evaluation/statistics/test-sets.js';
-import { gapHeading, metricHeading, metricName } from '../phrases.js';
+import { gapHeading, listed, metricHeading, metricName } from '../phrases.js';
 import { meanOf, secondsOf, splitNoun } from '../tables/results.js';
 import { ACCENT, type Chart, INK, MUTED, PALETTE } from './chart.js';
 import { shortNames } from './names.js';
-import { plotted, type Subject, selectionNote } from './subject.js';
+import { plotted, type Subject, selectionNote, sourceNote } from './subject.js';
 import { codeAxis, drawVega, GIVEN_COLOUR, PLOT, plotWidthBeside, quantity } from './vega.js';
 
 const MOST_ROWS = 20;
@@ -78,7 +78,7 @@ function drawStrips(strips: readonly Strip[], xTitle: string): Promise<string> {
       width: plotWidthBeside(strips.map(({ name }) => name)),
       height: Math.max(Math.min(PLOT.height, 44 * strips.length), 20 * strips.length),
       encoding: {
-        x: quantity('x', xTitle),
+        x: quantity('x', xTitle, { zero: false, nice: false, padding: 8 }),
         y: codeAxis('model', 'models', null, { grid: true, tickBand: 'extent' }),
       },
       layer: [
@@ -96,16 +96,18 @@ function drawStrips(strips: readonly Strip[], xTitle: string): Promise<string> {
 
 interface Cost {
   name: string;
+  words: string;
   heading: string;
   of(result: Result): number | null;
 }
 
 const COSTS: Cost[] = [
-  { name: 'time', heading: 'Seconds to fit and predict', of: secondsOf },
-  { name: 'cells', heading: 'Cells or detectors kept', of: ({ cells }) => cells },
+  { name: 'time', words: 'running time', heading: 'Seconds to fit and predict', of: secondsOf },
+  { name: 'cells', words: 'cells kept', heading: 'Cells or detectors kept', of: ({ cells }) => cells },
 ];
 
-export function costCharts({ dataset, results }: Subject): Chart[] {
+export function costCharts(subject: Subject): Chart[] {
+  const { dataset, results } = subject;
   const { rankBy } = dataset;
   return COSTS.flatMap((cost) => {
     const all = results.flatMap((result) => {
@@ -116,10 +118,12 @@ export function costCharts({ dataset, results }: Subject): Chart[] {
     if (all.every(({ x }) => x === all[0].x)) return [];
     const points = all.slice(0, MOST_POINTS);
     const named = points.length > MOST_LABELS ? ` The best ${MOST_LABELS} are named.` : '';
+    const absent = results.filter((result) => !cost.of(result)).map(({ label }) => label);
+    const leftOut = absent.length > 0 ? ` It has no place for ${listed(absent, 4)}, with no ${cost.words}.` : '';
     return {
       name: `${cost.name}-${rankBy}`,
-      title: `${describeMeasure(rankBy).heading} against ${cost.name}`,
-      caption: `Means over ${splitNoun(dataset)}s, on a logarithmic axis; baselines are grey.${selectionNote(points.length, all.length)}${named}`,
+      title: `${describeMeasure(rankBy).heading} against ${cost.words}`,
+      caption: `${sourceNote(subject, 'means')}; baselines are grey. The horizontal axis is logarithmic.${leftOut}${selectionNote(points.length, all.length)}${named}`,
       draw: () => drawNamedPoints(points, cost.heading, metricHeading(rankBy)),
     };
   });

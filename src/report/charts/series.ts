@@ -9,6 +9,8 @@ import { quantity, scaleOfLines } from './vega.js';
 const MOST_SEPARATE_RUNS = 10;
 /** More bands would hide each other. */
 const MOST_BANDS = 3;
+/** A line through so few points shows them, since nothing was measured between them. */
+const MOST_DOTS = 16;
 
 export function seriesCharts({ charts, runs }: Simulation): Chart[] {
   const drawable = charts.map((chart) => ({ chart, each: linesOf(chart, runs) })).filter(({ each }) => each.length > 0);
@@ -61,7 +63,10 @@ function lineChart(chart: SeriesChart, lines: readonly Line[], caption: string):
   const ticks = (axis: 'x' | 'y') => (points.every((point) => Number.isInteger(point[axis])) ? { tickMinStep: 1 } : {});
   const x = quantity('x', xTitle, { nice: false, ...(type ? { type } : { zero: false }) }, ticks('x'));
   const y = quantity('y', yTitle, scaleOfLines(points.map(({ y }) => y)), ticks('y'));
-  return { name: title, title, caption: caption + equalLinesNote(lines), draw: () => drawLines(lines, { x, y }) };
+  // A lone line that is no variant's is named by the title.
+  const hasLegend = lines.length > 1 || lines[0].name !== humanised(chart.y[0]);
+  const draw = () => drawLines(lines, { x, y, hasLegend, mostDots: MOST_DOTS });
+  return { name: title, title, caption: caption + equalLinesNote(lines), draw };
 }
 
 /** A line for each series of each variant, with a curve for each run. */

@@ -1,7 +1,8 @@
 import { groupBy } from '../../core/group.js';
 import type { DatasetSummary, Result, Study } from '../../core/study.js';
 import { describeMeasure } from '../../evaluation/measures/descriptions.js';
-import { numberText } from '../phrases.js';
+import { counted, numberText } from '../phrases.js';
+import { splitNoun, splitsOf } from '../tables/results.js';
 import type { Chart } from './chart.js';
 
 /** What one data set's charts are drawn from. */
@@ -16,6 +17,14 @@ export interface Subject {
 /** In the unit of the metric's heading. */
 export function plotted(metric: string, value: number): number {
   return describeMeasure(metric).percent ? 100 * value : value;
+}
+
+/** The start of a caption: what its figures come from, and whether they are means or pool the predictions. */
+export function sourceNote({ dataset, results }: Subject, kind: 'means' | 'pooled'): string {
+  const count = Math.max(...results.map(splitsOf));
+  if (count === 1) return dataset.task === 'stream' ? 'From one run' : 'From one set of test predictions';
+  const splits = counted(count, splitNoun(dataset));
+  return kind === 'means' ? `Means over ${splits}` : `From the predictions of ${splits} together`;
 }
 
 /** The end of a caption that owns up to leaving models out. */
@@ -34,7 +43,8 @@ export function mostTelling(results: Subject['results']): Subject['results'] {
 
 /** The first `most` charts of a kind, whose captions own up to the others. */
 export function firstCharts(charts: readonly Chart[], most: number): Chart[] {
-  const note = charts.length > most ? ` The best ${most} of ${numberText(charts.length)} get such a chart.` : '';
+  const note =
+    charts.length > most ? ` Only the best ${most} of ${numberText(charts.length)} such charts are drawn.` : '';
   return charts.slice(0, most).map((chart) => ({ ...chart, caption: chart.caption + note }));
 }
 

@@ -3,7 +3,7 @@ import type { DrawnChart } from '../charts/chart.js';
 import { clusteringTables, clusteringText, clusteringTitle } from '../clustering.js';
 import { paramsText } from '../phrases.js';
 import { tablePath } from '../table-files.js';
-import { Figures, FileLinks, Notes, renderPage, type Term } from './parts.js';
+import { Figures, FileLinks, Notes, renderPage, type Term, termsIn } from './parts.js';
 import { TableView } from './table-view.js';
 
 const TABLE_FILES = [
@@ -50,7 +50,5 @@ export function clusteringPage(clustering: Clustering, charts: readonly DrawnCha
       <Notes notes={[`Settings: ${paramsText({ seed: clustering.seed, ...clustering.params })}.`]} />
     </>
   );
-  return renderPage(title, [{ id: 'clusters', name: title, content }], (text) =>
-    TERMS.filter(([term]) => text.toLowerCase().includes(term.toLowerCase())),
-  );
+  return renderPage(title, [{ id: 'clusters', name: title, content }], (text) => termsIn(text, TERMS));
 }

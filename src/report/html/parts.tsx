@@ -17,14 +17,18 @@ export interface Section {
 
 export type Term = [term: string, meaning: string];
 
+export function termsIn(text: string, terms: readonly Term[]): Term[] {
+  return terms.filter(([term]) => text.toLowerCase().includes(term.toLowerCase()));
+}
+
 /**
- * `termsIn` gives the glossary for the words that the sections show, so that it can neither lack a term that it knows
+ * `glossaryOf` gives the glossary for the words that the sections show, so that it can neither lack a term that it knows
  * nor explain one that is not there. A page of one section needs no navigation.
  */
-export function renderPage(title: string, sections: readonly Section[], termsIn?: (text: string) => Term[]): string {
+export function renderPage(title: string, sections: readonly Section[], glossaryOf?: (text: string) => Term[]): string {
   const [first, ...rest] = sections;
   const drawn = [{ ...first, content: [<h1>{title}</h1>, first.content] }, ...rest].map(renderSection);
-  const terms = termsIn?.(drawn.join(' ').replace(/<pre>.*?<\/pre>|<[^>]*>/gs, ' ')) ?? [];
+  const terms = glossaryOf?.(drawn.join(' ').replace(/<pre>.*?<\/pre>|<[^>]*>/gs, ' ')) ?? [];
   const glossary = terms.length > 0 ? [{ id: 'glossary', name: 'Glossary', content: <Glossary terms={terms} /> }] : [];
   const page = renderToString(
     <html lang="en">

@@ -1,6 +1,7 @@
 import type { Simulation } from '../../simulation/result.js';
 import type { DrawnChart } from '../charts/chart.js';
 import { paramsText, sentence } from '../phrases.js';
+import { comparisonCautions } from '../simulation.js';
 import { simulationTerms } from '../simulation-terms.js';
 import { outcomeTable } from '../tables/outcomes.js';
 import { Figures, FileLinks, Notes, renderPage } from './parts.js';
@@ -13,6 +14,7 @@ export function simulationPage(simulation: Simulation, charts: readonly DrawnCha
   const content = (
     <>
       <Notes kind="verdict" notes={conclusion ? [conclusion] : []} />
+      <Notes kind="caution" notes={comparisonCautions(simulation)} />
       <div class="title">
         <p class="lede">{sentence(summary)}</p>
         <FileLinks

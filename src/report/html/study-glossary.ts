@@ -1,9 +1,10 @@
-/** The terms of a study's page: its measures and models in their own words, and those of its methods. */
+/** The terms of a study's page: its measures, models and parameters in their own words, and those of its methods. */
 import { groupBy } from '../../core/group.js';
 import type { Study } from '../../core/study.js';
 import { describeMeasure } from '../../evaluation/measures/descriptions.js';
 import { MODELS } from '../../models/registry.js';
-import { metricName, sentence } from '../phrases.js';
+import { initialsOf } from '../charts/names.js';
+import { listed, metricName, sentence } from '../phrases.js';
 import type { Term } from './parts.js';
 
 /** Each term, how to spot it on the page, and its meaning. */
@@ -14,7 +15,7 @@ const TERMS: [term: string, pattern: RegExp, meaning: string][] = [
   ['Across versions', /across versions/i, 'Each release is tested after training on the release before it.'],
   ['Anomaly score', /anomal/i, "A detector's number for how unlike the normal training data something is. Higher is more anomalous."],
   ['Attack type', /Attack type/, 'A kind of anomaly, as the names of the files or folders tell it.'],
-  ['Baseline', /baseline/i, 'A standard model that is no immune algorithm, shown for comparison. Tables mark it with *.'],
+  ['Baseline', /baseline/i, 'A standard model that is no immune algorithm, shown for comparison. Leaderboards mark it with *.'],
   ['Bootstrap', /bootstrap/i, 'Each round trains on rows drawn with replacement, and tests on the rows that were not drawn.'],
   ['Calibration error', /calibration|reliability/i, 'The mean gap between a probability and how often it came true, over ten bins that count by their rows (ECE). A reliability chart draws those bins. Lower is better.'],
   ['Cells', /\bcells\b/i, 'The memory cells, detectors or stored rows that a fitted model keeps. It measures the size of the model.'],
@@ -52,7 +53,7 @@ const TERMS: [term: string, pattern: RegExp, meaning: string][] = [
   ['Pooled', /Pooled/, 'Computed once from all test predictions together, and so not a mean.'],
   ['Positive class', /\bpositives?\b/i, 'The class to be found, such as the defective or the anomalous one. The other is negative.'],
   ['Precision-recall curve', /Precision-recall/, 'Precision against recall, as the threshold falls.'],
-  ['Principal component', /principal component/, 'A direction in which the rows vary most. The first two show many columns on a plane.'],
+  ['Principal component', /principal component/, 'A direction in which the rows vary most. The first two show many columns on a plane. A cell that reads only some columns counts as average in the others, and so lies near the middle.'],
   ['Profile', /\bprofile\b/, 'A known family of public files, which says what their columns are.'],
   ['Protocol', /Protocol/, 'How the data is parted into what is trained on and what is tested.'],
   ['Reference', /the reference/i, 'The model that was chosen for the others to be tested against. Without one, that is the leader.'],
@@ -76,7 +77,7 @@ const TERMS: [term: string, pattern: RegExp, meaning: string][] = [
   ['Target', /\btarget\b/i, 'The column to be predicted.'],
   ['Threshold', /threshold/i, 'The score above which a model raises an alarm, or predicts the positive class.'],
   ['Tied', /\btied\b/, 'Another model has the same mean as the leader.'],
-  ['Time', /\bTime\b/, 'The mean time to fit a model once and answer for its test data.'],
+  ['Time', /\bTime\b/, 'The mean time to fit a model once and answer for its test data. It varies with the machine and its load.'],
   ['Time order', /time order|the latest/, 'Models train only on rows older than those that they are tested on.'],
   ['Trace', /\btraces?\b/i, 'The sequence of calls that one process made.'],
   ['Wilcoxon signed-rank test', /Wilcoxon/, 'Tests two models by the signs and the ranks of their differences on each data set. It needs six data sets or more.'],
@@ -87,8 +88,9 @@ const TERMS: [term: string, pattern: RegExp, meaning: string][] = [
 export function studyGlossary(study: Study, text: string): Term[] {
   const methods = TERMS.filter(([, pattern]) => pattern.test(text)).map(([term, , meaning]): Term => [term, meaning]);
   const initial = ([term]: Term) => term.toLowerCase();
-  return [...measureTerms(study, text), ...modelTerms(study), ...methods].sort((a, b) =>
-    initial(a) < initial(b) ? -1 : 1,
+  const models = modelsOf(study);
+  return [...measureTerms(study, text), ...modelTerms(models), ...parameterTerms(study, models, text), ...methods].sort(
+    (a, b) => (initial(a) < initial(b) ? -1 : 1),
   );
 }
 
@@ -103,14 +105,37 @@ function measureTerms({ results }: Study, text: string): Term[] {
 }
 
 /** Models of different kinds may share a name, and then their parameters tell them apart. */
-function modelTerms({ results }: Study): Term[] {
+function modelsOf({ results }: Study): typeof MODELS {
   const distinct = groupBy(results, ({ model, params }) => `${model} ${Object.keys(params)}`);
-  const used = MODELS.filter(({ definition: { name, params: schema } }) =>
+  return MODELS.filter(({ definition: { name, params: schema } }) =>
     [...distinct.values()].some(
       ([{ model, params }]) => model === name && Object.keys(params).every((key) => key in schema),
     ),
   );
-  return [...groupBy(used, ({ definition }) => definition.name)].map(([name, own]) => [
+}
+
+/** The parameters that were set or searched, which names, axes and tables show. A chart may use their initials. */
+function parameterTerms({ results }: Study, models: typeof MODELS, text: string): Term[] {
+  const named = new Set(
+    results.flatMap(({ model, details, tuned = [] }) =>
+      Object.keys({ ...details.given, ...tuned[0] }).map((key) => `${model} ${key}`),
+    ),
+  );
+  const parameters = models.flatMap(({ definition: { name, params } }) =>
+    Object.entries(params).flatMap(([key, { summary }]) => (named.has(`${name} ${key}`) ? { name, key, summary } : [])),
+  );
+  return [...groupBy(parameters, ({ key }) => key)].map(([key, own]) => {
+    const short = initialsOf(key);
+    const isShortened = short !== key && new RegExp(`[:,]${short}=`).test(text);
+    const meanings = [...groupBy(own, ({ summary }) => summary)].map(([summary, alike]) =>
+      sentence(`Parameter of ${listed([...new Set(alike.map(({ name }) => name))])}: ${summary}`),
+    );
+    return [isShortened ? `${key} (${short})` : key, meanings.join(' ')];
+  });
+}
+
+function modelTerms(models: typeof MODELS): Term[] {
+  return [...groupBy(models, ({ definition }) => definition.name)].map(([name, own]) => [
     name,
     own
       .map(({ kind, definition }) => `${sentence(kind.replace('-', ' ')).slice(0, -1)}: ${definition.summary}`)

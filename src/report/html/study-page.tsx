@@ -1,11 +1,12 @@
 import { groupBy } from '../../core/group.js';
 import type { Study } from '../../core/study.js';
-import { sharedLabel } from '../../evaluation/statistics/contenders.js';
+import { identityOf, sharedLabel } from '../../evaluation/statistics/contenders.js';
 import { type Answer, answerText, intrusionsText, mainAnswers } from '../answers.js';
 import type { DrawnChart } from '../charts/chart.js';
 import type { Findings } from '../findings.js';
 import { passedOverText } from '../notices.js';
-import { counted, metricName } from '../phrases.js';
+import { counted, metricName, sentence } from '../phrases.js';
+import { mixesProtocols, protocolOf } from '../scope.js';
 import { FEW_DATASETS } from '../study.js';
 import { tablePath } from '../table-files.js';
 import { groupHeading } from '../tables/statistics.js';
@@ -60,12 +61,14 @@ export function studyPage(findings: Findings, tables: StudyTables, charts: Study
   );
 }
 
-/** A model that ran with several settings is still one model. */
+/** A model that ran with several settings is still one model, and data under several protocols is one data set. */
 function sizeText({ datasets, results }: Study): string {
   const models = new Set(results.map(({ model }) => model)).size;
   const settings = new Set(results.map(sharedLabel)).size;
   const inSettings = settings > models ? ` in ${counted(settings, 'setting')},` : '';
-  return `${counted(models, 'model')}${inSettings} on ${counted(datasets.length, 'data set')}`;
+  const data = counted(new Set(datasets.map(identityOf)).size, 'data set');
+  const protocols = counted(new Set(datasets.map(protocolOf)).size, 'protocol');
+  return `${counted(models, 'model')}${inSettings} on ${data}${mixesProtocols(datasets) ? ` under ${protocols}` : ''}`;
 }
 
 interface SummaryProps extends Findings {
@@ -85,6 +88,7 @@ function Summary({ study, answers: all, groups, tables, charted }: SummaryProps)
       <a href={`#${acrossId(index)}`}>{groupHeading(comparison)}</a>. {comparison.verdict}
     </p>
   ));
+  const namesProtocol = mixesProtocols(study.datasets);
   // Under a long list, nobody would find them.
   const isLong = answers.length > FEW_DATASETS;
   return (
@@ -102,7 +106,7 @@ function Summary({ study, answers: all, groups, tables, charted }: SummaryProps)
       {isLong && verdicts}
       <ul class="answers">
         {answers.map((answer, index) => (
-          <AnswerLine answer={answer} id={datasetId(index)} />
+          <AnswerLine answer={answer} id={datasetId(index)} namesProtocol={namesProtocol} />
         ))}
       </ul>
       {!isLong && verdicts}
@@ -119,7 +123,7 @@ function Summary({ study, answers: all, groups, tables, charted }: SummaryProps)
   );
 }
 
-function AnswerLine({ answer, id }: { answer: Answer; id: string }) {
+function AnswerLine({ answer, id, namesProtocol }: { answer: Answer; id: string; namesProtocol: boolean }) {
   const { dataset, leader, lead } = answer;
   const name = leader?.result.label ?? '';
   return (
@@ -131,6 +135,7 @@ function AnswerLine({ answer, id }: { answer: Answer; id: string }) {
           answerText(answer).slice(name.length),
           ...intrusionsText(answer, lead?.certainty === 'tied' ? name : 'It'),
         ].join(' ')}
+        {namesProtocol && <p class="note">{sentence(protocolOf(dataset))}</p>}
         {dataset.cautions?.map((caution) => (
           <small>{caution}</small>
         ))}

@@ -38,6 +38,7 @@ a:hover { text-decoration: underline; }
 .answers { margin: 1.2rem 0; padding: 0; border-top: 1px solid var(--line); }
 .answers li { display: grid; grid-template-columns: minmax(7em, 17%) 1fr auto; gap: 0 1rem; align-items: baseline;
   padding: .45rem 0; border-bottom: 1px solid var(--line); }
+.answers p { margin: 0; }
 .answers small { display: block; color: var(--warn); font-size: .86em; }
 .badge { padding: .1em .7em; border-radius: 1em; background: var(--wash); color: var(--muted); font-size: .82em;
   white-space: nowrap; }

@@ -117,9 +117,9 @@ function tailOf(cell: PrintedCell): string {
   return typeof cell === 'string' ? '' : textOf(cell).slice(cell.text.length);
 }
 
-/** Lets a model's name break between its settings, so that it need not break within a number. */
+/** Lets a path break between folders, and a model's name between settings, and so not within a word or a number. */
 function withBreaks(name: string): ComponentChildren {
-  return name.split(/(?<=[:,])(?=\w+=)/).map((piece, at) => [at > 0 && <wbr />, piece]);
+  return name.split(/(?<=[:,])(?=\w+=)|(?<=\/)/).map((piece, at) => [at > 0 && <wbr />, piece]);
 }
 
 /** What follows each figure of a column gets the same room, so that the figures line up. */

@@ -3,7 +3,7 @@ import type { OutputFile } from '../../storage/output-folder.js';
 import type { DrawnChart } from '../charts/chart.js';
 import { drawCharts } from '../charts/draw.js';
 import { chartFiles, latexFiles } from '../file-contents.js';
-import { Figures, type FileLink, Folded, Notes, renderPage, type Term } from '../html/parts.js';
+import { Figures, type FileLink, Folded, Notes, renderPage, type Term, termsIn } from '../html/parts.js';
 import { TableView } from '../html/table-view.js';
 import { type FiledTable, tablePath } from '../table-files.js';
 import { riskMap } from './map.js';
@@ -50,10 +50,14 @@ const TERMS: Term[] = [
     'Backtest',
     'The ranking is made again at past dates, from what was known then, and checked against the fixes that followed.',
   ],
+  ['May be chance', 'The lead varies too much between dates, or there are too few dates, to rule out luck.'],
+  ['Proxy', 'A stand-in. Defects cannot be seen in a history, but the commits that say they fix something can.'],
   [
     'Recall at 20% of lines',
     'The share of the fixed files that are read whole within 20% of all lines, in order of score per line.',
   ],
+  ['Size alone', 'The baseline, which knows nothing of a file but its lines. A model must beat it to be worth using.'],
+  ['Wilcoxon signed-rank test', 'Tests two rankings by the signs and the ranks of their differences at each date.'],
 ];
 
 function rankingPage(ranking: MappedRanking, charts: readonly DrawnChart[]): string {
@@ -77,7 +81,5 @@ function rankingPage(ranking: MappedRanking, charts: readonly DrawnChart[]): str
       <Notes notes={[...notes, `The last commit read is ${commit}.`]} />
     </>
   );
-  return renderPage(title, [{ id: 'risk', name: title, content }], (text) =>
-    TERMS.filter(([term]) => text.includes(term)),
-  );
+  return renderPage(title, [{ id: 'risk', name: title, content }], (text) => termsIn(text, TERMS));
 }

@@ -1,5 +1,6 @@
 /** A risk ranking as sentences and tables. */
 import { percentText } from '../../core/phrases.js';
+import { isSignificantlyPositive } from '../../evaluation/statistics/wilcoxon.js';
 import type { DocumentPart, Figure, OutputFormat } from '../document.js';
 import {
   counted,
@@ -41,13 +42,24 @@ export function verdicts({ model, backtest }: RiskRanking): string[] {
   const { length } = backtest.snapshots;
   const [recall, sizeRecall] = [own, size].map(({ metrics }) => metrics.recallAt20.mean ?? 0);
   const [auc, sizeAuc] = [own, size].map(({ metrics }) => metrics.auc.mean ?? 0);
-  const behind = [...(auc <= sizeAuc ? ['AUC'] : []), ...(recall <= sizeRecall ? ['recall'] : [])];
-  const leads = own.splits.auc.filter((value, at) => (value ?? 0) > (size.splits.auc[at] ?? 0)).length;
+  const gainsIn = (metric: string) =>
+    own.splits[metric].map((value, at) => (value ?? 0) - (size.splits[metric][at] ?? 0));
+  const measures = [
+    { name: 'AUC', isAhead: auc > sizeAuc, gains: gainsIn('auc') },
+    { name: 'recall', isAhead: recall > sizeRecall, gains: gainsIn('recallAt20') },
+  ];
+  const behind = measures.filter(({ isAhead }) => !isAhead).map(({ name }) => name);
+  // The dates share their files, so passing the test proves little, and only failing it is reported.
+  const unsure = measures
+    .filter(({ isAhead, gains }) => isAhead && !isSignificantlyPositive(gains))
+    .map(({ name }) => name);
+  const leads = gainsIn('auc').filter((gain) => gain > 0).length;
   return [
     `In a backtest at ${counted(length, 'past date')}, reading 20% of the lines in order of score per line found ` +
       `${metricWithUnit('recallAt20', recall)} of the files that were fixed later, against ${metricWithUnit('recallAt20', sizeRecall)} by size alone. ` +
       `The AUC was ${metricText('auc', auc)} against ${metricText('auc', sizeAuc)}, and higher at ${leads} of ${counted(length, 'date')}.` +
-      (behind.length > 0 ? ` By ${listed(behind)}, the model does no better than size here.` : ''),
+      (behind.length > 0 ? ` By ${listed(behind)}, the model does no better than size here.` : '') +
+      (unsure.length > 0 ? ` The lead in ${listed(unsure)} may be chance (Wilcoxon signed-rank test, 5% level).` : ''),
   ];
 }
 

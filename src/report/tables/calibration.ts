@@ -89,7 +89,7 @@ export function calibrationText(results: readonly DetailedResult[]): string[] {
   });
   const [best] = scored.sort((a, b) => a.brier - b.brier);
   const sentences = [
-    `The probabilities of ${result.label} are off by ${percentFigure(error).text} points on average (calibration error).`,
+    `The probabilities of ${result.label} are off by ${percentFigure(error).text} points on average (calibration error, which chance alone raises when rows are few).`,
     error > 0 &&
       `The largest part of that is from ${counted(worst.count, 'prediction')} of about ${percentText(worst.predicted)}, of which ${percentText(worst.observed)} came true.`,
     scored.length > 1 && `${best.label} has the lowest Brier score, ${metricText('brier', best.brier)}.`,

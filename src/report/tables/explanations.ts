@@ -41,7 +41,7 @@ export function alarmTables(results: readonly Result[]): PrintedTable[] {
         ...[...rates.map((key) => result.falseAlarmRate?.[key]), result.pooled.recall].map(percentFigure),
       ]),
       notes: [
-        'A score above the threshold raises an alarm. It is set on training data alone, and this is its mean. The rates are those of all test rows together.',
+        'A score above the threshold raises an alarm. It is set on training data alone, and is a mean if it was set more than once. The rates are over all test predictions.',
       ],
     },
   ];

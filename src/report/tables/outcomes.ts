@@ -2,10 +2,11 @@ import { mean, variance } from '../../core/arrays.js';
 import { groupBy } from '../../core/group.js';
 import type { OutcomeValue, Simulation, SimulationRun } from '../../simulation/result.js';
 import type { PrintedCell, PrintedTable } from '../document.js';
-import { counted, listed, numberFigure, numberText } from '../phrases.js';
+import { counted, evenFormat, largest, numberFigure, numberText } from '../phrases.js';
 import { outcomeName } from '../simulation-terms.js';
 
 type Scalar = number | string | boolean | null;
+type Format = (value: number) => string;
 
 /** A longer list is data for the JSON output, not a line of a summary. */
 const LONGEST_LIST = 12;
@@ -21,10 +22,11 @@ export function outcomeTable(simulation: Simulation): PrintedTable {
   const rows = names.map((name) => {
     const samples = outcomes.map((outcome) => outcome.get(name) ?? []);
     const unit = units[name.split('.')[0]];
+    const textOf = formatOf(samples);
     return [
       outcomeName(simulation, name) + (unit ? ` (${unit})` : ''),
-      ...samples.map(summaryCell),
-      ...(showsRange ? rangeCells(samples[0]) : []),
+      ...samples.map((sample) => summaryCell(sample, textOf)),
+      ...(showsRange ? rangeCells(samples[0], textOf) : []),
     ];
   });
   const isMarked = rows.flat().some((cell) => typeof cell === 'object' && cell.mark);
@@ -51,29 +53,36 @@ export function flattenOutcome(value: OutcomeValue, name = ''): [string, Scalar]
   return value.flatMap((inner, index) => flattenOutcome(inner, `${name}.${index + 1}`));
 }
 
-function summaryCell(values: readonly Scalar[]): PrintedCell {
+const numbersOf = (values: readonly Scalar[]): number[] => values.filter((value) => typeof value === 'number');
+
+/** Measured from the first value, equal values have no spread at all, rather than one of rounding errors. */
+const spreadOf = (values: readonly number[]): number => Math.sqrt(variance(values.map((value) => value - values[0])));
+
+/** A row has one number of decimals, which suits its means and its largest spread. */
+function formatOf(samples: readonly Scalar[][]): Format {
+  const numbers = samples.map(numbersOf).filter(({ length }) => length > 0);
+  return evenFormat([...numbers.map((own) => mean(own)), largest(numbers.map(spreadOf))]);
+}
+
+function summaryCell(values: readonly Scalar[], textOf: Format): PrintedCell {
   const defined = values.filter((value) => value !== null);
   if (defined.length === 0) return numberFigure(null);
   const mark = defined.length < values.length ? ` (n = ${defined.length})` : undefined;
   if (defined.every((value) => typeof value === 'number')) {
-    // Measured from the first value, equal values have no spread at all, rather than one of rounding errors.
-    const spread = Math.sqrt(variance(defined.map((value) => value - defined[0])));
-    const sd = defined.length > 1 ? numberText(Number(spread.toPrecision(3))) : undefined;
-    return { ...numberFigure(mean(defined)), sd, mark };
+    const sd = defined.length > 1 ? textOf(spreadOf(defined)) : undefined;
+    return { text: textOf(mean(defined)), value: mean(defined), sd, mark };
   }
   if (defined.every((value) => typeof value === 'boolean')) {
     const count = defined.filter(Boolean).length;
     const text = values.length > 1 ? `${numberText(count)} of ${numberText(defined.length)}` : count ? 'yes' : 'no';
     return { text, value: count / defined.length };
   }
-
-  const kinds = [...groupBy(defined, String)].sort(([, a], [, b]) => b.length - a.length);
-  if (kinds.length === 1) return kinds[0][0] + (mark ?? '');
-  if (kinds.length > 3 || kinds.length === defined.length) return `${kinds.length} different`;
-  return listed(kinds.map(([kind, { length }]) => `${kind} (${length})`));
+  const kinds = new Set(defined).size;
+  return (kinds === 1 ? defined[0] : `${kinds} different`) + (mark ?? '');
 }
 
-function rangeCells(values: readonly Scalar[]): PrintedCell[] {
-  const numbers = values.filter((value) => typeof value === 'number').sort((a, b) => a - b);
-  return numbers.length > 0 ? [numbers[0], numbers[numbers.length - 1]].map(numberFigure) : ['', ''];
+function rangeCells(values: readonly Scalar[], textOf: Format): PrintedCell[] {
+  const numbers = numbersOf(values).sort((a, b) => a - b);
+  if (numbers.length === 0) return ['', ''];
+  return [numbers[0], numbers[numbers.length - 1]].map((value) => ({ text: textOf(value), value }));
 }

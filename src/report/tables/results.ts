@@ -100,7 +100,7 @@ export function baselineNotes(results: readonly Result[]): string[] {
   return results.some(({ baseline }) => baseline) ? ['* Baseline.'] : [];
 }
 
-function splitsOf({ metrics }: Result): number {
+export function splitsOf({ metrics }: Result): number {
   return Math.max(0, ...Object.values(metrics).map(({ n }) => n));
 }
 

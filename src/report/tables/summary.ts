@@ -1,7 +1,7 @@
-import type { Answer } from '../answers.js';
+import { type Answer, leadersOf, MOST_LEADERS } from '../answers.js';
 import type { PrintedCell, PrintedTable } from '../document.js';
 import { cautionsOf } from '../notices.js';
-import { gapFigure, gapHeading, largest, metricFigure, metricHeading, metricName } from '../phrases.js';
+import { gapFigure, gapHeading, largest, listed, metricFigure, metricHeading, metricName } from '../phrases.js';
 import { baselineNotes, markedLabel } from './results.js';
 
 /** A line for each data set. The answers share their measure and protocol. */
@@ -9,12 +9,15 @@ export function summaryTable(answers: readonly Answer[], protocol: string): Prin
   const [{ metric }] = answers;
   const hasRivals = answers.some(({ lead }) => lead);
   const like = largest(answers.map(({ leader }) => leader?.mean));
-  const rows = answers.map(({ dataset, leader, lead }): PrintedCell[] => [
-    dataset.name,
-    leader ? markedLabel(leader.result) : '',
-    metricFigure(metric, leader?.mean ?? null, like),
-    ...(hasRivals ? [gapFigure(metric, lead?.size ?? null, like), lead?.certainty ?? ''] : []),
-  ]);
+  const rows = answers.map((answer): PrintedCell[] => {
+    const { dataset, leader, lead } = answer;
+    return [
+      dataset.name,
+      listed(leadersOf(answer).map(markedLabel), MOST_LEADERS),
+      metricFigure(metric, leader?.mean ?? null, like),
+      ...(hasRivals ? [gapFigure(metric, lead?.size ?? null, like), lead?.certainty ?? ''] : []),
+    ];
+  });
   return {
     title: `The best on each data set by ${metricName(metric)}: ${protocol}`,
     columns: [
@@ -24,9 +27,6 @@ export function summaryTable(answers: readonly Answer[], protocol: string): Prin
       ...(hasRivals ? [gapHeading('Lead', metric), 'Is it real?'] : []),
     ],
     rows,
-    notes: [
-      ...baselineNotes(answers.flatMap(({ leader }) => leader?.result ?? [])),
-      ...cautionsOf(answers.map(({ dataset }) => dataset)),
-    ],
+    notes: [...baselineNotes(answers.flatMap(leadersOf)), ...cautionsOf(answers.map(({ dataset }) => dataset))],
   };
 }
