@@ -1,4 +1,4 @@
-import { clamp, concatenate, range } from '../core/arrays.js';
+import { clamp, concatenate, range, sum } from '../core/arrays.js';
 import type { FeatureMatrix } from '../core/matrix.js';
 import { choice } from '../core/params.js';
 import type { Random } from '../core/random.js';
@@ -26,6 +26,17 @@ const COMPARING_STEP = 2 ** 16;
 
 /** Row-major points and the kinds of their columns. `FeatureMatrix` is one. */
 export type Points = Pick<FeatureMatrix, 'rows' | 'width' | 'values' | 'levels'>;
+
+/** One or more sets of points with the same columns, end to end. */
+export function joinPoints(sets: readonly Points[]): Points {
+  const [{ width, levels }] = sets;
+  return {
+    rows: sum(sets.map(({ rows }) => rows)),
+    width,
+    levels,
+    values: concatenate(sets.map(({ values }) => values)),
+  };
+}
 
 /** A distance, and the box around some points. Any number of pools can share one. */
 export class Space {

@@ -1,5 +1,6 @@
 import type { FeatureMatrix, MatrixFormat, TrainingMatrix } from './matrix.js';
 import type { Parameterised, ParamSchema, Params } from './params.js';
+import type { Paths } from './paths.js';
 import type { Random } from './random.js';
 import type { SelfTraces } from './traces.js';
 
@@ -46,14 +47,6 @@ export interface ColumnEffects {
   expected: Float64Array;
 }
 
-/** For each row, a path that starts at its baseline. The two matrices have a row for each path. */
-export interface Paths {
-  rows: FeatureMatrix;
-  baselines: FeatureMatrix;
-  /** A path's steps. Each lists columns that change from the baseline's value to the row's, or back. */
-  steps: Int32Array[][];
-}
-
 /**
  * `State` is what fitting learns, and what a model file stores: plain objects, arrays, typed arrays, numbers,
  * strings and booleans only.
@@ -78,10 +71,10 @@ interface TableModelDefinition<Schema extends ParamSchema, State, Training> exte
   /** Like `scorer`, for a model that knows which columns decide. Any other is explained by swapping values. */
   columnEffects?(state: State): (rows: FeatureMatrix) => ColumnEffects;
   /**
-   * Like `scorer` for each path's baseline and the row after each of its steps, in a model that can update a score faster
-   * than work it out afresh. Explanations of a wide table then measure every column.
+   * Like `scorer` for the stops of each path, in a model that can update a score faster than work it out afresh. On a wide
+   * table, explanations and importance then cost one update for each column, and not one prediction.
    */
-  pathScorer?(state: State): (paths: Paths) => Float64Array[];
+  pathScorer?(state: State): ((paths: Paths) => Float64Array[]) | undefined;
 }
 
 /** Scores are rows x classes: finite, not negative, summing to 1 in each row. The highest is the prediction. */

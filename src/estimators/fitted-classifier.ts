@@ -1,5 +1,6 @@
 import { argMax } from '../core/arrays.js';
 import type { ClassifierDefinition, Learned } from '../core/definitions.js';
+import type { AlongPaths } from '../core/paths.js';
 import type { Features } from '../core/table.js';
 import { type Calibration, calibrate } from '../evaluation/calibration.js';
 import type { Classified } from '../evaluation/out-of-fold.js';
@@ -69,14 +70,18 @@ export class FittedClassifier<L extends Label = Label, Own extends Learned = Lea
   }
 
   /** @internal Classifies rows that already have this model's columns. */
-  classify(features: Features): Classified {
+  classify(features: Features, raw = this.scoreFeatures(features)): Classified {
+    return this.conclude(raw, this.decider?.(this.matrixOf(features)));
+  }
+
+  /** From the algorithm's own scores, and the classes that it gives if they are not those of the highest. */
+  private conclude(raw: Float64Array, decided?: Int32Array): Classified {
     const { classes, trained, positive, threshold, calibration } = this.snapshot;
-    const raw = this.scoreFeatures(features);
-    const decided = threshold === undefined && !calibration ? this.decide(features) : undefined;
-    const own = calibration ? calibrate(calibration, raw) : raw;
-    const scores = new Float64Array(features.rows * classes.length);
-    const predicted = new Int32Array(features.rows);
-    for (let row = 0, from = 0; row < features.rows; row++, from += trained.length) {
+    const rows = raw.length / trained.length;
+    const own = calibration ? calibrate(calibration, raw.slice()) : raw;
+    const scores = new Float64Array(rows * classes.length);
+    const predicted = new Int32Array(rows);
+    for (let row = 0, from = 0; row < rows; row++, from += trained.length) {
       for (let label = 0; label < trained.length; label++)
         scores[row * classes.length + trained[label]] = own[from + label];
       if (threshold === undefined) predicted[row] = trained[decided?.[row] ?? argMax(own, from, from + trained.length)];
@@ -90,26 +95,26 @@ export class FittedClassifier<L extends Label = Label, Own extends Learned = Lea
    * rows alike, but cannot pass for probabilities.
    */
   answer(features: Features): Classified {
+    return this.toBeMeasured(this.classify(features));
+  }
+
+  /** @internal As `answer` for the stops of paths, if the algorithm can update its scores. */
+  get answerAlong(): AlongPaths<Classified> | undefined {
+    const { scoreAlong } = this;
+    if (!scoreAlong || this.decider) return undefined;
+    return (...paths) => scoreAlong(...paths).map((raw) => this.toBeMeasured(this.conclude(raw)));
+  }
+
+  private toBeMeasured({ scores, predicted }: Classified): Classified {
     const { state, trained, calibration } = this.snapshot;
-    const { scores, predicted } = this.classify(features);
     const isHard = trained.length > 1 && !calibration && this.definition.givesOnlyClasses?.(state);
     return { scores: isHard ? scores.map((score) => 2 * score - 1) : scores, predicted };
   }
 
-  /** @internal From -1 to 1, how far a row's scores favour the class `label` over the next. It is 0 at any threshold. */
-  marginOf(scores: Float64Array, row: number, label: number): number {
-    const { classes, trained, positive, threshold = 0.5 } = this.snapshot;
-    const border = label === trained[positive] ? threshold : 1 - threshold;
-    let rival = 0;
-    for (const other of trained) if (other !== label) rival = Math.max(rival, scores[row * classes.length + other]);
-    const [own, other] = [scores[row * classes.length + label] * (1 - border), rival * border];
-    return (own - other) / (own + other);
-  }
-
   /** @internal A prediction is explained by the log odds of its class against the class that came second. */
-  protected contrast(features: Features): { contrasts: Contrast[]; rivals: string[] } {
+  protected contrast(features: Features, raw: Float64Array): { contrasts: Contrast[]; rivals: string[] } {
     const { classes, trained, typicalRows } = this.snapshot;
-    const { scores, predicted } = this.classify(features);
+    const { scores, predicted } = this.classify(features, raw);
     const rivals: string[] = [];
     const contrasts = Array.from(predicted, (label, row): Contrast => {
       const winner = trained.indexOf(label);
@@ -119,16 +124,14 @@ export class FittedClassifier<L extends Label = Label, Own extends Learned = Lea
       const logScore = (own: Float64Array, at: number, place: number) =>
         Math.log(own[at * trained.length + place] + LEAST_SCORE);
       rivals.push(String(classes[trained[rival]]));
-      return {
-        baseline: typicalRows[rival] ?? typicalRows[0],
-        read: (own, at) => logScore(own, at, winner) - logScore(own, at, rival),
-      };
+      const read: Contrast['read'] = (own, at) => logScore(own, at, winner) - logScore(own, at, rival);
+      return { baseline: typicalRows[rival] ?? typicalRows[0], figure: read(raw, row), read };
     });
     return { contrasts, rivals };
   }
 
-  private decide(features: Features): Int32Array | undefined {
-    const { state, trained } = this.snapshot;
-    return trained.length > 1 ? this.definition.decider?.(state)?.(this.matrixOf(features)) : undefined;
+  private get decider() {
+    const { state, trained, threshold, calibration } = this.snapshot;
+    return trained.length > 1 && threshold === undefined && !calibration ? this.definition.decider?.(state) : undefined;
   }
 }

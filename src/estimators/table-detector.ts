@@ -3,6 +3,7 @@ import type { Cells, Learned, TableDetectorDefinition } from '../core/definition
 import { UserError } from '../core/errors.js';
 import { type FeatureMatrix, type Scaling, selectMatrix } from '../core/matrix.js';
 import { type ParamSchema, type Params, type ParamValues, withCommonParams } from '../core/params.js';
+import type { AlongPaths } from '../core/paths.js';
 import type { Random } from '../core/random.js';
 import { type Features, selectFeatures, type Target } from '../core/table.js';
 import { forDetection } from '../data/tables/detection.js';
@@ -55,17 +56,28 @@ export class FittedTableDetector<Own extends Learned = Learned> extends FittedTa
   }
 
   /** @internal Scores rows that already have this model's columns; 1 predicts an anomaly. */
-  detect(features: Features): Classified {
-    const scores = this.scoreFeatures(features);
+  detect(features: Features, scores = this.scoreFeatures(features)): Classified {
+    return this.conclude(scores);
+  }
+
+  /** @internal As `detect` for the stops of paths, if the algorithm can update its scores. */
+  get detectAlong(): AlongPaths<Classified> | undefined {
+    const { scoreAlong } = this;
+    return scoreAlong && ((...paths) => scoreAlong(...paths).map((scores) => this.conclude(scores)));
+  }
+
+  private conclude(scores: Float64Array): Classified {
     const predicted = new Int32Array(scores.length);
     for (let row = 0; row < scores.length; row++) predicted[row] = scores[row] > this.snapshot.threshold ? 1 : 0;
     return { scores, predicted };
   }
 
   /** @internal */
-  protected contrast({ rows }: Features): { contrasts: Contrast[] } {
-    const contrast: Contrast = { baseline: this.snapshot.typicalRows[0], read: (scores, row) => scores[row] };
-    return { contrasts: new Array(rows).fill(contrast) };
+  protected contrast(_: Features, scores: Float64Array): { contrasts: Contrast[] } {
+    const [baseline] = this.snapshot.typicalRows;
+    return {
+      contrasts: Array.from(scores, (figure): Contrast => ({ baseline, figure, read: (own, row) => own[row] })),
+    };
   }
 }
 

@@ -1,12 +1,13 @@
 /** What classifiers and table detectors share around their algorithms. */
 
 import { range } from '../core/arrays.js';
-import type { ClassifierDefinition, ColumnEffects, Firing, Learned, Paths } from '../core/definitions.js';
+import type { ClassifierDefinition, ColumnEffects, Firing, Learned } from '../core/definitions.js';
 import { UserError } from '../core/errors.js';
 import { type FeatureMatrix, type MatrixFormat, SCALINGS, selectMatrix } from '../core/matrix.js';
 import { choice, type ParamValues } from '../core/params.js';
+import { type AlongPaths, expandPath, type Paths } from '../core/paths.js';
 import type { Column, Features } from '../core/table.js';
-import { type Contrast, type PathScorer, shapleyValues } from '../evaluation/shapley.js';
+import { type Contrast, shapleyValues } from '../evaluation/shapley.js';
 import { type Preprocessing, toMatrix } from '../preprocess/preprocessing.js';
 import { columnsMadeFrom, keptColumns, toRawCentre, toRawEffects } from '../preprocess/raw-cells.js';
 import {
@@ -104,47 +105,53 @@ export abstract class FittedTableModel<
     );
   }
 
-  /** @internal */
-  reasonsForFeatures(features: Features, textOf: UnseenText): ColumnReason[][] {
-    return listReasons(features, this.explainColumns(features), textOf);
+  /** @internal `scores` are those of `scoreFeatures`, if the caller has them. */
+  reasonsForFeatures(features: Features, textOf: UnseenText, scores?: Float64Array): ColumnReason[][] {
+    return listReasons(features, this.explainColumns(features, scores), textOf);
   }
 
-  private explainColumns(features: Features): Explained {
+  private explainColumns(features: Features, scores?: Float64Array): Explained {
     const { preprocessing, state, columns } = this.snapshot;
     // Effects in a learned space would be those of its own columns, not the user's.
     if (!learnedSpaceOf(preprocessing)) this.ownEffects ??= this.algorithm.columnEffects?.(state);
     if (this.ownEffects) return toRawEffects(preprocessing, columns, this.ownEffects(this.matrixOf(features)));
-    const { contrasts, rivals } = this.contrast(features);
+    const { contrasts, rivals } = this.contrast(features, scores ?? this.scoreFeatures(features));
+    const scoreAlong = this.scoreAlong;
     const effects = shapleyValues(
       features,
       contrasts,
       (rows) => this.scoreFeatures(rows),
       this.usedColumns,
-      this.rawPathScorer(),
+      scoreAlong && { scoresPerRow: this.scoresPerRow, score: scoreAlong },
     );
     const expected = new Float64Array(effects.length);
     for (const [row, { baseline }] of contrasts.entries()) expected.set(baseline, row * columns.length);
     return { effects, expected, rivals };
   }
 
-  /** The algorithm's `pathScorer`, for paths through the user's own columns. */
-  private rawPathScorer(): PathScorer | undefined {
+  /** @internal The algorithm's `pathScorer`, for paths through the user's own columns. */
+  protected get scoreAlong(): AlongPaths<Float64Array> | undefined {
     const { preprocessing, state, columns } = this.snapshot;
-    const { algorithm } = this;
-    const made = algorithm.pathScorer && columnsMadeFrom(preprocessing, columns.length);
-    if (!made) return undefined;
-    return {
-      scoresPerRow: this.scoresPerRow,
-      score: (rows, baselines, paths) => {
-        this.pathScorer ??= algorithm.pathScorer?.(state);
-        const steps = paths.map((path) => Array.from(path, (column) => made[column]));
-        return this.pathScorer?.({ rows: this.matrixOf(rows), baselines: this.matrixOf(baselines), steps }) ?? [];
-      },
+    const made = this.algorithm.pathScorer && columnsMadeFrom(preprocessing, columns.length);
+    if (made) this.pathScorer ??= this.algorithm.pathScorer?.(state);
+    const { pathScorer } = this;
+    if (!made || !pathScorer) return undefined;
+    return (rawRows, rawBaselines, rawPaths) => {
+      const [rows, baselines] = [this.matrixOf(rawRows), this.matrixOf(rawBaselines)];
+      // Of a category's indicators, only two change.
+      const paths = rawPaths.map((path, row) =>
+        expandPath(
+          path,
+          made,
+          (at) => !Object.is(rows.values[row * rows.width + at], baselines.values[row * rows.width + at]),
+        ),
+      );
+      return pathScorer({ rows, baselines, paths });
     };
   }
 
   /** @internal What each row is to be compared with. */
-  protected abstract contrast(features: Features): { contrasts: Contrast[]; rivals?: string[] };
+  protected abstract contrast(features: Features, scores: Float64Array): { contrasts: Contrast[]; rivals?: string[] };
 
   /** The cells that decide the answer for a row, strongest first. `cell` indexes `cells`. */
   explain(row: Row): Firing[] {
@@ -180,8 +187,8 @@ export abstract class FittedTableModel<
     return toMatrix(this.snapshot.preprocessing, features);
   }
 
-  /** @internal */
-  protected scoreFeatures(features: Features): Float64Array {
+  /** @internal The algorithm's own scores. */
+  scoreFeatures(features: Features): Float64Array {
     if (features.rows === 0) return new Float64Array();
     this.scorer ??= this.algorithm.scorer(this.snapshot.state);
     const scores = this.scorer(this.matrixOf(features));

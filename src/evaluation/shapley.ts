@@ -3,22 +3,23 @@
  * columns, only the strongest are measured, and a beam search over runs of columns finds them, unless the model can score
  * a whole path of changes cheaply.
  */
-import { clamp, concatenate, mean, range } from '../core/arrays.js';
+import { clamp, concatenate, mean, range, sum } from '../core/arrays.js';
 import { groupBy } from '../core/group.js';
+import type { AlongPaths } from '../core/paths.js';
 import { Random } from '../core/random.js';
 import type { Features } from '../core/table.js';
 
 /** What is asked of one row: why `read` of its scores differs from that of the baseline's. */
 export interface Contrast {
   baseline: Float64Array;
-  /** The figure to explain, from a model's scores for some rows. */
+  /** The figure to explain: the row's own, and that from a model's scores for some rows. */
+  figure: number;
   read(scores: Float64Array, row: number): number;
 }
 
-/** Scores each baseline, and the row after each step of its path: a column that takes the row's value, or changes back. */
 export interface PathScorer {
   scoresPerRow: number;
-  score(rows: Features, baselines: Features, paths: Int32Array[]): Float64Array[];
+  score: AlongPaths<Float64Array>;
 }
 
 /** Each is walked both ways, which is exact for a model whose columns act alone or in pairs. */
@@ -113,7 +114,7 @@ export function shapleyValues(
       const walks = orders.map((order) => new Walk(order.filter(differs)));
       return { row, contrast, walks, effects: own };
     });
-    const answered = pathScorer && measureAlongPaths(features, questions, pathScorer, score);
+    const answered = pathScorer && measureAlongPaths(features, questions, pathScorer);
     let searches = questions
       .filter((question) => !answered?.has(question))
       .map(({ row, contrast, walks, effects }) => ({ row, contrast, search: searchRow(walks, effects) }));
@@ -133,14 +134,13 @@ export function shapleyValues(
 
 /**
  * Measures every column of the rows that have many, on one path that goes from the baseline to the row and back in each
- * order. Returns the rows that it answered. It leaves any whose path does not give the model's own scores at the row and
- * the baseline, as when an enormous value swamps a running total.
+ * order. Returns the rows that it answered. It leaves any whose path misses the model's own scores at the row, or
+ * does not return to its first, as when an enormous value swamps a running total.
  */
 function measureAlongPaths(
   { columns }: Features,
   questions: readonly Question[],
   pathScorer: PathScorer,
-  score: (rows: Features) => Float64Array,
 ): Set<Question> {
   const wide = questions.filter(({ walks }) => walks[0].columns.length > FEW_COLUMNS);
   if (wide.length === 0) return new Set();
@@ -148,17 +148,25 @@ function measureAlongPaths(
     (values): Features => ({ columns, rows: wide.length, values: concatenate(values) }),
   );
   const paths = wide.map(({ walks }) => concatenate(walks.flatMap(({ columns }) => [columns, columns])));
-  const scores = pathScorer.score(rows, baselines, paths);
-  const afresh = [score(baselines), score(rows)];
+  const scores = pathScorer.score(
+    rows,
+    baselines,
+    paths.map((path) => ({ columns: path, ends: range(path.length + 1) })),
+  );
   return new Set(
-    wide.filter(({ contrast: { read }, walks, effects }, place) => {
+    wide.filter(({ contrast: { figure, read }, walks, effects }, place) => {
       const { length } = walks[0].columns;
-      const figures = new Float64Array(paths[place].length + 1).map((_, point) => read(scores[place], point));
-      const drifts = Array.from(range(2 * ORDERS + 1), (leg) => figures[leg * length] - read(afresh[leg % 2], place));
-      if (!figures.every(Number.isFinite) || drifts.some((drift) => Math.abs(drift) > MOST_DRIFT)) return false;
-      for (let step = 0; step < paths[place].length; step++) {
-        const sign = Math.floor(step / length) % 2 === 0 ? 1 : -1;
-        effects[paths[place][step]] += (sign * (figures[step + 1] - figures[step])) / (2 * ORDERS);
+      const figures = new Float64Array(paths[place].length + 1);
+      for (let stop = 0; stop < figures.length; stop++) figures[stop] = read(scores[place], stop);
+      const drifts = Array.from(
+        range(2 * ORDERS + 1),
+        (leg) => figures[leg * length] - (leg % 2 ? figure : figures[0]),
+      );
+      if (!Number.isFinite(sum(figures)) || drifts.some((drift) => Math.abs(drift) > MOST_DRIFT)) return false;
+      for (let leg = 0; leg < 2 * ORDERS; leg++) {
+        const weight = (leg % 2 ? -1 : 1) / (2 * ORDERS);
+        for (let step = leg * length; step < (leg + 1) * length; step++)
+          effects[paths[place][step]] += weight * (figures[step + 1] - figures[step]);
       }
       return true;
     }),

@@ -49,6 +49,15 @@ export class Heap {
     return address;
   }
 
+  /** Like `take`, for a copy of `values`. */
+  put(values: Int32Array | Float32Array | Float64Array): number {
+    const address = this.take(values.byteLength);
+    const view =
+      values instanceof Int32Array ? this.integers : values instanceof Float32Array ? this.floats : this.doubles;
+    view.set(values, address / values.BYTES_PER_ELEMENT);
+    return address;
+  }
+
   scope<Result>(work: () => Result): Result {
     const { top } = this;
     this.scopes++;

@@ -5,13 +5,13 @@ export type {
   ClassifierDefinition,
   ColumnEffects,
   Firing,
-  Paths,
   TableDetectorDefinition,
   TraceDetectorDefinition,
 } from '../core/definitions.js';
 export { UserError } from '../core/errors.js';
 export type { FeatureMatrix, LabelledMatrix } from '../core/matrix.js';
 export { choice, flag, integer, real } from '../core/params.js';
+export type { Path, Paths } from '../core/paths.js';
 export type { Random } from '../core/random.js';
 export type { Column, Table } from '../core/table.js';
 export type { TraceSet } from '../core/traces.js';

@@ -1,3 +1,4 @@
+import { distancePathScorer } from '../affinity/moving-point.js';
 import { CellPool, type Neighbour, TIE_TOLERANCE } from '../affinity/pool.js';
 import type { Distance, Points } from '../affinity/space.js';
 import type { Firing } from '../core/definitions.js';
@@ -104,6 +105,15 @@ export const nearestCellVote = {
       );
       return scores;
     };
+  },
+
+  pathScorer(this: { scorer: unknown }, state: LabelledCells): ReturnType<typeof distancePathScorer> {
+    // A variant with a scorer of its own does not vote like this.
+    if (this.scorer !== nearestCellVote.scorer) return undefined;
+    const voters = votersOf(state);
+    return distancePathScorer(state, voters.classCount, (point) => ({
+      score: (scores, at) => vote(voters, point.kNearest(voters.k + ONLOOKERS, TIE_TOLERANCE), scores, at),
+    }));
   },
 
   cells({ rows, values, labels }: LabelledCells) {

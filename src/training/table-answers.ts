@@ -4,7 +4,7 @@ import type { Firing } from '../core/definitions.js';
 import { type Features, UNSEEN_CATEGORY } from '../core/table.js';
 import type { Batch } from '../data/tables/load.js';
 import type { FittedClassifier } from '../estimators/fitted-classifier.js';
-import type { ColumnReason } from '../estimators/reasons.js';
+import type { ColumnReason, UnseenText } from '../estimators/reasons.js';
 import type { FittedTableDetector } from '../estimators/table-detector.js';
 import type { Classified } from '../evaluation/out-of-fold.js';
 import type { PredictOptions } from './trainer.js';
@@ -37,11 +37,13 @@ const POOL_AFTER = 1000;
 export function answerQuestion(model: TableModel, { values, texts }: Question): Answers {
   const { columns } = model;
   const features: Features = { columns, rows: values.length / columns.length, values };
-  const answers = model.kind === 'classifier' ? model.classify(features) : model.detect(features);
+  const scores = model.scoreFeatures(features);
+  const answers = model.kind === 'classifier' ? model.classify(features, scores) : model.detect(features, scores);
   if (!texts) return answers;
+  const textOf: UnseenText = (row, column) => texts.get(row * columns.length + column) ?? '';
   return {
     ...answers,
-    reasons: model.reasonsForFeatures(features, (row, column) => texts.get(row * columns.length + column) ?? ''),
+    reasons: model.reasonsForFeatures(features, textOf, scores),
     firings: model.hasFirings ? model.firingsOf(features) : undefined,
   };
 }

@@ -120,7 +120,7 @@ describe("the repertoire's updated scores", () => {
   /** The strongest effects by their definition, with every step of every order scored afresh. */
   function everyStepScored(model, row) {
     const features = toFeatures([row], model.columns);
-    const [{ baseline, read }] = model.contrast(features).contrasts;
+    const [{ baseline, read }] = model.contrast(features, model.scoreFeatures(features)).contrasts;
     const random = new Random('shapley');
     const orders = [0, 1].map(() => random.shuffle(range(row.length)));
     const effects = row.map(() => 0);
@@ -140,8 +140,8 @@ describe("the repertoire's updated scores", () => {
     const model = repertoire({ memory, nicheSize: 40, cells: 320 }).fit(table, classes);
     const scored = vi.spyOn(model, 'scoreFeatures');
     const reasons = model.reasons(fresh);
-    // Only the prediction, and the check of the row and its baseline: no row was left to the search.
-    expect(scored.mock.calls.map(([features]) => features.rows)).toEqual([6, 6, 6]);
+    // Only the prediction: no row was left to the search.
+    expect(scored.mock.calls.map(([features]) => features.rows)).toEqual([6]);
     for (const [at, row] of fresh.entries()) {
       const wanted = everyStepScored(model, row);
       expect(reasons[at][0].effect).toBeCloseTo(Math.max(...Object.values(wanted)), 3);
@@ -155,10 +155,10 @@ describe("the repertoire's updated scores", () => {
   ])('are not used if they %s', (_, spoil) => {
     const features = toTrainingFeatures([Array.from({ length: 20 }, (_, column) => column + 1)]);
     const score = ({ rows: count, values }) => Float64Array.from({ length: count }, (_, at) => values[at * 20 + 4]);
-    const contrast = { baseline: new Float64Array(20), read: (scores, at) => scores[at] };
+    const contrast = { baseline: new Float64Array(20), figure: 5, read: (scores, at) => scores[at] };
     const along = (path) => {
       const scores = [0];
-      for (const column of path) scores.push(column === 4 ? 5 - scores.at(-1) : scores.at(-1));
+      for (const column of path.columns) scores.push(column === 4 ? 5 - scores.at(-1) : scores.at(-1));
       return Float64Array.from(scores);
     };
     const pathScorer = {

@@ -39,13 +39,20 @@ export function classificationEvidence(truth: Truth, { scores, predicted }: Scor
 
 /** Of a classifier's answers for some `rows` of a table, with the effort of reading them if the table gives it. */
 export function tableEvidence(table: LabelledFeatures, answers: Scores & { rows: Int32Array }): Evidence {
-  const labels = gather(table.target.labels, answers.rows);
-  const evidence = classificationEvidence({ ...table.target, labels }, answers);
-  if (table.effort) return { ...evidence, effort: gather(table.effort, answers.rows) };
-  const size = findSizeColumn(table.columns);
-  if (size < 0) return evidence;
-  const effort = Float64Array.from(answers.rows, (row) => table.values[row * table.columns.length + size]);
-  return { ...evidence, effort };
+  return evidenceOfRows(table, answers.rows)(answers);
+}
+
+/** The same, for any number of answers for those rows. */
+export function evidenceOfRows(table: LabelledFeatures, rows: Int32Array): (answers: Scores) => Evidence {
+  const truth = { ...table.target, labels: gather(table.target.labels, rows) };
+  const effort = effortOf(table, rows);
+  return (answers) => ({ ...classificationEvidence(truth, answers), ...(effort && { effort }) });
+}
+
+function effortOf({ effort, columns, values }: LabelledFeatures, rows: Int32Array): Evidence['effort'] {
+  if (effort) return gather(effort, rows);
+  const size = findSizeColumn(columns);
+  return size < 0 ? undefined : Float64Array.from(rows, (row) => values[row * columns.length + size]);
 }
 
 /** Labels and predictions are 1 for anomalous, and there is one score a row. */

@@ -3,7 +3,9 @@ import { AbsoluteGap, addTotals, laneSum, Product, SquaredGap } from './linear-t
 
 export { factorise, invertDiagonal, substituteBack, substituteForward, sumSquares } from './linear-solve';
 export { decay, ramp } from './response-curves';
-export { addMultiple, copyShifted, moveGaps } from './running-distances';
+export { makeRoute, productsAlong } from './route';
+export { listWithin, moveTotals, narrowTotals } from './running-totals';
+export { planSweep, sweep } from './sweep';
 
 export function addPairs(
   term: i32,

@@ -113,9 +113,41 @@ export class TreeGrower {
   }
 }
 
+/** The leaf of the row that begins at `start`. `read` is told of each feature that decides the way. */
+export function leafOf(
+  { root, splits, thresholds }: DecisionTree,
+  values: Float64Array,
+  start: number,
+  read?: (feature: number) => void,
+): number {
+  let link = root;
+  while (link >= 0) {
+    read?.(splits[3 * link]);
+    link = splits[3 * link + 1 + Number(values[start + splits[3 * link]] > thresholds[link])];
+  }
+  return ~link;
+}
+
+/** Adds `weight` times a leaf's class shares to the votes that begin at `start`. */
+export function addLeaf(
+  { mixtures }: DecisionTree,
+  leaf: number,
+  weight: number,
+  classCount: number,
+  votes: Float64Array,
+  start: number,
+): void {
+  if (leaf < classCount) {
+    votes[start + leaf] += weight;
+  } else {
+    const mixture = (leaf - classCount) * classCount;
+    for (let label = 0; label < classCount; label++) votes[start + label] += weight * mixtures[mixture + label];
+  }
+}
+
 /** Adds the tree's vote on each of the given rows to `votes`, which is rows x classes. */
 export function addVotes(
-  { root, splits, thresholds, mixtures }: DecisionTree,
+  tree: DecisionTree,
   { values, width }: { values: Float64Array; width: number },
   rows: Int32Array,
   classCount: number,
@@ -123,14 +155,6 @@ export function addVotes(
 ): void {
   for (let index = 0; index < rows.length; index++) {
     const row = rows[index];
-    let link = root;
-    while (link >= 0) link = splits[3 * link + 1 + Number(values[row * width + splits[3 * link]] > thresholds[link])];
-    const leaf = ~link;
-    if (leaf < classCount) {
-      votes[row * classCount + leaf]++;
-    } else {
-      const mixture = (leaf - classCount) * classCount;
-      for (let label = 0; label < classCount; label++) votes[row * classCount + label] += mixtures[mixture + label];
-    }
+    addLeaf(tree, leafOf(tree, values, row * width), 1, classCount, votes, row * classCount);
   }
 }

@@ -7,7 +7,8 @@ import { defineTableDetector } from '../../estimators/table-detector.js';
 import { countUnits } from '../../evaluation/splits.js';
 import { scoreNormalOutOfFold } from '../../evaluation/thresholds.js';
 import { calibrationRowsParam, rowsWithin } from '../calibration-rows.js';
-import { addPathLengths, expectedPathLength, growIsolationTree, type IsolationTree } from './isolation-tree.js';
+import { addPathLengths, expectedPathLength, growIsolationTree, type IsolationTree, leafOf } from './isolation-tree.js';
+import { leafTotals } from './path-scorers.js';
 
 const params = {
   trees: integer({ summary: 'isolation trees', default: 100, min: 1, max: 2_000 }),
@@ -51,6 +52,15 @@ export const isolationForest = defineTableDetector({
     return { state: forest, scores };
   },
   scorer: (forest) => (matrix) => anomalyScores(forest, matrix),
+  pathScorer: (forest) => (paths) =>
+    leafTotals(paths, {
+      count: forest.trees.length,
+      scoresPerRow: 1,
+      leafOf: (tree, point, read) => leafOf(forest.trees[tree], point, read),
+      addLeaf(tree, leaf, weight, totals) {
+        totals[0] += weight * forest.trees[tree].pathLengths[leaf];
+      },
+    }).map((lengths) => lengths.map((length) => scoreOf(length / forest.trees.length, forest))),
 });
 
 function growForest(self: FeatureMatrix, { trees, sampleSize }: Params<typeof params>, random: Random) {

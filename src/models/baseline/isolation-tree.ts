@@ -34,6 +34,17 @@ export function addPathLengths(
   for (let index = 0; index < count; index++) lengths[rows[index]] += pathLengths[nodes[index] - leaves];
 }
 
+/** The place in `pathLengths` of a single point. `read` is told of each feature that decides the way. */
+export function leafOf(tree: IsolationTree, point: Float64Array, read: (feature: number) => void): number {
+  const { features, thresholds, pathLengths } = tree;
+  let node = 1;
+  while (node < pathLengths.length) {
+    read(features[node]);
+    node = 2 * node + Number(point[features[node]] > thresholds[node]);
+  }
+  return node - pathLengths.length;
+}
+
 export function growIsolationTree({ values, width }: FeatureMatrix, sample: Int32Array, random: Random): IsolationTree {
   const height = Math.ceil(Math.log2(sample.length));
   const leaves = 2 ** height;

@@ -1,3 +1,4 @@
+import { distancePathScorer } from '../../affinity/moving-point.js';
 import { CellPool, type Neighbour } from '../../affinity/pool.js';
 import { type Points, searchedDistanceParam } from '../../affinity/space.js';
 import { range } from '../../core/arrays.js';
@@ -50,6 +51,12 @@ export const knnDetector = defineTableDetector({
       return scores;
     };
   },
+  pathScorer: (state) =>
+    distancePathScorer(state, 1, (point) => ({
+      score(scores, at) {
+        scores[at] = scoreOf(point.kNearest(state.k), state);
+      },
+    })),
   cells: ({ rows, values }) => ({ count: rows, centres: values }),
   explainer: (state) => nearestFirings(state, (pool, values, row) => pool.kNearest(state.k, values, row)),
 });

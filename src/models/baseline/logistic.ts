@@ -5,6 +5,7 @@ import { withScratch } from '../../kernels/heap.js';
 import { softmax } from './class-scores.js';
 import { crossEntropy } from './cross-entropy.js';
 import { minimise, type Objective } from './lbfgs.js';
+import { additiveScores } from './path-scorers.js';
 
 const TOLERANCE = 1e-4;
 
@@ -46,6 +47,15 @@ export const logistic = defineClassifier({
         softmax(scores, start, start + classCount);
       }
       return scores;
+    },
+  pathScorer:
+    ({ classCount, weights }) =>
+    (paths) => {
+      const stride = paths.rows.width + 1;
+      const all = new Float64Array(classCount * stride);
+      all.set(weights);
+      const intercepts = all.filter((_, at) => at % stride === stride - 1);
+      return additiveScores(paths, intercepts, (column, value, label) => all[label * stride + column] * value);
     },
 });
 

@@ -12,9 +12,16 @@ export const majority = defineClassifier({
   fit: (training) => ({ priors: classPriors(training) }),
   scorer:
     ({ priors }) =>
-    ({ rows }) => {
-      const scores = new Float64Array(rows * priors.length);
-      for (let row = 0; row < rows; row++) scores.set(priors, row * priors.length);
-      return scores;
-    },
+    ({ rows }) =>
+      repeat(priors, rows),
+  pathScorer:
+    ({ priors }) =>
+    ({ paths }) =>
+      paths.map(({ ends }) => repeat(priors, ends.length)),
 });
+
+function repeat(priors: Float64Array, rows: number): Float64Array {
+  const scores = new Float64Array(rows * priors.length);
+  for (let row = 0; row < rows; row++) scores.set(priors, row * priors.length);
+  return scores;
+}

@@ -5,6 +5,7 @@ import { defineClassifier } from '../../estimators/classifier.js';
 import { type ColumnSpread, spreadOfColumns } from '../../kernels/columns.js';
 import { type Gaussians, gaussianScorer } from '../../kernels/gaussians.js';
 import { classPriors, softmax } from './class-scores.js';
+import { additiveScores } from './path-scorers.js';
 
 /** A nominal column has a Gaussian for each category and class, on whether a row has the category. */
 interface CategoryTerms {
@@ -65,6 +66,17 @@ export const naiveBayes = defineClassifier({
       }
       return scores;
     };
+  },
+  pathScorer({ offsets, numeric, nominal }) {
+    const terms: (Gaussians | CategoryTerms | undefined)[] = [];
+    for (const own of [...numeric, ...nominal]) terms[own.column] = own;
+    return (paths) =>
+      additiveScores(paths, offsets, (column, value, label) => {
+        const own = terms[column];
+        if (!own) return 0;
+        if ('gains' in own) return own.gains[value * offsets.length + label] ?? 0;
+        return -(((value - own.means[label]) / own.deviations[label]) ** 2) / 2;
+      });
   },
 });
 

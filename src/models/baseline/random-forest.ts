@@ -7,9 +7,10 @@ import { inPieces } from '../../core/pieces.js';
 import type { Random } from '../../core/random.js';
 import { defineClassifier } from '../../estimators/classifier.js';
 import { withScratch } from '../../kernels/heap.js';
-import { addVotes, type DecisionTree, TreeGrower } from '../../kernels/trees/decision-tree.js';
+import { addLeaf, addVotes, type DecisionTree, leafOf, TreeGrower } from '../../kernels/trees/decision-tree.js';
 import { rowsWithin } from '../calibration-rows.js';
 import { classPriors } from './class-scores.js';
+import { leafTotals } from './path-scorers.js';
 
 const params = {
   trees: integer({ summary: 'trees, each grown on its own bootstrap sample', default: 100, min: 1, max: 10_000 }),
@@ -72,6 +73,15 @@ export const randomForest = defineClassifier({
       for (const tree of trees) addVotes(tree, matrix, everyRow, classCount, votes);
       return toShares(votes, classCount);
     },
+  pathScorer:
+    ({ trees, classCount }) =>
+    (paths) =>
+      leafTotals(paths, {
+        count: trees.length,
+        scoresPerRow: classCount,
+        leafOf: (tree, point, read) => leafOf(trees[tree], point, 0, read),
+        addLeaf: (tree, leaf, weight, votes) => addLeaf(trees[tree], leaf, weight, classCount, votes, 0),
+      }).map((votes) => toShares(votes, classCount)),
 });
 
 /** How often each row is in a tree's bootstrap sample. Overwritten by the next call. */

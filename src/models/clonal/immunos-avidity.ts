@@ -1,5 +1,6 @@
+import { distancePathScorer } from '../../affinity/moving-point.js';
 import { CellPool } from '../../affinity/pool.js';
-import type { Distance, Points } from '../../affinity/space.js';
+import { type Distance, joinPoints, type Points } from '../../affinity/space.js';
 import { argMax, concatenate, positionsOfEach, sum } from '../../core/arrays.js';
 import type { Firing } from '../../core/definitions.js';
 import { type FeatureMatrix, type LabelledMatrix, selectMatrix } from '../../core/matrix.js';
@@ -59,8 +60,7 @@ function meanDistances({ groups, distance }: CellGroups): MeanDistances {
 
 /** Groups of one cell share a pool, which measures many cells as quickly as one. */
 function distancesToSoleCells({ groups, distance }: CellGroups): MeanDistances {
-  const centres = concatenate(groups.map(({ values }) => values));
-  const pool = CellPool.of({ ...groups[0], rows: groups.length, values: centres }, distance);
+  const pool = CellPool.of(joinPoints(groups), distance);
   const distances = new Float64Array(pool.size);
   return ({ rows, values }, out) => {
     for (let row = 0; row < rows; row++) out.set(pool.distances(values, row, distances), row * pool.size);
@@ -82,6 +82,20 @@ function shareAvidity(scores: Float64Array, at: number, weights: number[]): void
 /** Spread this into an Immunos definition, and return `cellGroups(...)` from its `fit`. */
 export const groupAvidity = {
   scorer,
+
+  pathScorer({ groups, distance, weights }: CellGroups) {
+    return distancePathScorer({ ...joinPoints(groups), distance }, groups.length, (point) => ({
+      score(scores, at) {
+        const distances = point.distances();
+        for (let label = 0, cell = 0; label < groups.length; label++) {
+          let total = 0;
+          for (const end = cell + groups[label].rows; cell < end; cell++) total += distances[cell];
+          scores[at + label] = total / groups[label].rows;
+        }
+        shareAvidity(scores, at, weights);
+      },
+    }));
+  },
 
   cells({ groups }: CellGroups) {
     const labels = concatenate(groups.map(({ rows }, label) => new Int32Array(rows).fill(label)));

@@ -1,3 +1,4 @@
+import { distancePathScorer } from '../../affinity/moving-point.js';
 import { CellPool } from '../../affinity/pool.js';
 import type { Distance, Points } from '../../affinity/space.js';
 import { clamp, mean } from '../../core/arrays.js';
@@ -5,6 +6,7 @@ import type { Firing } from '../../core/definitions.js';
 import { selectGrouping } from '../../core/grouping.js';
 import { type FeatureMatrix, selectMatrix } from '../../core/matrix.js';
 import type { Random } from '../../core/random.js';
+import { SumTree } from '../../core/sum-tree.js';
 import { countUnits, holdoutSplit } from '../../evaluation/splits.js';
 import { scoreNormalOutOfFold } from '../../evaluation/thresholds.js';
 
@@ -98,6 +100,26 @@ export const detectorResponse = {
       });
   },
 
+  pathScorer(set: DetectorSet) {
+    if (set.coversSelf) return undefined;
+    const overshoot = new SumTree(set.width, 1, (column, value) => squaredOvershoot(set, column, value));
+    const strongest = new Float64Array(set.quorum);
+    return distancePathScorer(set, 1, (point) => ({
+      start(values) {
+        overshoot.setAll(values);
+        point.start(values.map((value, column) => nearestInBox(set, column, value)));
+      },
+      move(column, value) {
+        overshoot.set(column, value);
+        point.move(column, nearestInBox(set, column, value));
+      },
+      score(scores, at) {
+        scores[at] =
+          set.outsideGain * Math.sqrt(overshoot.sums[0]) + mean(keepStrongest(set, point.distances(), strongest));
+      },
+    }));
+  },
+
   cells({ rows, values, radii }: DetectorSet) {
     return { count: rows, centres: values, radii };
   },
@@ -124,7 +146,7 @@ function responseOf({ gains, reaches }: Tuning, cell: number, distance: number):
 }
 
 /** Fills `strongest` with the largest responses, in rising order. */
-function keepStrongest(tuning: Tuning, distances: Float64Array, strongest: Float64Array): Float64Array {
+function keepStrongest(tuning: Tuning, distances: ArrayLike<number>, strongest: Float64Array): Float64Array {
   strongest.fill(-Infinity);
   for (let cell = 0; cell < distances.length; cell++) {
     const response = responseOf(tuning, cell, distances[cell]);
@@ -169,15 +191,23 @@ export function matureHoldingOut<Mature extends DetectorSet>(
   return { state: mature(self, random), scores };
 }
 
-/** Writes the nearest point of the box to `inside`, and returns how far it is. An unseen category is 1 away. */
+/** Writes the nearest point of the box to `inside`, and returns how far it is. */
 function moveIntoBox(set: DetectorSet, values: Float64Array, row: number, inside: Float64Array): number {
-  const { width, levels, low, high } = set;
   let squares = 0;
-  for (let column = 0; column < width; column++) {
-    const value = values[row * width + column];
-    const nearest = clamp(value, low[column], high[column]);
-    inside[column] = levels[column] > 0 ? value : nearest;
-    squares += levels[column] > 0 ? Number(value !== nearest) : (value - nearest) ** 2;
+  for (let column = 0; column < set.width; column++) {
+    const value = values[row * set.width + column];
+    inside[column] = nearestInBox(set, column, value);
+    squares += squaredOvershoot(set, column, value);
   }
   return Math.sqrt(squares);
+}
+
+function nearestInBox({ levels, low, high }: DetectorSet, column: number, value: number): number {
+  return levels[column] > 0 ? value : clamp(value, low[column], high[column]);
+}
+
+/** An unseen category is 1 away. */
+function squaredOvershoot({ levels, low, high }: DetectorSet, column: number, value: number): number {
+  const nearest = clamp(value, low[column], high[column]);
+  return levels[column] > 0 ? Number(value !== nearest) : (value - nearest) ** 2;
 }

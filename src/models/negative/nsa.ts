@@ -1,5 +1,6 @@
+import { distancePathScorer } from '../../affinity/moving-point.js';
 import { CellPool } from '../../affinity/pool.js';
-import { type Distance, type Points, Space, searchedDistanceParam } from '../../affinity/space.js';
+import { type Distance, joinPoints, type Points, Space, searchedDistanceParam } from '../../affinity/space.js';
 import { concatenate, mean, positionsOfEach, sum } from '../../core/arrays.js';
 import type { Firing } from '../../core/definitions.js';
 import { UserError } from '../../core/errors.js';
@@ -130,6 +131,23 @@ function scorer({ sets, distance, meanRadius }: NsaState): (rows: FeatureMatrix)
   };
 }
 
+function pathScorer({ sets, distance, meanRadius }: NsaState) {
+  return distancePathScorer({ ...joinPoints(sets), distance }, sets.length, (point) => ({
+    score(scores, at) {
+      const distances = point.distances();
+      for (let label = 0, cell = 0; label < sets.length; label++) {
+        const { radii } = sets[label];
+        let clearance = radii.length > 0 ? Infinity : 0;
+        for (let own = 0; own < radii.length; own++, cell++)
+          if (distances[cell] - radii[own] < clearance) clearance = distances[cell] - radii[own];
+        // In 32 bits, like a pool's.
+        scores[at + label] = Math.fround(clearance);
+      }
+      toShares(scores.subarray(at, at + sets.length), meanRadius);
+    },
+  }));
+}
+
 /** Each class's share falls with the square of how far its clearance trails the best, so it never rounds to 0. */
 function toShares(clearances: Float64Array, scale: number): void {
   const best = clearances.reduce((largest, clearance) => Math.max(largest, clearance));
@@ -171,6 +189,7 @@ export const nsa = defineClassifier({
   space: { scale: 'minmax', nominal: 'codes' },
   fit: trainNsa,
   scorer,
+  pathScorer,
   cells,
   explainer,
 });

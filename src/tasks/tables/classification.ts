@@ -5,7 +5,7 @@ import { namesDefects } from '../../data/tables/roles/names.js';
 import type { Classifier } from '../../estimators/classifier.js';
 import { adoptClassifier } from '../../estimators/own-models.js';
 import { hasRareClass } from '../../evaluation/confusion.js';
-import { tableEvidence } from '../../evaluation/measures/evidence.js';
+import { evidenceOfRows, tableEvidence } from '../../evaluation/measures/evidence.js';
 import { makeSplit, type Protocol, type SplittableTable, TRAINING_ONLY } from '../../evaluation/protocols.js';
 import { isTooWide } from '../../preprocess/steps/useful-columns.js';
 import { type Dataset, fitThenPredict, type LineUp, type Task } from '../task.js';
@@ -45,10 +45,10 @@ export const classification: Task<TableData, Classifier> = {
         result.answers,
         {
           answer: (rows) => fitted.answer(rows),
-          marginOf: fitted.marginOf.bind(fitted),
+          answerAlong: fitted.answerAlong,
           usedColumns: effortOnly ? new Set() : fitted.usedColumns,
         },
-        (answers) => tableEvidence(table, { ...answers, rows: test }),
+        evidenceOfRows(table, test),
       ),
       idle: idleClassifierParams(job.model.given, model, table.target.classes.length, result.answers),
     };

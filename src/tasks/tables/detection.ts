@@ -37,7 +37,7 @@ export const tableDetection: Task<TableData, TableDetector> = {
       job,
       testing,
       result.answers,
-      { answer: (rows) => fitted.detect(rows), usedColumns: fitted.usedColumns },
+      { answer: (rows) => fitted.detect(rows), answerAlong: fitted.detectAlong, usedColumns: fitted.usedColumns },
       (answers) => detectionEvidence(gather(table.target.labels, test), answers),
     );
     return {

@@ -10,8 +10,10 @@ import type { Classified } from '../../evaluation/out-of-fold.js';
 import type { Job } from '../task.js';
 import { answerShuffled, type ShuffledModel } from './shuffled-answers.js';
 
-/** Columns are shuffled in groups of this many. A table of no more is not screened. */
-const GROUP = 16;
+/** Of so few columns, a prediction costs little more than an update. */
+const FEW_COLUMNS = 16;
+/** As many columns are shuffled together as have about this many scores. */
+const GROUP_SCORES = 2 ** 22;
 
 /**
  * If the job asks for it: for each column, how much worse than `answers` the model does when that column alone is
@@ -30,18 +32,16 @@ export function permutationImportance(
   const unshuffled = merit(answers);
   const width = testing.columns.length;
   const falls = new Float64Array(width).fill(Number.isNaN(unshuffled) ? unshuffled : 0);
-  // Screening keeps a row's old scores, so it suits only a measure that counts predicted classes.
-  const countsClasses = measure.every(({ needs = [] }) => needs.every((need) => need === 'positive'));
-  const screened = countsClasses && width > GROUP ? model : { answer: model.answer };
+  const answering = width > FEW_COLUMNS ? model : { answer: model.answer };
+  const group = Math.max(FEW_COLUMNS, Math.floor(GROUP_SCORES / answers.scores.length));
   const random = new Random(seed, 'importance', split.repeat, split.fold);
-  for (let first = 0; first < width; first += GROUP) {
-    const shuffles = Array.from(range(Math.min(GROUP, width - first)), (at) => ({
+  for (let first = 0; first < width; first += group) {
+    const shuffles = Array.from(range(Math.min(group, width - first)), (at) => ({
       column: first + at,
       donors: random.shuffle(range(testing.rows)),
     })).filter(({ column }) => model.usedColumns.has(column));
-    for (const [at, shuffled] of answerShuffled(testing, answers, screened, shuffles).entries()) {
-      if (shuffled) falls[shuffles[at].column] = unshuffled - merit(shuffled);
-    }
+    for (const [at, shuffled] of answerShuffled(testing, answers, answering, shuffles).entries())
+      falls[shuffles[at].column] = unshuffled - merit(shuffled);
   }
   return falls;
 }

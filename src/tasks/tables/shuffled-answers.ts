@@ -1,18 +1,13 @@
-/**
- * A model's answers with one column shuffled at a time, for fewer predictions than one for each row and column.
- *
- * Most rows lie too far from the decision boundary for one column to change their class. So the rows are taken from the
- * smallest margin up, and a row is tried with a column alone only if that column has moved margins about so far. Its
- * other columns are shuffled all at once, as a group test, and tried alone only if that costs much of its margin.
- */
-import { range } from '../../core/arrays.js';
+/** A model's answers with one column shuffled at a time. */
+import { clamp, gather, range, sum } from '../../core/arrays.js';
+import type { AlongPaths, Path } from '../../core/paths.js';
 import type { Features } from '../../core/table.js';
 import type { Classified } from '../../evaluation/out-of-fold.js';
 
 export interface ShuffledModel {
   answer(rows: Features): Classified;
-  /** How far a row's scores are from giving another class than `label`. Without it, nothing is screened out. */
-  marginOf?(scores: Float64Array, row: number, label: number): number;
+  /** With this, a row costs one update for each column, where a prediction would read them all. */
+  answerAlong?: AlongPaths<Classified>;
 }
 
 /** Each row takes this column's value from its donor. */
@@ -21,91 +16,95 @@ export interface Shuffle {
   donors: Int32Array;
 }
 
-interface Tracked extends Shuffle {
-  /** Undefined while no row's answer has changed. */
-  answers?: Classified;
-  /** How many rows were tried with this column alone, and the most that a margin moved. */
-  tried: number;
-  largestMove: number;
-}
-
-/** One row with some columns shuffled. */
+/** One row with one column shuffled. `shuffle` indexes the shuffles. */
 interface Trial {
   row: number;
-  shuffles: Tracked[];
+  shuffle: number;
 }
 
-/** A column is screened only after so many rows, and only for margins beyond this multiple of its largest move. */
-const PILOT_ROWS = 12;
-const REACH = 1.25;
-/** A group passes if it leaves the row this share of its margin. */
-const SAFE_SHARE = 0.5;
-const BATCH = { rows: 2048, values: 2 ** 20 };
+/** The most that are updated together, and that are predicted together. */
+const UPDATED = { rows: 256, scores: 2 ** 18 };
+const PREDICTED = { rows: 2048, values: 2 ** 20 };
+/** Updated scores are trusted if a row's path begins and ends this near its real ones, as a share of any above 1. */
+const MOST_DRIFT = 1e-3;
 
-/** The answers for each shuffle, or undefined where they are those of `unshuffled`. */
+/** The answers for each shuffle. A row whose value does not change keeps those of `unshuffled`. */
 export function answerShuffled(
   { columns, rows, values }: Features,
   unshuffled: Classified,
-  { answer, marginOf = () => Number.NaN }: ShuffledModel,
+  { answer, answerAlong }: ShuffledModel,
   shuffles: readonly Shuffle[],
-): (Classified | undefined)[] {
+): Classified[] {
   const width = columns.length;
   const scoresPerRow = unshuffled.scores.length / rows;
-  const tracked = shuffles.map((shuffle): Tracked => ({ ...shuffle, tried: 0, largestMove: 0 }));
-  const margins = Float64Array.from(unshuffled.predicted, (label, row) => marginOf(unshuffled.scores, row, label));
-  const donated = ({ column, donors }: Shuffle, row: number) => values[donors[row] * width + column];
-  /** The least move that changed a class. It is large where scores jump, as votes do, and then any column may jump. */
-  let step: number | undefined;
+  const answers = shuffles.map(() => ({ scores: unshuffled.scores.slice(), predicted: unshuffled.predicted.slice() }));
+  const columnOf = ({ shuffle }: Trial) => shuffles[shuffle].column;
+  const donated = (trial: Trial) => values[shuffles[trial.shuffle].donors[trial.row] * width + columnOf(trial)];
+  const copyRows = (some: number[]): Features => ({ columns, rows: some.length, values: gather(values, some, width) });
 
-  function trialsOf(row: number): Trial[] {
-    const trials: Trial[] = [];
-    const distant: Tracked[] = [];
-    for (const shuffle of tracked) {
-      if (Object.is(donated(shuffle, row), values[row * width + shuffle.column])) continue;
-      if (shuffle.tried >= PILOT_ROWS && margins[row] > REACH * (shuffle.largestMove + (step ?? 0)))
-        distant.push(shuffle);
-      else trials.push({ row, shuffles: [shuffle] });
-    }
-    return distant.length > 0 ? [...trials, { row, shuffles: distant }] : trials;
+  function record({ row, shuffle }: Trial, { scores, predicted }: Classified, at: number): void {
+    answers[shuffle].predicted[row] = predicted[at];
+    for (let place = 0; place < scoresPerRow; place++)
+      answers[shuffle].scores[row * scoresPerRow + place] = scores[at * scoresPerRow + place];
   }
 
-  /** Returns the trials that must follow: the halves of each group that failed. */
-  function run(trials: Trial[]): Trial[] {
-    const batch = new Float64Array(trials.length * width);
-    for (const [at, { row, shuffles }] of trials.entries()) {
-      batch.set(values.subarray(row * width, (row + 1) * width), at * width);
-      for (const shuffle of shuffles) batch[at * width + shuffle.column] = donated(shuffle, row);
-    }
-    const { scores, predicted } = answer({ columns, rows: trials.length, values: batch });
-    return trials.flatMap(({ row, shuffles }, at) => {
-      const label = unshuffled.predicted[row];
-      const margin = marginOf(scores, at, label);
-      if (shuffles.length > 1) {
-        if (predicted[at] === label && margin >= SAFE_SHARE * margins[row]) return [];
-        const half = shuffles.length >> 1;
-        return [shuffles.slice(0, half), shuffles.slice(half)].map((part) => ({ row, shuffles: part }));
-      }
-      const [shuffle] = shuffles;
-      shuffle.tried++;
-      const move = Math.abs(margin - margins[row]);
-      shuffle.largestMove = Math.max(shuffle.largestMove, move);
-      if (predicted[at] !== label) step = Math.min(step ?? move, move);
-      shuffle.answers ??= { scores: unshuffled.scores.slice(), predicted: unshuffled.predicted.slice() };
-      shuffle.answers.predicted[row] = predicted[at];
-      for (let place = 0; place < scoresPerRow; place++)
-        shuffle.answers.scores[row * scoresPerRow + place] = scores[at * scoresPerRow + place];
-      return [];
+  function isReal({ scores }: Classified, stop: number, row: number): boolean {
+    const real = unshuffled.scores.subarray(row * scoresPerRow, (row + 1) * scoresPerRow);
+    return real.every(
+      (own, at) => Math.abs(scores[stop * scoresPerRow + at] - own) <= MOST_DRIFT * Math.max(1, Math.abs(own)),
+    );
+  }
+
+  /** Takes the trials of each row, and returns those of any row whose updated scores cannot be trusted. */
+  function update(along: AlongPaths<Classified>, trials: Trial[][]): Trial[][] {
+    const [baselines, changed] = [0, 1].map(() => copyRows(trials.map(([{ row }]) => row)));
+    for (const [at, own] of trials.entries())
+      for (const trial of own) changed.values[at * width + columnOf(trial)] = donated(trial);
+    const updated = along(
+      changed,
+      baselines,
+      trials.map((own) => oneAtATime(own.map(columnOf))),
+    );
+    return trials.filter((own, at) => {
+      const isTrusted = [0, own.length + 1].every((stop) => isReal(updated[at], stop, own[0].row));
+      if (!isTrusted || !Number.isFinite(sum(updated[at].scores))) return true;
+      for (const [place, trial] of own.entries()) record(trial, updated[at], place + 1);
+      return false;
     });
   }
 
-  const order = range(rows).sort((a, b) => margins[a] - margins[b] || a - b);
-  const mostRows = Math.ceil(Math.min(BATCH.rows, BATCH.values / width) / Math.max(1, shuffles.length));
-  let trials: Trial[] = [];
-  for (let done = 0; done < rows || trials.length > 0; ) {
-    const next = order.subarray(done, done + Math.min(mostRows, Math.max(PILOT_ROWS, 3 * done)));
-    done += next.length;
-    trials = [...trials, ...Array.from(next).flatMap(trialsOf)];
-    if (trials.length > 0) trials = run(trials);
+  function predict(trials: Trial[]): void {
+    const batch = copyRows(trials.map(({ row }) => row));
+    for (const [at, trial] of trials.entries()) batch.values[at * width + columnOf(trial)] = donated(trial);
+    const given = answer(batch);
+    for (const [at, trial] of trials.entries()) record(trial, given, at);
   }
-  return tracked.map(({ answers }) => answers);
+
+  const trialsOf = (row: number): Trial[] =>
+    shuffles
+      .map((_, shuffle) => ({ row, shuffle }))
+      .filter((trial) => !Object.is(donated(trial), values[row * width + columnOf(trial)]));
+  for (const some of batches(
+    Array.from(range(rows)),
+    Math.min(UPDATED.rows, UPDATED.scores / (width * scoresPerRow)),
+  )) {
+    const trials = some.map(trialsOf).filter(({ length }) => length > 0);
+    const left = answerAlong && trials.length > 0 ? update(answerAlong, trials) : trials;
+    for (const batch of batches(left.flat(), Math.min(PREDICTED.rows, PREDICTED.values / width))) predict(batch);
+  }
+  return answers;
+}
+
+function* batches<Item>(items: Item[], most: number): Generator<Item[]> {
+  for (let first = 0, size = Math.ceil(most); first < items.length; first += size)
+    yield items.slice(first, first + size);
+}
+
+/** Each column in turn takes its new value, and changes back. The first and last stops are the row itself. */
+function oneAtATime(columns: number[]): Path {
+  const changes = 2 * columns.length;
+  return {
+    columns: range(changes).map((change) => columns[change >> 1]),
+    ends: range(columns.length + 2).map((stop) => clamp(2 * stop - 1, 0, changes)),
+  };
 }

@@ -1,6 +1,7 @@
 /** Turns each value into one of 256 bins, so that a split is found from a histogram. */
 
 import type { FeatureMatrix } from '../../../core/matrix.js';
+import type { Paths } from '../../../core/paths.js';
 import { inPieces } from '../../../core/pieces.js';
 
 /** See kernels/assembly/boost-table.ts. */
@@ -66,6 +67,24 @@ export function binRows({ rows, width, values, levels, sharing }: FeatureMatrix,
     return bins;
   });
   return { rows, columns, binCounts };
+}
+
+/** The stops of each path as binned rows. Only its two ends are binned, and a column is then runs of their two bins. */
+export function* binPaths({ rows, baselines, paths }: Paths, edges: BinEdges): Generator<BinnedRows> {
+  const [from, to] = [baselines, rows].map((matrix) => binRows(matrix, edges));
+  for (const [path, { columns: changes, ends }] of paths.entries()) {
+    const room = new Uint8Array(rows.width * ends.length);
+    const columns = from.columns.map((bins, at) =>
+      room.subarray(at * ends.length, (at + 1) * ends.length).fill(bins[path]),
+    );
+    for (let stop = 0, change = 0; stop < ends.length; stop++) {
+      for (; change < ends[stop]; change++) {
+        const column = changes[change];
+        columns[column].fill(from.columns[column][path] + to.columns[column][path] - columns[column][stop], stop);
+      }
+    }
+    yield { rows: ends.length, columns, binCounts: from.binCounts };
+  }
 }
 
 function binOf(value: number, edges: Float64Array): number {

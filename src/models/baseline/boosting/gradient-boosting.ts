@@ -6,7 +6,7 @@ import { inPieces } from '../../../core/pieces.js';
 import type { Random } from '../../../core/random.js';
 import { defineClassifier } from '../../../estimators/classifier.js';
 import { innerSplits, type Split } from '../../../evaluation/splits.js';
-import { type BinEdges, binRows, fitBinEdges } from './bins.js';
+import { type BinEdges, binPaths, binRows, fitBinEdges } from './bins.js';
 import { type Booster, classChances, type Growth, growBooster } from './booster.js';
 
 const params = {
@@ -117,6 +117,10 @@ export const gradientBoosting = defineClassifier({
     ({ edges, boosters }) =>
     (rows) =>
       classChances(boosters, binRows(rows, edges)),
+  pathScorer:
+    ({ edges, boosters }) =>
+    (paths) =>
+      Array.from(binPaths(paths, edges), (stops) => classChances(boosters, stops)),
 });
 
 function dealBoosters(training: LabelledMatrix, { boosters }: Settings, random: Random) {

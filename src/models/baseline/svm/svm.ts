@@ -1,14 +1,17 @@
+import { distancePathScorer } from '../../../affinity/moving-point.js';
 import { CellPool } from '../../../affinity/pool.js';
 import { type Points, Space } from '../../../affinity/space.js';
 import { concatenate, countEach, gather, positionsOfEach, range, sum, variance } from '../../../core/arrays.js';
 import { numberByAppearance, selectGrouping } from '../../../core/grouping.js';
 import { LIMITS } from '../../../core/limits.js';
-import { type LabelledMatrix, selectLabelledMatrix } from '../../../core/matrix.js';
+import { type FeatureMatrix, type LabelledMatrix, selectLabelledMatrix } from '../../../core/matrix.js';
 import { integer, type Params, real } from '../../../core/params.js';
 import type { Random } from '../../../core/random.js';
 import { defineClassifier } from '../../../estimators/classifier.js';
 import { holdoutSplit } from '../../../evaluation/splits.js';
 import { heap, withScratch } from '../../../kernels/heap.js';
+import { padded } from '../../../kernels/linear.js';
+import { smoKernel } from '../../../kernels/smo.generated.js';
 import { couple } from './coupling.js';
 import { fitMachine } from './machine.js';
 import { Similarities } from './similarities.js';
@@ -60,28 +63,44 @@ export const svm = defineClassifier({
   holdsOutInFit: true,
   fit: (training, settings, random) => fitMachines(sampleOf(training, settings, random), settings, random),
   scorer(machines) {
-    const { classCount, starts, vectors, weights, intercepts } = machines;
     const similarities = new Similarities(CellPool.of(machines, 'euclidean'), 2 * machines.gamma);
-    const wins = new Float64Array(intercepts.length);
     return (matrix) =>
       withScratch(() => {
         const points = shrinkNumbers(matrix).values;
-        const scores = new Float64Array(matrix.rows * classCount);
+        const scores = new Float64Array(matrix.rows * machines.classCount);
         const address = heap().take(similarities.length);
         for (let row = 0; row < matrix.rows; row++) {
           similarities.write(points, row, address);
-          const { floats } = heap();
-          for (let pair = 0, term = 0; pair < wins.length; pair++) {
-            let odds = intercepts[pair];
-            for (; term < starts[pair + 1]; term++) odds += weights[term] * floats[(address >> 2) + vectors[term]];
-            wins[pair] = 1 / (1 + Math.exp(-odds));
-          }
-          scores.set(couple(wins, classCount), row * classCount);
+          scores.set(classChances(machines, address), row * machines.classCount);
         }
         return scores;
       });
   },
+  pathScorer(machines) {
+    const { rows, classCount, gamma } = machines;
+    const score = distancePathScorer({ ...machines, distance: 'euclidean' }, classCount, (point) => ({
+      score(scores, at) {
+        const address = point.distances().byteOffset;
+        smoKernel().gaussian(address, 4 * padded(rows), 2 * gamma, address);
+        scores.set(classChances(machines, address), at);
+      },
+    }));
+    const shrink = (matrix: FeatureMatrix) => ({ ...matrix, ...shrinkNumbers(matrix) });
+    return score && ((paths) => score({ ...paths, rows: shrink(paths.rows), baselines: shrink(paths.baselines) }));
+  },
 });
+
+/** From a row's similarities to the support vectors, which lie in the heap at `address`. */
+function classChances({ classCount, starts, vectors, weights, intercepts }: Machines, address: number): Float64Array {
+  const { floats } = heap();
+  const wins = new Float64Array(intercepts.length);
+  for (let pair = 0, term = 0; pair < wins.length; pair++) {
+    let odds = intercepts[pair];
+    for (; term < starts[pair + 1]; term++) odds += weights[term] * floats[(address >> 2) + vectors[term]];
+    wins[pair] = 1 / (1 + Math.exp(-odds));
+  }
+  return couple(wins, classCount);
+}
 
 function sampleOf(training: LabelledMatrix, { sampleSize }: Params<typeof params>, random: Random): LabelledMatrix {
   const { rows, labels } = training;

@@ -8,7 +8,7 @@ import type { BoostingParams } from './boosting.js';
 import { type CopyMemory, copyRecaller, fitCopyMemory } from './copies.js';
 import { type Discriminant, discriminantLogits, fitDiscriminant } from './discriminant.js';
 import { type Feature, fitFeatures, scaleFeatures } from './features.js';
-import { fitKernelRidge, type KernelRidge, kernelRidgeVotes } from './kernel-ridge.js';
+import { fitKernelRidge, type KernelRidge, kernelRidgeVotes, type NicheVisitor } from './kernel-ridge.js';
 import { divideIntoNiches, type TreePoints } from './partition-tree.js';
 import { fitRuleEnsemble } from './rule-ensemble.js';
 import { type Rules, ruleLogits } from './rules.js';
@@ -94,18 +94,19 @@ export function transformRows({ features, spaces }: Ensemble, rows: FeatureMatri
   return { scaled, ranks: scaled.map((values) => values.ranks), points: project(spaces, scaled, rows.rows) };
 }
 
-export function ensembleScorer(ensemble: Ensemble): (rows: FeatureMatrix) => Float64Array {
+/** An explanation passes in the rows that it has transformed, and is shown the memory cells' responses. */
+export function ensembleScorer(ensemble: Ensemble) {
   const { trainingRows, rules, discriminant, memory, stacking, copies } = ensemble;
   const recallCopies = copies && copyRecaller(copies);
   const classCount = stacking.shares.length;
-  return (rows) => {
-    const { scaled, ranks, points } = transformRows(ensemble, rows);
+  return (rows: FeatureMatrix, transformed = transformRows(ensemble, rows), visit?: NicheVisitor): Float64Array => {
+    const { scaled, ranks, points } = transformed;
     const every = range(rows.rows);
     const scores = probabilities(stacking, [
       ruleLogits(rules, ranks, every),
       discriminantLogits(discriminant, scaled, every),
       ...memory.map((ridge) =>
-        kernelRidgeVotes(ridge, trainingRows.points[ridge.space], points[ridge.space], classCount),
+        kernelRidgeVotes(ridge, trainingRows.points[ridge.space], points[ridge.space], classCount, visit),
       ),
     ]);
     recallCopies?.(rows, scores);

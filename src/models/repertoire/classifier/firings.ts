@@ -4,7 +4,7 @@ import type { Firing } from '../../../core/definitions.js';
 import { type FeatureMatrix, selectMatrix } from '../../../core/matrix.js';
 import { withScratch } from '../../../kernels/heap.js';
 import { type Ensemble, ensembleScorer, transformRows } from './ensemble.js';
-import { inNiches, type Niche } from './kernel-ridge.js';
+import type { Niche } from './kernel-ridge.js';
 import { countRules, ruleResponses } from './rules.js';
 import { FIRST_KERNEL } from './stacking.js';
 
@@ -48,8 +48,15 @@ export function ensembleExplainer(ensemble: Ensemble): (rows: FeatureMatrix) => 
   return (matrix) =>
     Array.from(range(Math.ceil(matrix.rows / BATCH))).flatMap((batch) => {
       const rows = selectMatrix(matrix, range(matrix.rows).subarray(batch * BATCH, (batch + 1) * BATCH));
-      const chances = score(rows);
-      const { ofRules, ofKernels } = responsesTo(ensemble, rows);
+      const transformed = transformRows(ensemble, rows);
+      const ofRules = withScratch(() =>
+        ruleResponses(rules, transformed.ranks, range(rows.rows)).transposed().toArray(),
+      );
+      const ofKernels = Array.from({ length: rows.rows }, (): NicheResponses[] => []);
+      const chances = score(rows, transformed, (fired, niche, members) => {
+        for (const [place, row] of members.entries())
+          ofKernels[row].push({ niche, responses: fired.row(place).slice() });
+      });
       return ofKernels.map((own, row) =>
         explainRow(
           chances.subarray(row * shares.length, (row + 1) * shares.length),
@@ -58,19 +65,6 @@ export function ensembleExplainer(ensemble: Ensemble): (rows: FeatureMatrix) => 
         ),
       );
     });
-}
-
-/** Rows x rules, and for each row, its niche in each kernel model. */
-function responsesTo(ensemble: Ensemble, rows: FeatureMatrix) {
-  const { ranks, points } = transformRows(ensemble, rows);
-  const ofRules = withScratch(() => ruleResponses(ensemble.rules, ranks, range(rows.rows)).transposed().toArray());
-  const ofKernels = Array.from({ length: rows.rows }, (): NicheResponses[] => []);
-  for (const ridge of ensemble.memory) {
-    inNiches(ridge, ensemble.trainingRows.points[ridge.space], points[ridge.space], (fired, niche, members) => {
-      for (const [place, row] of members.entries()) ofKernels[row].push({ niche, responses: fired.row(place).slice() });
-    });
-  }
-  return { ofRules, ofKernels };
 }
 
 /** Adds up each cell's support for one row at a time, at a cost that depends only on the cells that are added. */

@@ -160,12 +160,14 @@ export function scatterVotes(
   }
 }
 
-/** Visits the responses, as rows x cells, of each niche's cells to the rows that fall in it. */
-export function inNiches(
+/** Is given the responses, as rows x cells, of a niche's cells to some rows that fall in it. */
+export type NicheVisitor = (responses: Matrix, niche: Niche, rows: Int32Array) => void;
+
+function inNiches(
   { distance, tree, niches }: KernelRidge,
   cells: TreePoints,
   points: TreePoints,
-  visit: (responses: Matrix, niche: Niche, rows: Int32Array) => void,
+  visit: NicheVisitor,
 ): void {
   const homes = nichesOf(tree, points);
   for (const [number, rows] of positionsOfEach(homes, niches.length).entries()) {
@@ -190,11 +192,13 @@ export function kernelRidgeVotes(
   cells: TreePoints,
   points: TreePoints,
   classCount: number,
+  visit?: NicheVisitor,
 ): Float32Array {
   const votes = new Float32Array(points.rows * classCount);
   inNiches(ridge, cells, points, (responses, niche, rows) => {
     const weights = Matrix.of(niche.weights, niche.cells.length);
     scatterVotes(products(responses, weights).toArray(), rows, niche, votes, classCount);
+    visit?.(responses, niche, rows);
   });
   return votes;
 }

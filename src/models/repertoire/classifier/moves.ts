@@ -1,46 +1,43 @@
 /** Turns a path between two rows into the changes that it makes to the features. */
-import { range } from '../../../core/arrays.js';
-import type { Paths } from '../../../core/definitions.js';
+import { gather } from '../../../core/arrays.js';
+import type { Paths } from '../../../core/paths.js';
+import { Route } from '../../../kernels/route.js';
 import { type Feature, type ScaledValues, scaleCrossedFeatures, scaleFeatures } from './features.js';
 
-/** Each move gives one feature a new value, on each scale. The first point takes one move for each feature, in order. */
+/** Each move gives one feature a new value, on each scale. The first stop takes one move for each feature, in order. */
 export interface Moves extends ScaledValues {
   features: Int32Array;
-  /** For each point of the path, how many moves lead to it. */
+  /** For each stop of the path, how many moves lead to it. */
   ends: Int32Array;
 }
 
 /** A feature's state has a bit for each of its two inputs that is the row's. Only a contrast's inputs change apart. */
 const [FIRST, SECOND, BOTH] = [1, 2, 3];
 
-export function movesOf(features: readonly Feature[], { baselines, rows, steps }: Paths): Moves[] {
+export function movesOf(features: readonly Feature[], { baselines, rows, paths }: Paths): Moves[] {
   const [from, to] = [baselines, rows].map((matrix) => scaleFeatures(features, matrix));
   const scaled = [from, scaleCrossedFeatures(features, to, from), scaleCrossedFeatures(features, from, to), to];
   const readers = readersOfColumns(features, rows.width);
-  return steps.map((own, row) => {
-    const states = new Int32Array(features.length);
-    // Each move is a feature and its state, as 4 * feature + state.
-    const codes = Array.from(range(features.length), (feature) => 4 * feature);
-    const ends = new Int32Array(own.length + 1).fill(codes.length);
-    for (let step = 0; step < own.length; step++) {
-      for (const column of own[step]) {
-        for (const { feature, bits } of readers[column]) {
-          states[feature] ^= bits;
-          codes.push(4 * feature + states[feature]);
-        }
-      }
-      ends[step + 1] = codes.length;
-    }
-    const [ranks, softened, mixed] = [0, 1, 2].map(() => new Float32Array(codes.length));
-    const moved = new Int32Array(codes.length);
-    for (let move = 0; move < codes.length; move++) {
-      moved[move] = codes[move] >> 2;
-      const values = scaled[codes[move] & BOTH][moved[move]];
+  const states = new Int32Array(features.length);
+  return paths.map(({ columns, ends }, row) => {
+    const counts = new Int32Array(columns.length + 1).fill(features.length);
+    for (let at = 0; at < columns.length; at++) counts[at + 1] = counts[at] + readers[columns[at]].length;
+    const length = counts[columns.length];
+    const room = new Float32Array(3 * length);
+    const [ranks, softened, mixed] = [0, 1, 2].map((part) => room.subarray(part * length, (part + 1) * length));
+    const moved = new Int32Array(length);
+    let move = 0;
+    const add = (feature: number, state: number): void => {
+      const values = scaled[state][feature];
+      states[feature] = state;
       ranks[move] = values.ranks[row];
       softened[move] = values.softened[row];
       mixed[move] = values.mixed[row];
-    }
-    return { features: moved, ends, ranks, softened, mixed };
+      moved[move++] = feature;
+    };
+    for (let feature = 0; feature < features.length; feature++) add(feature, 0);
+    for (const column of columns) for (const { feature, bits } of readers[column]) add(feature, states[feature] ^ bits);
+    return { features: moved, ends: gather(counts, ends), ranks, softened, mixed };
   });
 }
 
@@ -58,46 +55,9 @@ function readersOfColumns(features: readonly Feature[], width: number) {
   return readers;
 }
 
-/** A path through some of the features, which are numbered by their place among those. */
-export interface Route {
-  axes: Int32Array;
-  /** Each move's new coordinate, and how far that is from the last. */
-  values: Float32Array;
-  changes: Float64Array;
-  ends: Int32Array;
-}
-
-/** Gives the route of any moves through the chosen features, each multiplied by its weight. */
-export function router(chosen: Int32Array, weights: ArrayLike<number>, featureCount: number, form: keyof ScaledValues) {
+/** Gives the route of any moves through the chosen features, each multiplied by its weight. Use it inside `withScratch`. */
+export function router(chosen: Int32Array, weights: Float64Array, featureCount: number, form: keyof ScaledValues) {
   const axisOf = new Int32Array(featureCount).fill(-1);
   for (const [axis, feature] of chosen.entries()) axisOf[feature] = axis;
-  return (moves: Moves): Route => {
-    const { features, [form]: scaled } = moves;
-    const { length } = features;
-    const [axes, values, changes] = [new Int32Array(length), new Float32Array(length), new Float64Array(length)];
-    const ends = new Int32Array(moves.ends.length);
-    const point = new Float32Array(chosen.length);
-    for (let step = 0, move = 0, kept = 0; step < ends.length; step++) {
-      for (; move < moves.ends[step]; move++) {
-        const axis = axisOf[features[move]];
-        if (axis < 0) continue;
-        axes[kept] = axis;
-        values[kept] = scaled[move] * weights[axis];
-        changes[kept] = values[kept] - point[axis];
-        point[axis] = values[kept++];
-      }
-      ends[step] = kept;
-    }
-    return { axes, values, changes, ends };
-  };
-}
-
-/** The dot product of `weights` with each point of a route. */
-export function productsAlong({ axes, changes, ends }: Route, weights: ArrayLike<number>): Float64Array {
-  const totals = new Float64Array(ends.length);
-  for (let step = 0, move = 0, total = 0; step < ends.length; step++) {
-    for (const end = ends[step]; move < end; move++) total += changes[move] * weights[axes[move]];
-    totals[step] = total;
-  }
-  return totals;
+  return (moves: Moves): Route => new Route({ axisOf, weights }, moves.features, moves[form], moves.ends);
 }

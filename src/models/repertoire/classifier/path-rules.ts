@@ -3,7 +3,7 @@ import { clamp, positionsOfEach } from '../../../core/arrays.js';
 import type { Moves } from './moves.js';
 import { countRules, type Rules } from './rules.js';
 
-/** Gives points x classes. */
+/** Gives stops x classes. */
 export function ruleFollower(rules: Rules, featureCount: number): (moves: Moves) => Float32Array {
   const { starts, features, centres, slopes } = rules.conditions;
   const [count, classCount] = [countRules(rules), rules.biases.length];

@@ -99,13 +99,14 @@ export function joinFolds(
 export function probabilities(stacking: Stacking, answers: BaseOutputs): Float64Array {
   const { shares, softness, sharpness, ruleWeight, discriminantWeight, shareWeight } = stacking;
   const biases = shares.map((share) => shareWeight * Math.log(share));
-  const logits = pool(answers, stacking).map(
-    (vote, at) =>
-      sharpness * evidence(vote, softness) +
-      ruleWeight * answers[0][at] +
-      discriminantWeight * answers[1][at] +
-      biases[at % shares.length],
-  );
+  const [ofRules, ofDiscriminant] = answers;
+  const logits = pool(answers, stacking);
+  for (let at = 0; at < logits.length; ) {
+    for (let label = 0; label < shares.length; label++, at++) {
+      const ofMemory = sharpness * evidence(logits[at], softness);
+      logits[at] = ofMemory + ruleWeight * ofRules[at] + discriminantWeight * ofDiscriminant[at] + biases[label];
+    }
+  }
   return softmaxRows(logits, shares.length);
 }
 
