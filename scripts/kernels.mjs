@@ -11,6 +11,12 @@ const SLOTS = 16;
 /** Compiled into every kernel, to tell where its constants end. */
 const PROBE = { name: 'probe.ts', text: 'export const CONSTANTS_END = __heap_base;' };
 
+/**
+ * An inlined function gets its constant flags as locals. They must be folded in first, or the optimiser merges the copies
+ * back into one, which tests the flags inside its loops.
+ */
+const FOLD_FLAGS = { afterCompile: (module) => module.runPasses(['precompute-propagate', 'vacuum']) };
+
 /** The text of a kernel file and of everything it imports. */
 function sourcesOf(name, seen = new Set()) {
   if (seen.has(name)) return '';
@@ -25,6 +31,7 @@ async function compile(entry, slot) {
   const options = ['--outFile', 'kernel.wasm', '--memoryBase', `${slot * SLOT_BYTES + 64}`, ...FLAGS.split(' ')];
   const { error, stderr } = await asc.main([`${FOLDER}/${entry}`, PROBE.name, ...options], {
     readFile: (name) => (name === PROBE.name ? PROBE.text : existsSync(name) ? readFileSync(name, 'utf8') : null),
+    transforms: [FOLD_FLAGS],
     writeFile(name, contents) {
       files[name] = contents;
     },
