@@ -145,7 +145,8 @@ export class Residuals {
 
   private findCut(columns: number[], { address, count }: RowList, penalty: number) {
     return withScratch(() => {
-      const list = listRows(Array.from({ length: padded(columns.length) }, (_, at) => columns[at] ?? columns[0]));
+      // The kernel reads whole fours.
+      const list = listRows([...columns, columns[0], columns[0], columns[0]]);
       const best = heap().take(20);
       residualsKernel().findCut(list.address, columns.length, address, count, this.pairs, penalty, TOLERANCE, best);
       const [gain, place, side, below, above] = heap().floats.subarray(best / 4);

@@ -49,23 +49,33 @@ function nextSeed(seed: u32): u32 {
   return seed * 1664525 + 1013904223;
 }
 
+function afterSteps(seed: u32, steps: i32): u32 {
+  for (let step = 0; step < steps; step++) seed = nextSeed(seed);
+  return seed;
+}
+
+function nextFour(seed: u32): v128 {
+  return i32x4(afterSteps(seed, 1), afterSteps(seed, 2), afterSteps(seed, 3), afterSteps(seed, 4));
+}
+
 /** Copies each row to `out` with the chance `share`, and counts them. Both lists must have room for whole vectors. */
 export function drawRows(rows: usize, count: usize, share: f32, seed: u32, out: usize): usize {
   const limit = i32x4.splat(<u32>(share * 2 ** 24));
-  // Each lane takes every fourth number of one sequence, and four steps are again of the form seed * a + c.
-  const increment = i32x4.splat(nextSeed(nextSeed(nextSeed(nextSeed(0)))));
-  const multiplier = i32x4.sub(i32x4.splat(nextSeed(nextSeed(nextSeed(nextSeed(1))))), increment);
-  const first = nextSeed(seed);
-  const second = nextSeed(first);
-  const third = nextSeed(second);
-  let seeds = i32x4(first, second, third, nextSeed(third));
+  // Each lane takes every eighth number of one sequence, and eight steps are again of the form seed * a + c. Two vectors
+  // take turns, so that neither waits for its multiplication.
+  const increment = i32x4.splat(afterSteps(0, 8));
+  const multiplier = i32x4.sub(i32x4.splat(afterSteps(1, 8)), increment);
+  let seeds = nextFour(seed);
+  let waiting = nextFour(afterSteps(seed, 4));
   let to = out;
   for (let at = rows, end = rows + 4 * count; at < end; at += 16) {
     let pattern = <u32>i32x4.bitmask(i32x4.lt_s(i32x4.shr_u(seeds, 8), limit));
     if (at + 16 > end) pattern &= (1 << (<u32>(count & 3))) - 1;
     v128.store(to, inline.always(pickedFirst(v128.load(at), pattern)));
     to += 4 * popcnt(pattern);
-    seeds = i32x4.add(i32x4.mul(seeds, multiplier), increment);
+    const later = i32x4.add(i32x4.mul(seeds, multiplier), increment);
+    seeds = waiting;
+    waiting = later;
   }
   return (to - out) / 4;
 }
