@@ -65,6 +65,7 @@ export class Frame {
 }
 
 export function copyValues(from: ArrayLike<number>, start: number, to: Float64Array, at: number, count: number): void {
-  if (count > FEW_VALUES && from instanceof Float64Array) to.set(from.subarray(start, start + count), at);
+  if (count === from.length) to.set(from, at);
+  else if (count > FEW_VALUES && from instanceof Float64Array) to.set(from.subarray(start, start + count), at);
   else for (let index = 0; index < count; index++) to[at + index] = from[start + index];
 }

@@ -7,8 +7,8 @@ import { LANES } from './tree-policy.js';
 export const SCREEN_BATCH = 32;
 /** In a smaller pool a search would still measure most blocks. */
 const SMALLEST_POOL = 256;
-/** What screening a query costs, as a share of measuring every cell. */
-const SCREEN_COST = 0.3;
+/** What screening a query costs, as a share of measuring every cell, in as few columns as a tree can compete in. */
+const SCREEN_COST = 0.45;
 
 /** A mean distance of this many steps of the rounding is right to about four digits. */
 const FEWEST_STEPS = 500;
@@ -40,10 +40,15 @@ export class Screen {
     this.bytes = serves ? SCREEN_BATCH * this.boundBytes + this.queryBytes + 4 * capacity * words : 0;
   }
 
+  /** Whether it could speed up searches of this many cells. Only those say what it is worth. */
+  serves(cells: number): boolean {
+    return this.bytes > 0 && cells >= SMALLEST_POOL;
+  }
+
   /** Plain searches are tried first, then screened ones if they could be cheaper, and then the cheaper are kept. */
   get pays(): boolean {
     const { plain, screened } = this;
-    if (this.bytes === 0 || plain.searches < SCREEN_BATCH) return false;
+    if (plain.searches < SCREEN_BATCH) return false;
     return SCREEN_COST + screened.cost / Math.max(1, screened.searches) < plain.cost / plain.searches;
   }
 

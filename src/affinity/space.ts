@@ -2,7 +2,7 @@ import { clamp, concatenate, range, sum } from '../core/arrays.js';
 import type { FeatureMatrix } from '../core/matrix.js';
 import { choice } from '../core/params.js';
 import type { Random } from '../core/random.js';
-import { summariseColumns } from '../kernels/columns.js';
+import { extremesOfColumns } from '../kernels/columns.js';
 import { Frame } from './frame.js';
 
 const DISTANCES = ['euclidean', 'manhattan', 'hamming', 'chebyshev'] as const;
@@ -59,7 +59,7 @@ export class Space {
     const { width, levels } = points;
     this.width = width;
     this.levels = levels;
-    const [{ low, high }] = summariseColumns(points);
+    const { low, high } = extremesOfColumns(points);
     this.low = low;
     this.high = high;
     const columns = range(width);

@@ -29,12 +29,7 @@ const BATCH_VALUES = 4096;
  */
 export function summariseColumns(matrix: Matrix, groups?: Int32Array, groupCount = 1): ColumnSummary[] {
   const { width } = matrix;
-  const { figures, placeOf, sweep } = startFigures(matrix, groups, groupCount);
-  for (let pair = 0; pair < figures.length; pair += PAIR_WORDS) {
-    figures[pair + LOW] = figures[pair + LOW + 1] = Infinity;
-    figures[pair + HIGH] = figures[pair + HIGH + 1] = -Infinity;
-  }
-  sweep(poolKernel().widenExtremes);
+  const { figures, placeOf, sweep } = findExtremes(matrix, groups, groupCount);
   sweep(poolKernel().addUp);
 
   return Array.from({ length: groupCount }, (_, group) => {
@@ -58,6 +53,19 @@ export function summariseColumns(matrix: Matrix, groups?: Int32Array, groupCount
   });
 }
 
+/** Only the `low` and `high` of that summary, of all the rows, which takes half the time. */
+export function extremesOfColumns(matrix: Matrix): Pick<ColumnSummary, 'low' | 'high'> {
+  const { figures, placeOf } = findExtremes(matrix, undefined, 1);
+  const [low, high] = [new Float64Array(matrix.width), new Float64Array(matrix.width)];
+  for (let column = 0; column < matrix.width; column++) {
+    const at = placeOf(0, column);
+    if (figures[at + LOW] > figures[at + HIGH]) continue;
+    low[column] = figures[at + LOW] + 0;
+    high[column] = figures[at + HIGH] + 0;
+  }
+  return { low, high };
+}
+
 /** Like `summariseColumns`, with the sums of squares, for a matrix without NaN. */
 export function spreadOfColumns(matrix: Matrix, groups: Int32Array, groupCount: number): ColumnSpread[] {
   const summaries = summariseColumns(matrix, groups, groupCount);
@@ -73,6 +81,17 @@ export function spreadOfColumns(matrix: Matrix, groups: Int32Array, groupCount: 
     ...summary,
     squares: summary.means.map((_, column) => figures[placeOf(group, column) + TOTAL]),
   }));
+}
+
+function findExtremes(matrix: Matrix, groups: Int32Array | undefined, groupCount: number) {
+  const started = startFigures(matrix, groups, groupCount);
+  const { figures, sweep } = started;
+  for (let pair = 0; pair < figures.length; pair += PAIR_WORDS) {
+    figures[pair + LOW] = figures[pair + LOW + 1] = Infinity;
+    figures[pair + HIGH] = figures[pair + HIGH + 1] = -Infinity;
+  }
+  sweep(poolKernel().widenExtremes);
+  return started;
 }
 
 /** Zeroed figures in the kernel's memory. `sweep` hands every row to one of the kernel's passes over them. */

@@ -217,12 +217,13 @@ test.each(Object.keys(screened))(
     const far = draw(20).map((row) => row.map((value, column) => (levels[column] ? value : 50 * value)));
     const queries = pointsOf([...draw(61), ...far, ...rows.slice(0, 20)], levels);
     const [pool, plain] = [0, 1].map(() => CellPool.of(pointsOf(rows, levels), 'euclidean'));
+    pool.nearest(queries.values);
     // As if plain searches were dear, so that the screen is used whatever it saves.
-    for (let search = 0; search < 32; search++) pool.screen.noteSearch(false, 1e6);
+    for (let search = 0; search < 32; search++) pool.index.screen.noteSearch(false, 1e6);
     for (const k of [1, 7, 40]) {
       const found = [];
       pool.kNearestToEach(k, queries, (nearest) => found.push(nearest), true);
-      expect(pool.screen.scale).toBeGreaterThan(0);
+      expect(pool.index.screen.scale).toBeGreaterThan(0);
       expect(found).toEqual(
         Array.from({ length: queries.rows }, (_, row) => plain.kNearestWithTies(k, queries.values, row)),
       );
@@ -233,3 +234,15 @@ test.each(Object.keys(screened))(
     }
   },
 );
+
+test('searches of a pool that is still small do not make it prefer the screen to a tree', () => {
+  const random = new Random('growing');
+  const draw = (count) => pointsOf(Array.from({ length: count }, () => [random.next(), random.next()]));
+  const [cells, queries] = [draw(2000), draw(500)];
+  const pool = new CellPool(new Space(cells, 'euclidean'), cells.rows);
+  pool.addAll(cells.values.subarray(0, 40));
+  pool.nearestToEach(queries);
+  pool.addAll(cells.values.subarray(40));
+  pool.nearestToEach(queries);
+  expect([pool.index.screen.pays, pool.index.policy.usable]).toEqual([false, 2000]);
+});

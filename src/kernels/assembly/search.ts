@@ -110,6 +110,13 @@ function lanesWithin(measured: usize, reach: f32): i32 {
   return i8x16.bitmask(i8x16.narrow_i16x8_s(first, last));
 }
 
+function leastOf(measured: usize): f32 {
+  const first = f32x4.pmin(v128.load(measured), v128.load(measured, 16));
+  const four = f32x4.pmin(first, f32x4.pmin(v128.load(measured, 32), v128.load(measured, 48)));
+  const two = f32x4.pmin(four, v128.shuffle<f32>(four, four, 2, 3, 0, 1));
+  return f32x4.extract_lane(f32x4.pmin(two, v128.shuffle<f32>(two, two, 1, 0, 3, 2)), 0);
+}
+
 function firstLanes(count: i32): i32 {
   return (1 << min(count, LANES)) - 1;
 }
@@ -126,7 +133,11 @@ function searchBlock(blocks: usize, index: i32, numbers: usize): void {
   const block = blocks + <usize>index * blockBytes;
   measureCells(block, MEASURED);
   if (toSurface) subtractRadii(MEASURED, block);
-  for (let lanes = lanesWithin(MEASURED, bound) & firstLanes(size - index * LANES); lanes !== 0; lanes &= lanes - 1) {
+  const cells = size - index * LANES;
+  let lanes = lanesWithin(MEASURED, bound) & firstLanes(cells);
+  // Where only the nearest cell is wanted, the others of a full block need no offer.
+  if (lanes !== 0 && wanted === 1 && slack === 0 && cells >= LANES) lanes = lanesWithin(MEASURED, leastOf(MEASURED));
+  for (; lanes !== 0; lanes &= lanes - 1) {
     const distance = load<f32>(MEASURED + ((<usize>ctz(lanes)) << 2));
     const place = index * LANES + ctz(lanes);
     if (distance <= bound) offer(distance, numbers === 0 ? place : load<i32>(numbers + ((<usize>place) << 2)));
