@@ -2,10 +2,12 @@ import { UserError } from '../core/errors.js';
 import type { Random } from '../core/random.js';
 import { broodKernel } from '../kernels/brood.generated.js';
 import { heap, withScratch } from '../kernels/heap.js';
-import { checkClone, type Mutation } from './mutation.js';
+import { Cloner, type Mutation } from './mutation.js';
 import type { Space } from './space.js';
 
 const MOST_BYTES = 2 ** 29;
+/** The kernel works in the room of this many members past the last. */
+const SPARE_MEMBERS = 4;
 
 /** The brood that the kernel is working on. */
 let current: Brood | undefined;
@@ -40,7 +42,7 @@ export const boxMutation: Mutation = (parent, rate, space, random) =>
 
 /**
  * Labelled clones that mature against one antigen, numbered from 0. They stay inside the kernel, which mutates and
- * measures them in one pass, and only the winners are read out. See `withBrood`.
+ * measures them in bulk, and only the winners are read out. See `withBrood`.
  */
 export class Brood {
   private count = 0;
@@ -54,12 +56,15 @@ export class Brood {
   private readonly stride: number;
   /** 1 over the longest distance in the space, or 0 if the space is a single point. */
   private readonly perDiameter: number;
+  /** For any mutation but the kernel's own. */
+  private readonly cloner: Cloner | undefined;
 
   constructor(
     readonly space: Space,
-    private readonly random: Random,
-    private readonly mutation: Mutation,
+    random: Random,
+    mutation: Mutation,
   ) {
+    if (mutation !== boxMutation) this.cloner = new Cloner(mutation, space, random);
     this.frame = this.heap.take(space.frame.bytes);
     space.frame.writeTo(this.frame);
     this.activate();
@@ -96,7 +101,7 @@ export class Brood {
   /** Returns the new member's number. */
   add(points: ArrayLike<number>, row = 0, label = 0): number {
     this.stage(points, row);
-    this.kernel.add(this.count, label);
+    this.kernel.add(this.count, 1, label);
     return this.count++;
   }
 
@@ -122,18 +127,20 @@ export class Brood {
   addMutants(parent: number, count: number, rate: number): void {
     this.checkMember(parent);
     this.reserve(this.count + count);
-    if (this.mutation === boxMutation) {
+    const { cloner } = this;
+    if (cloner === undefined) {
       this.kernel.addBoxMutants(parent, this.count, count, rate);
       this.count += count;
       return;
     }
-    const { space, random } = this;
-    const centre = this.read(parent);
-    const copy = new Float64Array(space.width);
+    const { frame } = this.space;
     const label = this.heap.integers[this.factsOf(parent) + 1];
-    for (let made = 0; made < count; made++) {
-      copy.set(centre);
-      this.add(checkClone(this.mutation(copy, rate, space, random), space, copy), 0, label);
+    this.read(parent, cloner.parent);
+    for (let made = 0; made < count; made += frame.batchRows) {
+      const batch = Math.min(frame.batchRows, count - made);
+      frame.stage(this.frame, cloner.clones(batch, rate), 0, batch);
+      this.kernel.add(this.count, batch, label);
+      this.count += batch;
     }
   }
 
@@ -145,7 +152,7 @@ export class Brood {
     this.checkMember(champion);
     this.checkMember(parent);
     const size = this.count;
-    if (this.mutation === boxMutation) {
+    if (this.cloner === undefined) {
       this.reserve(size + 1);
       return Boolean(this.kernel.challenge(champion, parent, size, count, rate));
     }
@@ -212,9 +219,15 @@ export class Brood {
    * if `rescaled`, 1 less its stimulation in the competition.
    */
   breed(clonalRate: number, rescaled = false): void {
-    for (let parent = 0, parents = this.count; parent < parents; parent++) {
-      const rate = rescaled ? 1 - this.heap.floats[this.factsOf(parent) + 2] : this.affinity(parent);
-      this.addMutants(parent, this.kernel.offspringOf(parent, clonalRate), rate);
+    const { kernel, perDiameter, count: parents } = this;
+    if (this.cloner === undefined) {
+      this.reserve(parents * (1 + Math.ceil(clonalRate)));
+      this.count = kernel.breedInBox(parents, clonalRate, perDiameter, rescaled);
+      return;
+    }
+    for (let parent = 0; parent < parents; parent++) {
+      const rate = kernel.mutationRateOf(parent, perDiameter, rescaled);
+      this.addMutants(parent, kernel.offspringOf(parent, clonalRate), rate);
     }
   }
 
@@ -225,7 +238,7 @@ export class Brood {
     this.count = this.kernel.breedByPoint(this.count, clonalRate, chance, classCount);
   }
 
-  /** Where a member has its distance, then its label and its stimulation. */
+  /** Where a member has its distance, and then its label. */
   private factsOf(member: number): number {
     return this.first + (member + 1) * this.stride - 4;
   }
@@ -256,7 +269,7 @@ export class Brood {
     }
     const [start, end] = [this.address >> 2, this.first + this.capacity * this.stride];
     this.capacity = 2 * members;
-    this.address = this.heap.take(this.kernel.layOut(0) + 4 * this.capacity * this.stride);
+    this.address = this.heap.take(this.kernel.layOut(0) + 4 * (this.capacity + SPARE_MEMBERS) * this.stride);
     this.heap.integers.copyWithin(this.address >> 2, start, end);
     this.first = this.kernel.layOut(this.address) >> 2;
   }

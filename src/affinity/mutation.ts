@@ -46,9 +46,41 @@ export function combineParams<Own extends ParamSchema, Added extends ParamSchema
   };
 }
 
-/** Holds what a user's operator returned to the contract, and writes it to `out`. */
-export function checkClone(clone: ArrayLike<number>, space: Space, out: Float64Array): Float64Array {
-  const { width, levels, low, high } = space;
+/** Makes clones with a user's operator, a batch at a time. It reuses its arrays, which cost more than a clone does. */
+export class Cloner {
+  /** The point to be cloned. */
+  readonly parent: Float64Array;
+  private readonly copy: Float64Array;
+  private readonly batch: Float64Array;
+
+  constructor(
+    private readonly mutation: Mutation,
+    private readonly space: Space,
+    private readonly random: Random,
+  ) {
+    this.parent = new Float64Array(space.width);
+    this.copy = new Float64Array(space.width);
+    this.batch = new Float64Array(space.frame.batchRows * space.width);
+  }
+
+  /** Up to a batch of clones, row-major, which last until the next call. */
+  clones(count: number, rate: number): Float64Array {
+    const { mutation, space, random, parent, copy, batch } = this;
+    for (let row = 0; row < count; row++) {
+      copy.set(parent);
+      checkClone(mutation(copy, rate, space, random), space, batch, row * space.width);
+    }
+    return batch;
+  }
+}
+
+/** Holds what a user's operator returned to the contract, and writes it to `out` from `at` on. */
+function checkClone(
+  clone: ArrayLike<number>,
+  { width, levels, low, high }: Space,
+  out: Float64Array,
+  at: number,
+): void {
   if (clone?.length !== width) throw new UserError(`A mutation must return ${width} values, one for each column.`);
   for (let column = 0; column < width; column++) {
     const value = clone[column];
@@ -58,7 +90,6 @@ export function checkClone(clone: ArrayLike<number>, space: Space, out: Float64A
       const legal = codes > 0 ? `a code from 0 to ${codes - 1}` : 'a number';
       throw new UserError(`A mutation gave ${value} for column ${column}, which needs ${legal}.`);
     }
-    out[column] = clamp(value, low[column], high[column]);
+    out[at + column] = clamp(value, low[column], high[column]);
   }
-  return out;
 }

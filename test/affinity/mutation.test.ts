@@ -105,6 +105,67 @@ test('a point mutant redraws a few values from their whole range, and at least o
     expect(1 - (brood.size - 1) / 4000).toBeCloseTo((0.1 * 7) / 8, 1.5);
   }));
 
+const pointMutantsOf = (space, chance) =>
+  withParent(space, (brood) => {
+    brood.addPointMutants(0, 20_000, chance, 8);
+    return membersOf(brood).slice(1);
+  });
+
+test.each([0.001, 0.1, 0.5, 1])('at chance %d, the values of a point mutant are redrawn independently', (chance) => {
+  const redrawn = pointMutantsOf(spaceOf(NUMERIC), chance).map((clone) =>
+    [0, 1, 2, 4, 5].map((column) => +(clone[column] !== PARENT[column])),
+  );
+  const anyChance = 1 - (1 - chance) ** 5;
+  for (let gene = 0; gene < 5; gene++) {
+    expect(mean(columnOf(redrawn, gene))).toBeCloseTo(chance / anyChance, 1.5);
+    const withNext = redrawn.map((flags) => flags[gene] * flags[(gene + 1) % 5]);
+    expect(mean(withNext)).toBeCloseTo(chance ** 2 / anyChance, 1.5);
+  }
+});
+
+test('a point mutant draws any code alike, and under the Hamming distance takes its numbers from the antigen', () => {
+  const clones = pointMutantsOf(spaceOf(MIXED, 'hamming'), 1);
+  for (const code of [0, 1, 2, 3]) expect(shareOf(columnOf(clones, 1), code)).toBeCloseTo(0.25, 1.5);
+  expect(new Set(columnOf(clones, 4))).toEqual(new Set([0, 1]));
+  expect(new Set(columnOf(clones, 2))).toEqual(new Set([ANTIGEN[2]]));
+});
+
+test.each([0.5, 3.9, 4.1, 30])('a budget of %d goes to the nearest, down to the one that exhausts it', (budget) =>
+  withBrood(new Space(pointsOf([[0], [64]]), 'euclidean'), new Random(1), boxMutation, (brood) => {
+    brood.expose([0]);
+    for (const value of new Random(budget).sample(65, 65)) brood.add([value]);
+    brood.compete(0, 1, budget);
+    const winners = [];
+    for (let left = budget; left > 0; left -= 1 - winners.at(-1) / 64) winners.push(winners.length);
+    const survivors = columnOf(membersOf(brood), 0);
+    expect(survivors[0]).toBe(0);
+    expect(survivors.sort((a, b) => a - b)).toEqual(winners);
+  }),
+);
+
+test.each([false, true])(
+  'another operator breeds as often and at the same rates as the kernel (rescaled %s)',
+  (rescaled) => {
+    const rates = [];
+    const noting = (parent, rate) => {
+      rates.push(rate);
+      return parent;
+    };
+    const [own, other] = [boxMutation, noting].map((mutation) =>
+      withBrood(new Space(pointsOf([[0], [8]]), 'euclidean'), new Random(1), mutation, (brood) => {
+        brood.expose([0]);
+        for (const value of [4, 5, 8]) brood.add([value]);
+        brood.compete(0, 1, 9);
+        brood.breed(400, rescaled);
+        return columnOf(membersOf(brood), 0).slice(3);
+      }),
+    );
+    expect([own.length, ...new Set(rates)]).toEqual([700, ...(rescaled ? [0, 0.25] : [0.5, 0.625])]);
+    const reaches = own.map((value, clone) => Math.abs(value - other[clone]) / (4 * rates[clone] || 1));
+    expect(Math.max(...reaches)).toBeCloseTo(1, 1);
+  },
+);
+
 test('resources are taken from the poorest of each class, and the survivors breed by their stimulation', () =>
   withBrood(new Space(pointsOf([[0], [8]]), 'euclidean'), new Random(1), boxMutation, (brood) => {
     brood.expose([0]);

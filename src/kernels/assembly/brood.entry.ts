@@ -1,6 +1,7 @@
+export { addBoxMutants, breedInBox, seed } from './box-mutation';
 export { challenge } from './challenge';
-export { addBoxMutants, addPointMutants, breedByPoint, offspringOf } from './cloning';
-export { compete, lowestMeanStimulation, meanSurvivorDistance } from './competition';
+export { compete, lowestMeanStimulation, meanSurvivorDistance, mutationRateOf, offspringOf } from './competition';
 export { useFrame } from './frame';
 export { add, copy, expose, layOut, memberSize, setCorner, stageMembers } from './members';
-export { continueFrom, position, seed } from './mutation';
+export { addPointMutants, breedByPoint } from './point-mutation';
+export { continueFrom, position } from './sequence';

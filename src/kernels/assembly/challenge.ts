@@ -1,31 +1,20 @@
 // Finds the best of many box mutants. They are measured four at a time without being stored, and only the best is made.
-import { makeClone } from './cloning';
+import { drawsOf, keyOf, makeClone, planBoxMutation, redrawn, redrawnByChance } from './box-mutation';
 import {
   ANTIGEN,
   BASE,
   comparedStart,
   copy,
   distanceOf,
-  factsOf,
   GROUP_BYTES,
   groupsEnd,
   groupsStart,
-  LABEL,
   MULTIPLIER,
+  measure,
   memberAt,
   placeOf,
   STEP,
 } from './members';
-import {
-  advanced,
-  continueFrom,
-  drawsOf,
-  keyOf,
-  planBoxMutation,
-  redrawn,
-  redrawnByChance,
-  sequence,
-} from './mutation';
 import {
   accumulate,
   combineLanes,
@@ -36,6 +25,7 @@ import {
   SUM,
   totalOfMismatches,
 } from './norms';
+import { advanced, continueFrom, sequence } from './sequence';
 
 const TOTALS = memory.data(16, 16);
 /** A challenge is given up if its first clones trail the champion by this many of their standard deviations. */
@@ -45,7 +35,7 @@ const TRIAL_CLONES: i32 = 16;
 let hasHope: bool = true;
 
 function withCodes(counts: v128, keys: v128, group: usize, inherited: v128): v128 {
-  const codes = inline.always(redrawnByChance(true, drawsOf(keys, v128.load(group, MULTIPLIER)), group, inherited));
+  const codes = inline.always(redrawnByChance(keys, group, inherited));
   return countMismatches(counts, codes, v128.load(group, ANTIGEN));
 }
 
@@ -141,8 +131,8 @@ export function challenge(champion: i32, parent: i32, size: i32, count: i32, rat
       ? inline.always(bestKey(EUCLIDEAN, source, count, distanceOf(champion)))
       : inline.always(bestKey(norm, source, count, distanceOf(champion)));
   if (key === 0) return hasHope;
-  makeClone(norm, false, key, source, memberAt(size));
-  store<i32>(factsOf(size), load<i32>(factsOf(parent), LABEL), LABEL);
+  makeClone(key, source, memberAt(size));
+  measure(size, size + 1);
   if (distanceOf(size) < distanceOf(champion)) copy(size, champion);
   return true;
 }

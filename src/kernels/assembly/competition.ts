@@ -1,5 +1,8 @@
 // The competition for resources among a brood's members. Nothing is sorted, and the loops over all members do not branch.
-import { copy, distanceOf, factsOf, LABEL, memberAt, memberBytes, STIMULATION } from './members';
+import { copy, distanceOf, factsOf, LABEL, memberAt, memberBytes, SEAT, STIMULATION } from './members';
+
+/** A budget up to this goes to so few claims that they are found quickest one by one. */
+const SMALL_BUDGET: f32 = 4;
 
 let lowestMean: f32 = 0;
 let survivorDistance: f32 = 0;
@@ -12,6 +15,16 @@ export function lowestMeanStimulation(): f32 {
 /** The mean distance of the survivors of the last competition. */
 export function meanSurvivorDistance(): f32 {
   return survivorDistance;
+}
+
+/** How many clones a survivor of the last competition has earned. */
+export function offspringOf(member: i32, clonalRate: f32): i32 {
+  return <i32>(load<f32>(factsOf(member), STIMULATION) * clonalRate + 0.5);
+}
+
+/** How much its clones mutate: its affinity or, if `rescaled`, 1 less its stimulation. */
+export function mutationRateOf(member: i32, perDiameter: f64, rescaled: bool): f64 {
+  return rescaled ? 1 - <f64>load<f32>(factsOf(member), STIMULATION) : <f64>distanceOf(member) * perDiameter;
 }
 
 /** A claim is a member's stimulation above the complement of its number, so the richer, then the older, is greater. */
@@ -29,10 +42,30 @@ function swap(first: usize, second: usize): void {
   store<u64>(second, held);
 }
 
-/** A weighted quickselect: moves to the front the richest claims, down to the one that exhausts the budget. */
+function moveRichestFirst(start: usize, end: usize): void {
+  let richest = start;
+  let most: u64 = 0;
+  for (let at = start; at < end; at += 8) {
+    const claim = load<u64>(at);
+    richest = select<usize>(at, richest, claim > most);
+    most = max(most, claim);
+  }
+  swap(start, richest);
+}
+
+/** Moves to the front the richest claims, down to the one that exhausts the budget, and returns where they end. */
 function grant(start: usize, end: usize, budget: f32): usize {
+  if (budget > SMALL_BUDGET) return grantByQuickselect(start, end, budget);
+  for (; start < end && budget > 0; start += 8) {
+    moveRichestFirst(start, end);
+    budget -= stimulationAt(start);
+  }
+  return start;
+}
+
+function grantByQuickselect(start: usize, end: usize, budget: f32): usize {
   let total: f32 = 0;
-  for (let at = start; at < end; at += 8) total += stimulationAt(at);
+  for (let at = start; at < end && total < budget; at += 8) total += stimulationAt(at);
   if (total < budget) return end;
   while (start < end && budget > 0) {
     const last = end - 8;
@@ -58,32 +91,39 @@ function grant(start: usize, end: usize, budget: f32): usize {
   return start;
 }
 
-/** Writes the claims class by class from `claims`, and leaves in `ends` the address where each class's end. */
-function fileClaims(size: i32, own: i32, classCount: i32, ends: usize, claims: usize): void {
-  for (let label = 0; label < classCount; label++) store<usize>(ends + ((<usize>label) << 2), 0);
-  let nearest = v128.load32_splat(factsOf(0));
-  let furthest = nearest;
+/** A counting sort: writes the claims class by class from `claims`, and to `starts` where each class's start, then their end. */
+function fileClaims(size: i32, own: i32, classCount: i32, starts: usize, claims: usize): void {
+  const startsEnd = starts + ((<usize>(classCount + 1)) << 2);
+  for (let start = starts; start < startsEnd; start += 4) store<usize>(start, 0);
+  const bytes = memberBytes;
   const first = factsOf(0);
   const last = factsOf(size);
-  for (let facts = first; facts < last; facts += memberBytes) {
-    nearest = f32x4.pmin(nearest, v128.load32_splat(facts));
-    furthest = f32x4.pmax(furthest, v128.load32_splat(facts));
-    const end = ends + (load<usize>(facts, LABEL) << 2);
-    store<usize>(end, load<usize>(end) + 8);
+  let nearest = v128.load32_splat(first);
+  let furthest = nearest;
+  for (let facts = first; facts < last; facts += bytes) {
+    const distance = v128.load32_splat(facts);
+    nearest = f32x4.pmin(nearest, distance);
+    furthest = f32x4.pmax(furthest, distance);
+    const tally = starts + (load<usize>(facts, LABEL) << 2);
+    const taken = load<usize>(tally);
+    store<usize>(facts, taken, SEAT);
+    store<usize>(tally, taken + 8);
   }
-  for (let end = ends; end < ends + ((<usize>classCount) << 2); end += 4) {
-    const bytes = load<usize>(end);
-    store<usize>(end, claims);
-    claims += bytes;
+  for (let start = starts; start < startsEnd; start += 4) {
+    const taken = load<usize>(start);
+    store<usize>(start, claims);
+    claims += taken;
   }
-  const low = f32x4.extract_lane(nearest, 0);
-  const spread = f32x4.extract_lane(furthest, 0) - low;
-  for (let member = 0, facts = first; member < size; member++, facts += memberBytes) {
-    const label = load<i32>(facts, LABEL);
-    const farness = spread > 0 ? (load<f32>(facts) - low) / spread : <f32>0;
-    const end = ends + ((<usize>label) << 2);
-    store<u64>(load<usize>(end), claimOf(abs(<f32>(<i32>(label === own)) - farness), member));
-    store<usize>(end, load<usize>(end) + 8);
+  const gap = f32x4.sub(furthest, nearest);
+  const ones = f32x4.splat(1);
+  const spread = f32x4.extract_lane(gap, 0) > 0 ? gap : ones;
+  const owns = i32x4.splat(own);
+  for (let member = 0, facts = first; facts < last; member++, facts += bytes) {
+    const farness = f32x4.div(f32x4.sub(v128.load32_splat(facts), nearest), spread);
+    const isOwn = v128.and(i32x4.eq(v128.load32_splat(facts, LABEL), owns), ones);
+    const stimulation = f32x4.extract_lane(f32x4.abs(f32x4.sub(isOwn, farness)), 0);
+    const start = load<usize>(starts + (load<usize>(facts, LABEL) << 2));
+    store<u64>(start + load<usize>(facts, SEAT), claimOf(stimulation, member));
   }
 }
 
@@ -106,19 +146,17 @@ function renumber(size: i32, list: usize, count: i32): void {
 export function compete(size: i32, own: i32, classCount: i32, ownBudget: f32, otherBudget: f32): i32 {
   const claims = memberAt(2 * size);
   const list = claims + ((<usize>size) << 3);
-  const ends = list + ((<usize>size) << 2);
-  fileClaims(size, own, classCount, ends, claims);
+  const starts = list + ((<usize>size) << 2);
+  fileClaims(size, own, classCount, starts, claims);
   let survivors = 0;
   let totalDistance: f32 = 0;
   lowestMean = 1;
   for (let turn = 0; turn < classCount; turn++) {
     const label = own + turn - (own + turn < classCount ? 0 : classCount);
-    const start = label === 0 ? claims : load<usize>(ends + ((<usize>(label - 1)) << 2));
-    const end = grant(start, load<usize>(ends + ((<usize>label) << 2)), turn === 0 ? ownBudget : otherBudget);
+    const start = load<usize>(starts + ((<usize>label) << 2));
+    const end = grant(start, load<usize>(starts + ((<usize>label) << 2), 4), turn === 0 ? ownBudget : otherBudget);
     if (end === start) continue;
-    let richest = start;
-    for (let at = start; at < end; at += 8) richest = select<usize>(at, richest, load<u64>(at) > load<u64>(richest));
-    swap(start, richest);
+    if (turn === 0) moveRichestFirst(start, end);
     let total: f32 = 0;
     for (let at = start; at < end; at += 8) {
       const member = ~load<i32>(at);

@@ -1,18 +1,19 @@
-// Clones under one antigen. Each is a row of whole vectors, so that it is mutated and measured in one pass: the
+// Clones under one antigen. Each is a row of whole vectors, so that it is mutated and measured four values at a time: the
 // subtracted columns, the compared ones, then its facts. Before the members lies a table for each group of four columns.
 import { narrow, widen } from './frame';
 import {
   accumulate,
-  combineLanes,
+  combinePairs,
   countMismatches,
   EUCLIDEAN,
+  finished,
   norm,
   subtracted,
   totalOfMismatches,
   width,
 } from './norms';
 
-/** A group's table. The first five are the plan of a mutation: see mutation.ts. */
+/** A group's table. The first five are the plan of a box mutation: see box-mutation.ts. */
 export const MULTIPLIER: usize = 0;
 export const BASE: usize = 16;
 export const STEP: usize = 32;
@@ -27,6 +28,8 @@ export const GROUP_BYTES: usize = 128;
 export const DISTANCE: usize = 0;
 export const LABEL: usize = 4;
 export const STIMULATION: usize = 8;
+/** During a competition: where among its class's claims it has its own. */
+export const SEAT: usize = 12;
 
 export let groupsStart: usize = 0;
 export let comparedStart: usize = 0;
@@ -68,12 +71,12 @@ function gapBytes(): usize {
   return (<usize>(-subtracted & 3)) << 2;
 }
 
-/** Writes the first staged row as a member. A competition may have left something in the spare lanes. */
-function put(member: i32): void {
+/** Writes a staged row as a member. A competition may have left something in the spare lanes. */
+function put(member: i32, row: i32): void {
   const zero = f32x4.splat(0);
   if (subtracted > 0) v128.store(memberAt(member) + placeOf(comparedStart) - 16, zero);
   if (subtracted < width) v128.store(factsOf(member) - 16, zero);
-  narrow(0, memberAt(member), 4, gapBytes());
+  narrow(row, memberAt(member), 4, gapBytes());
 }
 
 export function stageMembers(first: i32, count: i32): void {
@@ -82,7 +85,7 @@ export function stageMembers(first: i32, count: i32): void {
 
 /** Puts the staged row in a field of every group, by way of the room of `member`. */
 function copyToGroups(member: i32, field: usize): void {
-  put(member);
+  put(member, 0);
   for (let group = groupsStart, at = memberAt(member); group < groupsEnd; group += GROUP_BYTES, at += 16) {
     v128.store(group + field, v128.load(at));
   }
@@ -98,39 +101,64 @@ export function setCorner(isHigh: bool, nominal: i32): void {
   }
 }
 
-export function distanceFrom(kind: i32, totals: v128): f32 {
-  const total = inline.always(combineLanes(kind, totals));
-  return kind === EUCLIDEAN ? sqrt(total) : total;
-}
-
-function measureWith(kind: i32, member: usize): void {
-  let mismatches = i32x4.splat(0);
-  for (let group = comparedStart; group < groupsEnd; group += GROUP_BYTES) {
-    mismatches = countMismatches(mismatches, v128.load(member + placeOf(group)), v128.load(group, ANTIGEN));
+/** Four members share each load of the antigen, and their sums do not wait for each other. */
+function measureWith(kind: i32, first: i32, end: i32): void {
+  const bytes = memberBytes;
+  for (let member = memberAt(first), last = memberAt(end); member < last; member += 4 * bytes) {
+    let a = i32x4.splat(0);
+    let b = a;
+    let c = a;
+    let d = a;
+    if (comparedStart < groupsEnd) {
+      for (let group = comparedStart, at = member + placeOf(group); group < groupsEnd; group += GROUP_BYTES, at += 16) {
+        const antigen = v128.load(group, ANTIGEN);
+        a = countMismatches(a, v128.load(at), antigen);
+        b = countMismatches(b, v128.load(at + bytes), antigen);
+        c = countMismatches(c, v128.load(at + 2 * bytes), antigen);
+        d = countMismatches(d, v128.load(at + 3 * bytes), antigen);
+      }
+      a = inline.always(totalOfMismatches(kind, a));
+      b = inline.always(totalOfMismatches(kind, b));
+      c = inline.always(totalOfMismatches(kind, c));
+      d = inline.always(totalOfMismatches(kind, d));
+    }
+    for (let group = groupsStart, at = member, stop = comparedStart; group < stop; group += GROUP_BYTES, at += 16) {
+      const antigen = v128.load(group, ANTIGEN);
+      a = inline.always(accumulate(kind, a, f32x4.sub(v128.load(at), antigen)));
+      b = inline.always(accumulate(kind, b, f32x4.sub(v128.load(at + bytes), antigen)));
+      c = inline.always(accumulate(kind, c, f32x4.sub(v128.load(at + 2 * bytes), antigen)));
+      d = inline.always(accumulate(kind, d, f32x4.sub(v128.load(at + 3 * bytes), antigen)));
+    }
+    a = inline.always(combinePairs(kind, a, b));
+    c = inline.always(combinePairs(kind, c, d));
+    const distances = inline.always(finished(kind, inline.always(combinePairs(kind, a, c))));
+    const facts = member + bytes - 16;
+    v128.store32_lane(facts, distances, 0, DISTANCE);
+    v128.store32_lane(facts + bytes, distances, 1, DISTANCE);
+    v128.store32_lane(facts + 2 * bytes, distances, 2, DISTANCE);
+    v128.store32_lane(facts + 3 * bytes, distances, 3, DISTANCE);
   }
-  let totals = inline.always(totalOfMismatches(kind, mismatches));
-  for (let group = groupsStart, at = member, end = comparedStart; group < end; group += GROUP_BYTES, at += 16) {
-    totals = inline.always(accumulate(kind, totals, f32x4.sub(v128.load(at), v128.load(group, ANTIGEN))));
+}
+
+/** Measures the members from `first` to before `end`. Works in the room of the three after them. */
+export function measure(first: i32, end: i32): void {
+  if (norm === EUCLIDEAN) inline.always(measureWith(EUCLIDEAN, first, end));
+  else inline.always(measureWith(norm, first, end));
+}
+
+/** Makes members of the first `count` staged rows. */
+export function add(size: i32, count: i32, label: i32): void {
+  for (let row = 0; row < count; row++) {
+    put(size + row, row);
+    store<i32>(factsOf(size + row), label, LABEL);
   }
-  store<f32>(member + memberBytes - 16, inline.always(distanceFrom(kind, totals)), DISTANCE);
-}
-
-function measure(member: i32): void {
-  if (norm === EUCLIDEAN) inline.always(measureWith(EUCLIDEAN, memberAt(member)));
-  else inline.always(measureWith(norm, memberAt(member)));
-}
-
-/** Makes a member of the staged row. */
-export function add(member: i32, label: i32): void {
-  put(member);
-  measure(member);
-  store<i32>(factsOf(member), label, LABEL);
+  measure(size, size + count);
 }
 
 /** Takes the staged row as the antigen, and measures every member against it. Works in the room of member `size`. */
 export function expose(size: i32): void {
   copyToGroups(size, ANTIGEN);
-  for (let member = 0; member < size; member++) measure(member);
+  measure(0, size);
 }
 
 export function copy(from: i32, to: i32): void {

@@ -57,7 +57,7 @@ interface Trainer {
   arbs: Brood;
 }
 
-function growMemory({ values, labels, classCount }: LabelledMatrix, antigens: Int32Array, trainer: Trainer): Memory[] {
+function growMemory({ values, labels, classCount }: LabelledMatrix, rows: Int32Array, trainer: Trainer): Memory[] {
   const { space, params, replacementDistance, arbs, version } = trainer;
   const memories = Array.from(
     range(classCount),
@@ -67,26 +67,25 @@ function growMemory({ values, labels, classCount }: LabelledMatrix, antigens: In
   const centre = new Float64Array(space.width);
 
   /** The candidate memory cell, if it is more stimulated than the match. */
-  function developCandidate({ pool, label }: Memory, match: number, antigen: number): Float64Array | undefined {
+  function developCandidate({ pool, label }: Memory, match: number, antigen: Float64Array): Float64Array | undefined {
     if (!version.keepsArbs) arbs.clear();
-    arbs.expose(values, antigen);
+    arbs.expose(antigen);
     const matchArb = arbs.add(pool.values, match, label);
     const matchAffinity = arbs.affinity(matchArb);
     version.hypermutate(arbs, matchArb, Math.round((1 - matchAffinity) * params.clonalRate * params.hypermutationRate));
-    if (version.refine(arbs, label, matchAffinity) === 'antigen') {
-      return values.subarray(antigen * space.width, (antigen + 1) * space.width);
-    }
+    if (version.refine(arbs, label, matchAffinity) === 'antigen') return antigen;
     return arbs.affinity(0) < matchAffinity ? arbs.read(0, centre) : undefined;
   }
 
-  for (const antigen of antigens) {
-    const memory = memories[labels[antigen]];
+  for (const row of rows) {
+    const antigen = values.subarray(row * space.width, (row + 1) * space.width);
+    const memory = memories[labels[row]];
     const { pool } = memory;
     if (pool.size < initialCells) {
-      memory.antigens[pool.add(values, antigen)] = 1;
+      memory.antigens[pool.add(antigen)] = 1;
       continue;
     }
-    const match = pool.nearest(values, antigen);
+    const match = pool.nearest(antigen);
     const candidate = match.distance > 0 ? developCandidate(memory, match.cell, antigen) : undefined;
     if (candidate && pool.distanceTo(match.cell, candidate) >= replacementDistance) {
       memory.antigens[pool.add(candidate)] = 1;
