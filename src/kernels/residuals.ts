@@ -126,7 +126,8 @@ export class Residuals {
     { label, share, seed, penalty }: { label: number; share: number; seed: number; penalty: number },
   ): { cut: Cut; gain: number; uncut: number } | undefined {
     const kernel = residualsKernel();
-    const drawn = { address: this.drawn, count: kernel.drawRows(rows.address, rows.count, share, seed, this.drawn) };
+    const count = kernel.drawRows(rows.address, rows.count, Math.fround(share) * 2 ** 24, seed, this.drawn);
+    const drawn = { address: this.drawn, count };
     kernel.listResiduals(drawn.address, drawn.count, this.chances, this.stride, this.labels, label, this.pairs);
     const columns = features.map((feature) => this.bins + feature * this.rows);
     const rough = this.findCut(columns, drawn, penalty);

@@ -58,9 +58,9 @@ function nextFour(seed: u32): v128 {
   return i32x4(afterSteps(seed, 1), afterSteps(seed, 2), afterSteps(seed, 3), afterSteps(seed, 4));
 }
 
-/** Copies each row to `out` with the chance `share`, and counts them. Both lists must have room for whole vectors. */
-export function drawRows(rows: usize, count: usize, share: f32, seed: u32, out: usize): usize {
-  const limit = i32x4.splat(<u32>(share * 2 ** 24));
+/** Copies each row to `out` with the chance `share` in 2^24, and counts them. Both lists must have room for whole vectors. */
+export function drawRows(rows: usize, count: usize, share: u32, seed: u32, out: usize): usize {
+  const limit = i32x4.splat(share);
   // Each lane takes every eighth number of one sequence, and eight steps are again of the form seed * a + c. Two vectors
   // take turns, so that neither waits for its multiplication.
   const increment = i32x4.splat(afterSteps(0, 8));

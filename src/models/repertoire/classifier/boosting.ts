@@ -62,6 +62,12 @@ export function boostRules(
   return { rules: booster.rules, losses };
 }
 
+/** A rule's conditions, and the training rows that they cover. Those last until others are covered. */
+interface Candidate {
+  conditions: readonly Condition[];
+  rows: RowList;
+}
+
 class Booster {
   readonly rules: Rule[] = [];
   /** The feature of every chosen condition, so that those that have helped are tried more often. */
@@ -98,7 +104,9 @@ class Booster {
       // Short rules overfit less, so the number of rounds cycles from one to `rounds`.
       const turn = this.rules.length;
       this.addRule(
-        rounds > 0 ? this.search(this.start(), 1 + (turn % rounds)) : this.randomConditions(1 + (turn % features)),
+        rounds > 0
+          ? this.search(this.start(), 1 + (turn % rounds))
+          : this.candidate(this.randomConditions(1 + (turn % features))),
       );
     }
   }
@@ -124,7 +132,7 @@ class Booster {
   }
 
   /** Clonal selection: in each round every clone adds a condition on another feature, and the best clone is kept. */
-  private search(start: readonly Condition[], rounds: number): readonly Condition[] {
+  private search(start: readonly Condition[], rounds: number): Candidate {
     const { residuals } = this.problem;
     const { features, selectionRows } = this.params;
     const { random, penalty } = this;
@@ -143,12 +151,17 @@ class Booster {
         seed: random.integer(2 ** 31),
         penalty,
       });
-      if (!best || (round > 0 && !isFull && best.gain < best.uncut + CONDITION_COST * this.noise)) break;
+      if (!best) return this.candidate(conditions);
+      if (round > 0 && !isFull && best.gain < best.uncut + CONDITION_COST * this.noise) break;
       conditions = [...kept, { ...best.cut, gain: best.gain }];
       this.chosenFeatures.push(best.cut.feature);
       rows = residuals.keep(best.cut, rows, this.covered);
     }
-    return conditions;
+    return { conditions, rows };
+  }
+
+  private candidate(conditions: readonly Condition[]): Candidate {
+    return { conditions, rows: this.cover(conditions, this.training) };
   }
 
   /** The class of a row drawn in proportion to its residual, by rejection sampling. */
@@ -183,9 +196,8 @@ class Booster {
   }
 
   /** Weights a rule by a Newton step on the rows that it covers, and updates their probabilities. */
-  private addRule(conditions: readonly Condition[]): void {
+  private addRule({ conditions, rows }: Candidate): void {
     const { residuals, shares } = this.problem;
-    const rows = this.cover(conditions, this.training);
     const totals = residuals.totals(rows);
     // The classes' logits all move at once, and only their differences count.
     const rate = LEARNING_RATE * (1 - 1 / shares.length);
