@@ -48,7 +48,7 @@ export function clamp(value: number, low: number, high: number): number {
 
 /** One more than the highest label. */
 export function countClasses(labels: Int32Array): number {
-  return labels.reduce((count, label) => Math.max(count, label + 1), 0);
+  return labels.length === 0 ? 0 : labels[argMax(labels)] + 1;
 }
 
 /** How often each of 0 to `size` - 1 occurs. */
