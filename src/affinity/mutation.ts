@@ -22,7 +22,10 @@ export interface TunableMutation<Schema extends ParamSchema> {
  * @example
  * defineMutation({
  *   params: { step: real({ summary: 'the longest step', default: 0.1, min: 0, max: 1 }) },
- *   mutate: (parent, rate, space, random, { step }) => parent.map((x) => x + rate * random.between(-step, step)),
+ *   mutate(parent, rate, space, random, { step }) {
+ *     parent[random.integer(parent.length)] += rate * random.between(-step, step);
+ *     return parent;
+ *   },
  * });
  */
 export function defineMutation<Schema extends ParamSchema>(mutation: TunableMutation<Schema>): TunableMutation<Schema> {
