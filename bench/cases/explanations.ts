@@ -10,13 +10,13 @@ import { speedTarget } from './table-peers.js';
 
 const CAP = 900;
 const [ROWS, WIDTH] = [sized(2000, 60), sized(120, 20)];
-const LEAST_GAINS = { explain: 8, importance: 2 };
+const LEAST_GAINS = { explain: 8, importance: 2, predict: 2 };
 const LEAST_AGREEMENT = 0.95;
 const MOST_GROWTH = 15;
 
-const MODELS = { classifier: [], detector: ['--detector', '--ignore', 'class'] };
+const MODELS = { classifier: [], detector: ['--detector', '--ignore', 'class'], airs2: ['-m', 'airs2'] };
 type Kind = keyof typeof MODELS;
-const KINDS = Object.keys(MODELS) as Kind[];
+const KINDS: Kind[] = ['classifier', 'detector'];
 
 const table = (width: number, sample?: string, rows = ROWS) => tableFile({ rows, width, classes: 2, sample });
 
@@ -30,11 +30,16 @@ const modelFile = (kind: Kind, width: number, checkout = projectPath('.')): Prom
     if (!isReading(ran)) throw new Error(`aisbench train: ${JSON.stringify(ran)}`);
   });
 
+/** The older build's `predict` has no --jobs, and uses one core. */
+const oneCore = (checkout: string) => (resolve(checkout) === options.older ? [] : ['--jobs', 1]);
+
 /** The reading's `digest` lists each row's first reason. */
 async function explain(model: string, data: string, checkout = projectPath('.')): Promise<Outcome> {
-  // The older build has no --jobs here, and uses one core.
-  const jobs = resolve(checkout) === options.older ? [] : ['--jobs', 1];
-  const ran = await commandWithOutput(['predict', model, data, '--explain', ...jobs], { cap: CAP }, checkout);
+  const ran = await commandWithOutput(
+    ['predict', model, data, '--explain', ...oneCore(checkout)],
+    { cap: CAP },
+    checkout,
+  );
   if (!isReading(ran)) return ran;
   const { output, ...reading } = ran;
   const rows = output.trim().split('\n').slice(1);
@@ -49,6 +54,14 @@ const agreeingTarget: Target = {
     const { measured, met } = speedTarget(LEAST_GAINS.explain).check(sides);
     return { measured: `${measured}, ${(100 * agreement).toFixed(1)}%`, met: met && agreement >= LEAST_AGREEMENT };
   },
+};
+
+const growthTarget: Target = {
+  goal: `ten times the columns cost at most ${MOST_GROWTH}x`,
+  check: ({ small, large }) => ({
+    measured: `${(large.seconds / small.seconds).toFixed(1)}x`,
+    met: large.seconds <= MOST_GROWTH * small.seconds,
+  }),
 };
 
 export const EXPLANATION_PEER_CASES: PeerCase[] = [
@@ -72,6 +85,16 @@ export const EXPLANATION_PEER_CASES: PeerCase[] = [
     },
     speedTarget(LEAST_GAINS.importance),
   ),
+  besideOlder(
+    'defaults',
+    'predict with airs2, 100,000 x 20',
+    [],
+    async (checkout) => {
+      const words = ['predict', await modelFile('airs2', 20, checkout), await table(20, 'test', sized(100_000, 200))];
+      return command([...words, ...oneCore(checkout)], { cap: CAP }, checkout);
+    },
+    speedTarget(LEAST_GAINS.predict),
+  ),
 ];
 
 export const EXPLANATION_CASES: Case[] = [
@@ -81,16 +104,20 @@ export const EXPLANATION_CASES: Case[] = [
     return {
       section: 'explanations',
       name: `predict --explain with the default ${kind}, 120 and 1,200 columns`,
-      target: {
-        goal: `ten times the columns cost at most ${MOST_GROWTH}x`,
-        check: ({ small, large }) => ({
-          measured: `${(large.seconds / small.seconds).toFixed(1)}x`,
-          met: large.seconds <= MOST_GROWTH * small.seconds,
-        }),
-      },
+      target: growthTarget,
       measure: async () => ({ small: await at(WIDTH), large: await at(10 * WIDTH) }),
     };
   }),
+  {
+    section: 'explanations',
+    name: 'compare --importance, 120 and 1,200 columns',
+    target: growthTarget,
+    async measure() {
+      const at = async (width: number) =>
+        runStudy(projectPath('.'), ['compare', await table(width), '--holdout', '0.1', '--importance']);
+      return { small: await at(WIDTH), large: await at(10 * WIDTH) };
+    },
+  },
   {
     section: 'explanations',
     name: 'predict --explain on two cores, 5,000 x 120',

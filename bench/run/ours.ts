@@ -29,8 +29,8 @@ export const commandWithOutput = (
   checkout = projectPath('.'),
 ): Promise<Printed | Gap> => runNode([resolve(checkout, CLI_IN_CHECKOUT), ...args.map(String)], settings);
 
-export async function command(args: Words, settings: ProcessOptions): Promise<Outcome> {
-  const ran = await commandWithOutput(args, settings);
+export async function command(args: Words, settings: ProcessOptions, checkout?: string): Promise<Outcome> {
+  const ran = await commandWithOutput(args, settings, checkout);
   if (!isReading(ran)) return ran;
   const { output: _, ...reading } = ran;
   return reading;
