@@ -1,13 +1,12 @@
-export type { DatasetSummary, MetricSummary, ResultDetails } from './core/study.js';
-export type { TableOptions } from './data/tables/options.js';
+export type { DatasetSummary, MetricSummary } from './core/study.js';
 export { readTraces } from './data/traces/read.js';
 export type { Alert } from './estimators/traces/incident.js';
 export { Monitor } from './estimators/traces/monitor.js';
 export { type CrossValidateOptions, crossValidate } from './library/cross-validate.js';
-export type { ExperimentInput } from './library/inputs.js';
+export type { ExperimentInput, TableOptionsInput as TableOptions } from './library/inputs.js';
 export { loadTable } from './library/load-table.js';
 export { type MineOptions, mine } from './library/mine.js';
-export type { Result, Study } from './library/results.js';
+export type { Result, ResultDetails, Study } from './library/results.js';
 export { type RiskOptions, risk } from './library/risk.js';
 export { runExperiment } from './library/run-experiment.js';
 export type { StudyOptions } from './library/run-study.js';

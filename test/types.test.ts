@@ -46,6 +46,46 @@ ais.traceRepertoire().fit(['open close']).snapshot.state.weights satisfies objec
 await ais.save(model, 'model.json');
 ais.asMljs(ais.airs2);
 
+interface Module { lines: number | null; owner: string; note?: string }
+declare const modules: Module[];
+for (const factory of [ais.knn, ais.repertoire, ais.logistic]) {
+  factory().fit(modules, [true]).predict([{ lines: 1, owner: 'a', seen: new Date() }]) satisfies boolean[];
+}
+for (const factory of [ais.rnsa, ais.isolationForest]) factory().fit(modules).predict(modules);
+ais.airs2().fit(modules, [1]).cells.labels[0] satisfies number;
+await ais.crossValidate(ais.knn(), { rows: modules, labels: [1] });
+// @ts-expect-error
+ais.knn().fit([{ seen: new Date() }], [1]);
+// @ts-expect-error
+ais.knn().fit(modules);
+// @ts-expect-error
+model.predict(['open close']);
+
+ais.knn({ k: [1, 3] }).fit(iris).params.k satisfies number;
+ais.stide().fit(['open close']).tolerate({ traces: ['open'] }).params.n satisfies number;
+// @ts-expect-error
+ais.rnsa().fit(iris).params.radiuss;
+
+await ais.loadTable('data.csv', { target: 5, negative: 0, ignore: 'id', keep: ['a', 2] as const });
+await ais.runExperiment({ task: 'detection', datasets: [{ self: 'normal/', anomalous: 'attacks/' }] });
+declare const names: string[];
+class Plain { fit() { return { predict: () => [] }; } }
+await ais.runExperiment({ datasets: names, models: [...names, Plain, { name: ais.knn, grid: { k: [1] } }], metrics: names });
+// @ts-expect-error
+await ais.runExperiment({ datasets: names, metrics: ['acuracy'] });
+// @ts-expect-error
+await ais.crossValidate(ais.knn(), iris, { metrics: ['acuracy'] });
+// @ts-expect-error
+await ais.runExperiment({ datasets: names, models: [{ name: 'knn', param: { k: 1 } }] });
+// @ts-expect-error
+await ais.runExperiment({ datasets: names, models: [model] });
+// @ts-expect-error
+result.details.splits.acuracy;
+
+export type EarlierNames = [ais.Shapes, ais.LabelledShapes];
+
+// @ts-expect-error
+iris.sharing;
 // @ts-expect-error
 ais.knn().fitRows;
 // @ts-expect-error

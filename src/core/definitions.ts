@@ -1,5 +1,5 @@
 import type { FeatureMatrix, MatrixFormat, TrainingMatrix } from './matrix.js';
-import type { Parameterised, ParamSchema, Params } from './params.js';
+import type { Parameterised, ParamSchema, Params, ParamValues } from './params.js';
 import type { Paths } from './paths.js';
 import type { Random } from './random.js';
 import type { SelfTraces } from './traces.js';
@@ -14,7 +14,7 @@ export interface ModelDefinition<Schema extends ParamSchema = ParamSchema> exten
    * Their lists and ranges are searched like any others.
    */
   acceptsAnyParams?: boolean;
-  /** Of those, a whole number written with a point stays text, for a language in which 1.0 is not 1. */
+  /** @internal With `acceptsAnyParams`, a whole number written with a point stays text, since 1.0 is not 1 in Python. */
   keepsFloats?: boolean;
 }
 
@@ -27,10 +27,15 @@ export interface Cells {
   radii?: ArrayLike<number>;
 }
 
-/** The types of a fitted model's `snapshot.state` and `cells`, which `defineClassifier` and its siblings infer. */
-export interface Learned<State = unknown, OwnCells extends Cells | undefined = Cells | undefined> {
+/** The types of a fitted model's `snapshot.state`, `cells` and `params`, which `defineClassifier` and its siblings infer. */
+export interface Learned<
+  State = unknown,
+  OwnCells extends Cells | undefined = Cells | undefined,
+  Values extends ParamValues = ParamValues,
+> {
   state: State;
   cells: OwnCells;
+  params: Values;
 }
 
 /** A cell that fired for a row, and how strongly. */
@@ -86,7 +91,7 @@ export interface ClassifierDefinition<Schema extends ParamSchema = ParamSchema, 
   holdsOutInFit?: boolean;
   /** It ranks by the cost of reading, so a study shows it the effort even where that is no feature. */
   ranksByEffort?: boolean;
-  /** Most of `fit` runs in `inPieces`, so `train` gains from more cores. */
+  /** @internal Most of `fit` runs in `inPieces`, so `train` gains from more cores. */
   fitsInPieces?: boolean;
   /** Gives each row's class, where that is not its highest score. A threshold or calibration overrides it. */
   decider?(state: State): ((rows: FeatureMatrix) => Int32Array) | undefined;

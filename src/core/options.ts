@@ -8,3 +8,8 @@ export function checkOptions(call: string, options: object, known: readonly stri
   const unknown = Object.keys(options).find((key) => !known.includes(key));
   if (unknown !== undefined) throw unknownChoice(`option of ${call}`, unknown, known);
 }
+
+/** Refuses an argument of a library call that should be a path. `what` completes the sentence "<call> needs ...". */
+export function checkPath(call: string, path: unknown, what: string): void {
+  if (typeof path !== 'string') throw new UserError(`${call} needs ${what}, as text.`);
+}

@@ -6,8 +6,9 @@ export interface Sharing {
   isBusy: boolean;
 }
 
-/** Training rows. They carry `sharing` when several processes run their fit. */
+/** Training rows. */
 export interface Shareable {
+  /** @internal Set when several processes run their fit. */
   sharing?: Sharing;
 }
 
@@ -15,7 +16,8 @@ export interface Shareable {
  * Computes the heavy part of a fit, such as a forest's trees, as pieces that processes can share. A piece must be plain
  * data, must draw only from a random stream of its own, and must change nothing that is read outside it.
  */
-export function inPieces<Piece>({ sharing }: Shareable, count: number, compute: (index: number) => Piece): Piece[] {
+export function inPieces<Piece>(rows: Shareable, count: number, compute: (index: number) => Piece): Piece[] {
+  const { sharing } = rows;
   if (!sharing || sharing.isBusy || count < 2) return Array.from({ length: count }, (_, index) => compute(index));
   sharing.isBusy = true;
   const pieces = sharing.gather(count, compute);

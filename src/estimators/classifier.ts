@@ -9,7 +9,16 @@ import { tableEvidence } from '../evaluation/measures/evidence.js';
 import { splitRows } from '../evaluation/out-of-fold.js';
 import { bestCandidate, findTuneMeasure, innerFoldCount } from '../evaluation/tuning.js';
 import { neutralOrder } from '../preprocess/row-order.js';
-import { isFeatures, type Label, type Rows, toTarget, toTrainingFeatures, withGrouping } from '../preprocess/rows.js';
+import {
+  isFeatures,
+  type Label,
+  type Row,
+  type Rows,
+  type TrainingRow,
+  toTarget,
+  toTrainingFeatures,
+  withGrouping,
+} from '../preprocess/rows.js';
 import { learnsDistance, withLearnedChoice } from '../preprocess/steps/learned-distance.js';
 import { hasManyCategories } from '../preprocess/steps/rare-categories.js';
 import { classifierOfSplits, fitClassifier, type LearnedSpaces } from './classifier-fitting.js';
@@ -25,6 +34,12 @@ export interface ClassifierFitOptions<L extends Label> extends TableFitOptions {
   /** Of two classes, the one that `threshold` refers to. The default is the rarer. */
   positive?: L;
 }
+
+/**
+ * `fit` on rows finds its result's type through `this`, so that its signature is the same in every classifier. Otherwise
+ * TypeScript could not call that overload in a loop over different ones.
+ */
+type LearnedBy<Model> = Model extends Classifier<infer Own> ? Own : Learned;
 
 /** A classifier with its parameters checked, ready to fit. */
 export class Classifier<Own extends Learned = Learned> {
@@ -45,7 +60,12 @@ export class Classifier<Own extends Learned = Learned> {
    * Fits on plain rows and labels, or on a table. Neither this classifier nor the input changes.
    * @example airs2({ k: 1 }).fit([[1], [2], [100], [200]], ['low', 'low', 'high', 'high']).predict([[150]]); // ['high']
    */
-  fit<L extends Label>(rows: Rows, labels: ArrayLike<L>, options?: ClassifierFitOptions<L>): FittedClassifier<L, Own>;
+  fit<L extends Label, Plain extends TrainingRow<Plain> = Row, Self = Classifier>(
+    this: Self,
+    rows: Rows<Plain>,
+    labels: ArrayLike<L>,
+    options?: ClassifierFitOptions<L>,
+  ): FittedClassifier<L, LearnedBy<Self>>;
   fit(table: LabelledFeatures, options?: TableFitOptions): FittedClassifier<string, Own>;
   fit(
     rows: Rows,
@@ -147,20 +167,22 @@ type WithLearnedDistance<Values> = {
     : Values[Key];
 };
 
+type AllParams<Schema extends ParamSchema> = WithLearnedDistance<Params<Schema>> & CommonClassifierParams;
+
 export type ClassifierFactory<Given = GivenParams, Own extends Learned = Learned> = Factory<Classifier<Own>, Given>;
 
 /** Wraps an algorithm in parameter checks, preprocessing, resampling, tuning, calibration and a decision threshold. */
 export function defineClassifier<Schema extends ParamSchema, State, OwnCells extends Cells | undefined = undefined>(
   algorithm: ClassifierDefinition<Schema, State> & { cells?(state: State): OwnCells },
-): ClassifierFactory<
-  Searchable<WithLearnedDistance<Params<Schema>> & CommonClassifierParams>,
-  Learned<State, OwnCells>
-> {
+): ClassifierFactory<Searchable<AllParams<Schema>>, Learned<State, OwnCells, AllParams<Schema>>> {
   const params = withLearnedChoice(withCommonParams(algorithm, commonClassifierParams(algorithm.space)));
   const definition = { ...algorithm, params } as ClassifierDefinition;
   return Object.assign(
     (given: GivenParams = {}) =>
-      new Classifier<Learned<State, OwnCells>>(definition, setUpSearch<ClassifierParams>(definition, given)),
+      new Classifier<Learned<State, OwnCells, AllParams<Schema>>>(
+        definition,
+        setUpSearch<ClassifierParams>(definition, given),
+      ),
     {
       kind: 'classifier' as const,
       definition,

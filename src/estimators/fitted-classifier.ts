@@ -32,7 +32,7 @@ const unanimous = ({ name, cells }: ClassifierDefinition) => ({
 
 export class FittedClassifier<L extends Label = Label, Own extends Learned = Learned> extends FittedTableModel<
   ClassifierSnapshot<L, Own['state']>,
-  Own['cells']
+  Own
 > {
   readonly kind = 'classifier';
 

@@ -43,6 +43,7 @@ export function setUpSearch<Values extends ParamValues & TuningParams>(
   given: Readonly<Record<string, unknown>>,
 ): Setup<Values> {
   const { name } = definition;
+  checkIsObject(name, given);
   const undeclared = definition.acceptsAnyParams ? undeclaredParams(definition, given) : {};
   const guess = (value: unknown) => guessType(value, definition.keepsFloats);
   const asked = spaceOf(given, (key, value) => {
@@ -125,6 +126,7 @@ export function resolveUnsearched(
   reason: string,
 ): ParamValues {
   const { name, params } = definition;
+  checkIsObject(name, given);
   const asks = ([key, value]: [string, unknown]) =>
     Object.hasOwn(params, key) ? readValues(`${name} ${key}`, params[key], value) : key in tuningParams;
   const [key] = Object.entries(given).find(asks) ?? [];
@@ -133,6 +135,12 @@ export function resolveUnsearched(
     `${name} ${key}: a search cannot be scored, since ${reason}. ` +
       'To see each value as a row of the results, give -m once for each, or use a grid in an experiment file.',
   );
+}
+
+/** `knn(3)` has no keys to refuse, and would run with the defaults. */
+function checkIsObject(name: string, given: unknown): void {
+  if (typeof given !== 'object' || given === null)
+    throw new UserError(`${name} takes its parameters by name, in an object.`);
 }
 
 function spaceOf<Value>(

@@ -22,7 +22,7 @@ import {
 } from '../evaluation/tuning.js';
 import { fitPreprocessing, type StepSchema, stepParams } from '../preprocess/preprocessing.js';
 import { neutralOrder } from '../preprocess/row-order.js';
-import { type Rows, toFeatures, toTrainingFeatures, withGrouping } from '../preprocess/rows.js';
+import { type Rows, type TrainingRow, toFeatures, toTrainingFeatures, withGrouping } from '../preprocess/rows.js';
 import type { Factory, GivenParams } from './factory.js';
 import { randomOfFit } from './fit-options.js';
 import { type Searchable, type Setup, searchCandidates, setUpSearch } from './search.js';
@@ -36,7 +36,7 @@ export interface TableDetectorSnapshot<State = unknown> extends TableSnapshot<St
 
 export class FittedTableDetector<Own extends Learned = Learned> extends FittedTableModel<
   TableDetectorSnapshot<Own['state']>,
-  Own['cells']
+  Own
 > {
   readonly kind = 'table-detector' as const;
 
@@ -95,10 +95,8 @@ export function normalRows(table: Features & { target?: Target }, rows = range(t
   return normal;
 }
 
-export interface CommonDetectorParams extends Partial<Params<StepSchema>>, TuningParams {
-  scale: Scaling;
-  falseAlarmRate: number;
-}
+export type CommonDetectorParams = Partial<Params<StepSchema>> &
+  TuningParams & { scale: Scaling; falseAlarmRate: number };
 
 type DetectorParams = ParamValues & CommonDetectorParams;
 
@@ -131,7 +129,7 @@ export class TableDetector<Own extends Learned = Learned> {
    * the others.
    * @example vDetector({ falseAlarmRate: 0.01 }).fit(normalRows).predict([[9, 9]]); // [true]
    */
-  fit(rows: Rows, options: TableFitOptions = {}): FittedTableDetector<Own> {
+  fit<Plain extends TrainingRow<Plain>>(rows: Rows<Plain>, options: TableFitOptions = {}): FittedTableDetector<Own> {
     const random = randomOfFit(options, ['groups', 'times']);
     const table = withGrouping(toTrainingFeatures(rows), options);
     return this.fitRows(table, range(table.rows), random);
@@ -230,10 +228,12 @@ export type TableDetectorFactory<Given = GivenParams, Own extends Learned = Lear
   Given
 >;
 
+type AllParams<Schema extends ParamSchema> = Params<Schema> & CommonDetectorParams;
+
 /** Wraps a one-class algorithm in parameter checks, preprocessing and threshold calibration. */
 export function defineTableDetector<Schema extends ParamSchema, State, OwnCells extends Cells | undefined = undefined>(
   algorithm: TableDetectorDefinition<Schema, State> & { cells?(state: State): OwnCells },
-): TableDetectorFactory<Searchable<Params<Schema> & CommonDetectorParams>, Learned<State, OwnCells>> {
+): TableDetectorFactory<Searchable<AllParams<Schema>>, Learned<State, OwnCells, AllParams<Schema>>> {
   const params = withCommonParams(algorithm, {
     scale: scaleParam(algorithm.space),
     ...stepParams(false),
@@ -244,7 +244,10 @@ export function defineTableDetector<Schema extends ParamSchema, State, OwnCells 
   const definition = { ...algorithm, params } as TableDetectorDefinition;
   return Object.assign(
     (given: GivenParams = {}) =>
-      new TableDetector<Learned<State, OwnCells>>(definition, setUpSearch<DetectorParams>(definition, given)),
+      new TableDetector<Learned<State, OwnCells, AllParams<Schema>>>(
+        definition,
+        setUpSearch<DetectorParams>(definition, given),
+      ),
     {
       kind: 'table-detector' as const,
       definition,

@@ -46,10 +46,7 @@ type ScoringHooks = Pick<
   'name' | 'scorer' | 'cells' | 'explain' | 'explainer' | 'columnEffects' | 'pathScorer'
 >;
 
-export abstract class FittedTableModel<
-  Snapshot extends TableSnapshot,
-  OwnCells extends Learned['cells'] = Learned['cells'],
-> {
+export abstract class FittedTableModel<Snapshot extends TableSnapshot, Own extends Learned = Learned> {
   private scorer: ((rows: FeatureMatrix) => Float64Array) | undefined;
   private ownEffects: ((rows: FeatureMatrix) => ColumnEffects) | undefined;
   private explainer: ((rows: FeatureMatrix) => Firing[][]) | undefined;
@@ -65,7 +62,7 @@ export abstract class FittedTableModel<
   ) {}
 
   /** Every parameter as fitted, with the values that a search chose. */
-  get params(): ParamValues {
+  get params(): Own['params'] {
     return this.snapshot.params;
   }
 
@@ -74,8 +71,8 @@ export abstract class FittedTableModel<
   }
 
   /** The memory cells or detectors, in scaled or learned coordinates, for a model that has them. */
-  get cells(): OwnCells {
-    return this.algorithm.cells?.(this.snapshot.state) as OwnCells;
+  get cells(): Own['cells'] {
+    return this.algorithm.cells?.(this.snapshot.state);
   }
 
   /**

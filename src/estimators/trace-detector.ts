@@ -29,7 +29,7 @@ export interface TraceSettings extends Pick<Fitting, 'alphabet' | 'alarmsByGroup
 }
 
 /** A detector with its parameters checked, ready to fit. */
-export class TraceDetector<State = unknown> {
+export class TraceDetector<State = unknown, Values extends ParamValues = ParamValues> {
   readonly kind = 'trace-detector' as const;
 
   constructor(
@@ -41,11 +41,12 @@ export class TraceDetector<State = unknown> {
    * Fits on normal traces alone.
    * @example stide({ n: 2 }).fit(['open read close']).predict(['open execve']); // [true]
    */
-  fit(normal: Traces, options: TraceFitOptions = {}): FittedTraceDetector<State> {
+  fit(normal: Traces, options: TraceFitOptions = {}): FittedTraceDetector<State, Values> {
     const random = randomOfFit(options, ['alphabet', 'ignore']);
     const alphabet = options.alphabet === undefined ? undefined : Array.from(options.alphabet, String);
     const ignore = [options.ignore ?? []].flat().map(String);
-    return this.fitTraces(toTraceSet(normal, alphabet), random, { alphabet, ignore }) as FittedTraceDetector<State>;
+    const fitted = this.fitTraces(toTraceSet(normal, alphabet), random, { alphabet, ignore });
+    return fitted as FittedTraceDetector<State, Values>;
   }
 
   /** @internal */
@@ -63,12 +64,18 @@ export class TraceDetector<State = unknown> {
   }
 }
 
-export type TraceDetectorFactory<Given = GivenParams, State = unknown> = Factory<TraceDetector<State>, Given>;
+type AllParams<Schema extends ParamSchema> = Params<Schema> & CommonTraceParams;
+
+export type TraceDetectorFactory<
+  Given = GivenParams,
+  State = unknown,
+  Values extends ParamValues = ParamValues,
+> = Factory<TraceDetector<State, Values>, Given>;
 
 /** Wraps an algorithm on call sequences in parameter checks, the coding of calls and threshold calibration. */
 export function defineTraceDetector<Schema extends ParamSchema, State>(
   algorithm: TraceAlgorithm<Schema, State>,
-): TraceDetectorFactory<Partial<Params<Schema> & CommonTraceParams>, State> {
+): TraceDetectorFactory<Partial<AllParams<Schema>>, State, AllParams<Schema>> {
   const params = withCommonParams(algorithm, {
     falseAlarmRate: falseAlarmRateParam,
     alertBudget: alertBudgetParam,
@@ -77,7 +84,7 @@ export function defineTraceDetector<Schema extends ParamSchema, State>(
   const definition = { ...algorithm, params } as TraceAlgorithm;
   return Object.assign(
     (given: GivenParams = {}) =>
-      new TraceDetector<State>(
+      new TraceDetector<State, AllParams<Schema>>(
         definition,
         resolveUnsearched(definition, given, 'it trains on normal traces alone') as ParamValues & CommonTraceParams,
       ),

@@ -30,6 +30,8 @@ export async function buildUserModel(entry: ModelEntry, task: Task, query?: stri
       throw new UserError(
         'A single model object would be shared by all folds, and could remember earlier ones. Give a class or a function that makes a new one.',
       );
+    if (isDefined(exported) && 'snapshot' in exported)
+      throw new UserError('It is already fitted. Give the model as it was before fit.');
     const defined = asDefined(exported, task);
     if (typeof defined === 'function') return defined(given);
     const [key] = Object.keys(given);

@@ -17,6 +17,7 @@ import { STUDY_FORMAT } from '../storage/formats.js';
 import {
   beginRun,
   checkOutput,
+  HOW_TO_RESUME,
   isUnfinished,
   type OutputFile,
   RECORD_FOLDER,
@@ -93,7 +94,7 @@ export function readStored(folder: string): StoredStudy {
   if (existsSync(path) && isFile(path)) return unpack(STUDY_FORMAT, readFileSync(path, 'utf8'), path) as StoredStudy;
   throw new UserError(
     isUnfinished(folder) || existsSync(join(folder, 'store', 'jobs'))
-      ? `The run in ${folder} did not finish. Run it again: finished jobs are reused.`
+      ? `The run in ${folder} did not finish. ${HOW_TO_RESUME}`
       : `${folder} holds no aisbench results.`,
   );
 }

@@ -1,7 +1,8 @@
 import { UserError } from '../core/errors.js';
-import { checkOptions } from '../core/options.js';
+import { checkOptions, checkPath } from '../core/options.js';
 import type { Table } from '../core/table.js';
 import { loadTable as readTable, type TableOptions } from '../data/tables/load.js';
+import type { TableOptionsInput } from './inputs.js';
 
 /**
  * Reads a labelled table from a file such as CSV, ARFF, Parquet or .xlsx, from the catalog, or from standard input for `-`.
@@ -9,7 +10,8 @@ import { loadTable as readTable, type TableOptions } from '../data/tables/load.j
  * const iris = await loadTable('iris');
  * const modules = await loadTable('metrics.csv', { target: 'bugs', ignore: ['author'] });
  */
-export async function loadTable(source: string, options?: TableOptions): Promise<Table> {
+export async function loadTable(source: string, options?: TableOptionsInput): Promise<Table> {
+  checkPath('loadTable', source, 'the path or catalog name of a table');
   return readTable(source, options && (await readTableOptions('loadTable', options)));
 }
 

@@ -1,5 +1,5 @@
 import { UserError } from '../core/errors.js';
-import { checkOptions } from '../core/options.js';
+import { checkOptions, checkPath } from '../core/options.js';
 import type { Table } from '../core/table.js';
 import type { History, HistoryOptions } from '../data/git/history.js';
 
@@ -31,7 +31,7 @@ export async function readHistoryFor(
   options: HistoryOptions,
   others: readonly string[] = [],
 ): Promise<History> {
-  if (typeof repository !== 'string') throw new UserError(`${call} needs the path of a git repository.`);
+  checkPath(call, repository, 'the path of a git repository');
   const lists = ['include', 'exclude', 'bugKeys'] as const;
   checkOptions(call, options, ['at', 'branch', 'fixPattern', ...lists, 'onProgress', ...others]);
   const single = lists.find((key) => options[key] !== undefined && !Array.isArray(options[key]));

@@ -11,8 +11,14 @@ type WithMetrics<Result, Key extends string> = Omit<Result, 'metrics' | 'pooled'
 
 export type Result<Own extends string = never> = WithMetrics<stored.Result, BuiltInMetric | Own>;
 
+export type ResultDetails<Own extends string = never> = Omit<stored.ResultDetails, 'splits'> & {
+  /** Each metric on each split, in the same order for every model of a data set. */
+  splits: Record<BuiltInMetric | Own, (number | null)[]>;
+};
+
 export type Study<Own extends string = never> = Omit<stored.Study, 'results'> & {
-  results: WithMetrics<stored.Study['results'][number], BuiltInMetric | Own>[];
+  /** By data set, best first. */
+  results: (Result<Own> & { details: ResultDetails<Own> })[];
 };
 
 /** The key that an entry of `metrics` adds. That of a module, given by its path, could be any. */

@@ -1,8 +1,9 @@
 import { LIMITS } from '../core/limits.js';
 import { integer, readParam } from '../core/params.js';
 import { seedParam } from '../core/random.js';
-import { EXPERIMENT_PARAMS, type ModelSpec } from '../experiment/spec.js';
+import { EXPERIMENT_PARAMS } from '../experiment/spec.js';
 import type { MappedRanking, RiskRanking } from '../report/risk/ranking.js';
+import type { ModelInput } from './inputs.js';
 import { type MineOptions, readHistoryFor } from './mine.js';
 
 /** Counts from a history are skewed, and logistic regression on their logarithms did best on public repositories. */
@@ -12,7 +13,7 @@ export const topParam = integer({ summary: 'how many files to list', default: 20
 
 export interface RiskOptions extends MineOptions {
   /** Any classifier, or its name as in a comparison. */
-  model?: ModelSpec['name'];
+  model?: ModelInput;
   /** How many files to list; 20 by default. */
   top?: number;
   /** Orders the files by score per line, which finds the most for the lines read. */

@@ -17,8 +17,8 @@ export function runExperiment<Metric extends MetricInput = never>(
   experiment: ExperimentInput<Metric>,
   options?: StudyOptions,
 ): Promise<Study<OwnKey<Metric>> & { comparisons: Comparisons }>;
-export function runExperiment(
-  experiment: string | ExperimentInput,
+export function runExperiment<Metric extends MetricInput = never>(
+  experiment: string | ExperimentInput<Metric>,
   options?: StudyOptions,
 ): Promise<Study<string> & { comparisons: Comparisons }>;
 export async function runExperiment(

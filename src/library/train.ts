@@ -1,15 +1,18 @@
+import { checkPath } from '../core/options.js';
 import { readParam } from '../core/params.js';
 import { seedParam } from '../core/random.js';
-import type { TableOptions } from '../data/tables/options.js';
-import type { TraceOptions } from '../data/traces/format-names.js';
+import { type TraceOptions, traceOptionsOf } from '../data/traces/format-names.js';
 import { EXPERIMENT_PARAMS } from '../experiment/spec.js';
 import type { LoadedModel } from '../training/model-file.js';
 import { type TrainingRequest, trainModel } from '../training/train.js';
+import type { ModelInput, TableOptionsInput } from './inputs.js';
 import { readTableOptions } from './load-table.js';
 
 export interface TrainOptions
-  extends TableOptions,
-    Partial<Pick<TrainingRequest, 'model' | 'seed' | 'jobs' | 'detector' | 'alphabet' | keyof TraceOptions>> {
+  extends TableOptionsInput,
+    Partial<Pick<TrainingRequest, 'seed' | 'jobs' | 'detector' | 'alphabet' | keyof TraceOptions>> {
+  /** By default, `repertoire`. */
+  model?: ModelInput;
   /** Is told what was read, and what was left out. */
   onNote?(text: string): void;
 }
@@ -19,6 +22,8 @@ export interface TrainOptions
  * @example await save(await train('ant-1.6.csv'), 'defects.json');
  */
 export async function train(source: string | readonly string[], options: TrainOptions = {}): Promise<LoadedModel> {
+  const sources = [source].flat();
+  checkPath('train', sources[0], 'the path or catalog name of a table, or the paths of normal traces');
   const reading = await readTableOptions('train', options, [
     'model',
     'seed',
@@ -31,7 +36,16 @@ export async function train(source: string | readonly string[], options: TrainOp
     'onNote',
   ]);
   if (options.jobs !== undefined) readParam('jobs', EXPERIMENT_PARAMS.jobs, options.jobs);
-  const { onNote = () => {}, seed = seedParam.default, ...rest } = options;
-  const request = { ...rest, ...reading, sources: [source].flat(), seed: readParam('seed', seedParam, seed) as number };
+  const { onNote = () => {}, seed = seedParam.default, model, jobs, detector, alphabet } = options;
+  const request = {
+    ...reading,
+    ...traceOptionsOf(options),
+    sources,
+    model,
+    jobs,
+    detector,
+    alphabet,
+    seed: readParam('seed', seedParam, seed) as number,
+  };
   return (await trainModel(request, onNote)) as LoadedModel;
 }

@@ -8,11 +8,18 @@ import { inUnitOf } from '../data/tables/ticks.js';
 
 export type { Value };
 
+/** Any object but a list. */
+// biome-ignore lint/suspicious/noExplicitAny: no other index signature accepts rows that are declared with `interface`
+type NamedValues = { readonly [column: string]: any; [Symbol.iterator]?: never };
+
 /** Values by position, or by column name. */
-export type Row = ArrayLike<Value> | Readonly<Record<string, Value>>;
+export type Row = (object & ArrayLike<Value>) | NamedValues;
 
 /** Plain rows, or a table from `loadTable`. */
-export type Rows = readonly Row[] | Features;
+export type Rows<Plain extends Row = Row> = readonly Plain[] | Features;
+
+/** Every member of a row to fit on becomes a column, so each must be a value. A row to predict may hold anything more. */
+export type TrainingRow<Plain> = Row & (ArrayLike<Value> | { readonly [Key in keyof Plain]: Value });
 
 export type Label = string | number | boolean;
 

@@ -77,6 +77,8 @@ export const wroteFile = (folder: string, path: string): boolean => ownerOf(fold
 
 /** Makes the folder, and refuses it if writing any of `paths` would replace something of the user's. */
 export function checkOutput(folder: string, paths: readonly string[]): void {
+  // An unset shell variable gives this, and would fill the current folder.
+  if (folder === '') throw new UserError('The name of the output folder is empty. For the current folder, give ".".');
   try {
     mkdirSync(join(folder, 'store', 'written'), { recursive: true });
   } catch (error) {
@@ -122,6 +124,9 @@ export function beginRun(folder: string): () => void {
   writeFileSync(unfinishedPath(folder), '');
   return () => rmSync(unfinishedPath(folder), { force: true });
 }
+
+/** A stored job is keyed by the code that ran it, so after an upgrade every job runs again. */
+export const HOW_TO_RESUME = 'Run it again: jobs that this version of aisbench finished are reused.';
 
 export function isUnfinished(folder: string): boolean {
   return existsSync(unfinishedPath(folder));

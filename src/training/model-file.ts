@@ -1,5 +1,6 @@
 import { readFile } from 'node:fs/promises';
 import { isUserError, messageOf, UserError } from '../core/errors.js';
+import { checkPath } from '../core/options.js';
 import { MODELS } from '../models/registry.js';
 import type { Label, Rows } from '../preprocess/rows.js';
 import { MODEL_FORMAT } from '../storage/formats.js';
@@ -37,6 +38,7 @@ interface Restorer {
  */
 export async function save(model: FittedModel, path: string): Promise<void> {
   if (!model?.snapshot) throw new UserError('Only a fitted model can be saved: call fit first.');
+  checkPath('save', path, 'the path of the file to write');
   const text = packModel(model);
   try {
     writeWhole(path, text, true);

@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import { readReport, writeReport } from '../../library/folder.js';
-import { isUnfinished } from '../../storage/output-folder.js';
+import { HOW_TO_RESUME, isUnfinished } from '../../storage/output-folder.js';
 import { writeThenShow } from '../show.js';
 import { addViewOptions, metricsOption, type ViewFlags } from '../study-options.js';
 import { note, print } from '../terminal.js';
@@ -15,9 +15,7 @@ export function register(program: Command): void {
     const { format, summary: isSummary, metrics, reference } = flags;
     const report = await readReport(folder, { metrics, reference, onNote: note });
     if (isUnfinished(folder)) {
-      note(
-        `The last run in ${folder} did not finish, so these are an earlier run's results. Run it again: finished jobs are reused.`,
-      );
+      note(`The last run in ${folder} did not finish, so these are an earlier run's results. ${HOW_TO_RESUME}`);
     }
     await writeThenShow(
       folder,

@@ -16,11 +16,11 @@ import {
 } from './alert-threshold.js';
 import { type Judge, judgeOf, spanOf, type TraceAlgorithm } from './algorithm.js';
 
-export interface CommonTraceParams {
+export type CommonTraceParams = {
   falseAlarmRate: number;
   alertBudget: number;
   arguments: 'auto' | 'none';
-}
+};
 
 export interface HeldOutSummary {
   /** How many traces or groups were held out apart. 0 if there was only one, which was scored against itself. */

@@ -31,7 +31,7 @@ export interface Tolerated {
 
 const MOST_REASONS = 5;
 
-export class FittedTraceDetector<State = unknown> {
+export class FittedTraceDetector<State = unknown, Values extends ParamValues = ParamValues> {
   readonly kind = 'trace-detector';
   private scorer: Scorer | undefined;
   private watching: Watch | undefined;
@@ -41,8 +41,8 @@ export class FittedTraceDetector<State = unknown> {
     readonly snapshot: TraceDetectorSnapshot & { state: State },
   ) {}
 
-  get params(): ParamValues {
-    return this.snapshot.params;
+  get params(): Values {
+    return this.snapshot.params as Values;
   }
 
   /** The calls that the model knows. */
@@ -146,7 +146,7 @@ export class FittedTraceDetector<State = unknown> {
    * A new model that also takes these traces, or the calls of these alerts, for normal. Both thresholds are set anew.
    * @example const wiser = model.tolerate({ traces: await readTraces('more-runs/') });
    */
-  tolerate({ traces = [], alerts = [] }: Tolerated, options: FitOptions = {}): FittedTraceDetector {
+  tolerate({ traces = [], alerts = [] }: Tolerated, options: FitOptions = {}): FittedTraceDetector<State, Values> {
     const { algorithm, symbols, snapshot } = this;
     const random = randomOfFit(options, []);
     if (!snapshot.normal) {
@@ -161,7 +161,8 @@ export class FittedTraceDetector<State = unknown> {
     );
     const alphabet = snapshot.alphabetDeclared ? [...symbols, ...normal.symbols] : undefined;
     const params = snapshot.params as ParamValues & CommonTraceParams;
-    return new FittedTraceDetector(algorithm, fitSnapshot({ algorithm, params, alphabet }, normal, random));
+    const refitted = fitSnapshot({ algorithm, params, alphabet }, normal, random);
+    return new FittedTraceDetector(algorithm, refitted as typeof snapshot);
   }
 
   /** @internal */

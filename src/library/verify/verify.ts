@@ -3,7 +3,7 @@ import { tmpdir } from 'node:os';
 import { join, normalize, resolve, sep } from 'node:path';
 import * as v from 'valibot';
 import { isUserError, UserError } from '../../core/errors.js';
-import { checkOptions } from '../../core/options.js';
+import { checkOptions, checkPath } from '../../core/options.js';
 import { readParam } from '../../core/params.js';
 import { counted, listed } from '../../core/phrases.js';
 import type { Study } from '../../core/study.js';
@@ -16,7 +16,7 @@ import { buildId } from '../../experiment/store.js';
 import { isModulePath } from '../../experiment/user-module.js';
 import { withoutUndrawn } from '../../report/charts/undrawn.js';
 import { STUDY_FORMAT } from '../../storage/formats.js';
-import { isUnfinished, RECORD_FOLDER, wroteFile } from '../../storage/output-folder.js';
+import { HOW_TO_RESUME, isUnfinished, RECORD_FOLDER, wroteFile } from '../../storage/output-folder.js';
 import { isStoredAs } from '../../storage/stored.js';
 import { exportedFiles } from '../exported-rows.js';
 import { REVISION_PATH, readReport, readStored, STUDY_PATH } from '../folder.js';
@@ -34,6 +34,7 @@ interface Stored {
 }
 
 export async function verifyFolder(folder: string, options: VerifyOptions): Promise<Verification> {
+  checkPath('verify', folder, 'the path of an output folder');
   checkOptions('verify', options, ['data', 'allowModel', 'jobs', 'onProgress']);
   if (options.jobs !== undefined) readParam('jobs', EXPERIMENT_PARAMS.jobs, options.jobs);
   const stored = open(folder);
@@ -87,8 +88,7 @@ function open(folder: string): Stored | undefined {
     if (isUserError(error) && /checksum/.test(error.message) && isStoredAs(STUDY_FORMAT, path)) return undefined;
     throw error;
   }
-  if (isUnfinished(folder))
-    throw new UserError(`The last run in ${folder} did not finish. Run it again: finished jobs are reused.`);
+  if (isUnfinished(folder)) throw new UserError(`The last run in ${folder} did not finish. ${HOW_TO_RESUME}`);
   if (!('study' in stored)) {
     const [what, command] =
       'simulation' in stored

@@ -20,10 +20,11 @@ export interface BinnedRows {
   binCounts: Int32Array;
 }
 
-export function fitBinEdges({ rows, width, values, levels, sharing }: FeatureMatrix): BinEdges {
+export function fitBinEdges(matrix: FeatureMatrix): BinEdges {
+  const { rows, width, values, levels } = matrix;
   const count = Math.min(rows, QUANTILE_ROWS);
   const known = new Float64Array(count);
-  return inPieces({ sharing }, width, (column) => {
+  return inPieces(matrix, width, (column) => {
     let size = 0;
     for (let drawn = 0; levels[column] === 0 && drawn < count; drawn++) {
       const value = values[Math.floor((drawn * rows) / count) * width + column];
@@ -53,11 +54,12 @@ function edgesOf(sorted: Float64Array): Float64Array {
 }
 
 /** A category that training never saw has the bin after the others. */
-export function binRows({ rows, width, values, levels, sharing }: FeatureMatrix, edges: BinEdges): BinnedRows {
+export function binRows(matrix: FeatureMatrix, edges: BinEdges): BinnedRows {
+  const { rows, width, values, levels } = matrix;
   const binCounts = levels.map((count, column) =>
     count > 0 ? -Math.min(count + 1, MOST_CATEGORIES) : edges[column].length + 1,
   );
-  const columns = inPieces({ sharing }, width, (column) => {
+  const columns = inPieces(matrix, width, (column) => {
     const bins = new Uint8Array(rows);
     const own = edges[column];
     for (let row = 0; row < rows; row++) {
