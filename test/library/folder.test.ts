@@ -28,6 +28,28 @@ test('repeats of a folds file add no certainty, also in a study of format 1', as
   expect(pOf(JSON.parse(await (await readReport(folder)).format('json')))).toBeCloseTo(pOf(once), 10);
 });
 
+test.each([
+  ['plain', 'bug'],
+  ['quoted', 'a "bad" one'],
+  ['long', 'a'.repeat(70)],
+  ['second', 'worse'],
+])('a study of format 2 keeps its positive class, under a %s name', async (_kind, name) => {
+  const lines = Array.from(
+    { length: 20 },
+    (_, row) => `${row},${row < 6 ? `"${name.replaceAll('"', '""')}"` : 'good'}`,
+  );
+  const source = scratchFile('modules.csv', ['x,class', ...lines].join('\n'));
+  const found = await runExperiment({
+    datasets: [{ source, positive: name }],
+    models: ['knn'],
+    protocol: { folds: 2 },
+  });
+  const study = { ...found, datasets: found.datasets.map(({ positive: _, ...dataset }) => dataset) };
+  const folder = scratchFolder();
+  writeFileSync(join(folder, 'study.json'), pack({ format: 'aisbench study', version: 2 }, { study }));
+  expect(JSON.parse(await (await readReport(folder)).format('json')).datasets[0].positive).toBe(name);
+});
+
 test("a module's measure keeps its heading and direction in a report that is drawn without the module", async () => {
   const measure = scratchFile(
     'missed.mjs',

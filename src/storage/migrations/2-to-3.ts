@@ -1,3 +1,4 @@
+import { sum } from '../../core/arrays.js';
 import { type Migration, migrateBuiltIn, rename, type Stored } from './migration.js';
 
 export const model: Migration = (snapshot) => {
@@ -10,26 +11,37 @@ export const model: Migration = (snapshot) => {
 export const job: Migration = () => {};
 
 export const study: Migration = ({ study: stored }) => {
-  if (!stored) return;
-  const comparisons: Stored[] = stored.settings?.comparisons ?? [];
-  const ownKeys = stored.measures?.map(({ key }: Stored) => key) ?? [];
-  for (const dataset of stored.datasets) {
+  for (const dataset of stored?.datasets ?? []) {
     const results = stored.results.filter((result: Stored) => result.dataset === dataset.name);
     const [{ confusion, metrics }] = results;
-    // Only the description told the positive class, and only the settings whether the user had named the measures.
-    const isPositive = (label: string) => dataset.description.includes(`positive "${label}"`);
-    if (confusion.labels.length === 2) dataset.positive = confusion.labels.find(isPositive) ?? confusion.labels[1];
-    const isAsked = ({ metrics: keys = [] }: Stored) =>
-      dataset.shown.every((key: string) => [...keys, ...ownKeys].includes(key));
-    if (dataset.shown[0] === dataset.rankBy && comparisons.some(isAsked)) dataset.askedMetrics = dataset.shown;
+    if (confusion.labels.length === 2) dataset.positive = positiveClass(dataset, confusion.labels);
+    if (showsAskedMetrics(dataset, stored)) dataset.askedMetrics = dataset.shown;
     if (metrics.recallAt20) dataset.metricNotes = { recallAt20: PARTIAL_MODULES };
-    for (const { details, confusion: own } of results) {
-      if (details.precisionRecall?.[0]?.[0] > 0) details.precisionRecall.unshift([0, details.precisionRecall[0][1]]);
-      const wrong = own.counts.flatMap((row: number[], actual: number) => row.toSpliced(actual, 1));
-      if (details.testsPerRow === 1) details.mistakeCount = wrong.reduce((a: number, b: number) => a + b, 0);
-    }
+    for (const result of results) completeDetails(result);
   }
 };
+
+/** Format 2 names it only in the description, escaped and cut short. In detection and streams it is the second. */
+function positiveClass({ task, description }: Stored, labels: string[]): string {
+  const quoted = (label: string) => JSON.stringify(label.length > 60 ? `${label.slice(0, 57)}...` : label);
+  const isFirst = task === 'classification' && description.includes(`positive ${quoted(labels[0])}`);
+  return labels[isFirst ? 0 : 1];
+}
+
+/** Whether the user named the measures that are shown. Format 2 has that only in the settings, with modules by path. */
+function showsAskedMetrics({ shown, rankBy }: Stored, { settings, measures = [] }: Stored): boolean {
+  const ownKeys = measures.map(({ key }: Stored) => key);
+  const namesAll = ({ metrics = [] }: Stored) => shown.every((key: string) => [...metrics, ...ownKeys].includes(key));
+  return shown[0] === rankBy && (settings?.comparisons ?? []).some(namesAll);
+}
+
+/** Starts the precision-recall curve at recall 0, and counts the mistakes where each row was tested once. */
+function completeDetails({ details, confusion }: Stored): void {
+  const [recall, precision] = details.precisionRecall?.[0] ?? [];
+  if (recall > 0) details.precisionRecall.unshift([0, precision]);
+  if (details.testsPerRow !== 1) return;
+  details.mistakeCount = sum(confusion.counts.flatMap((row: number[], actual: number) => row.toSpliced(actual, 1)));
+}
 
 const PARTIAL_MODULES =
   'This study is from a version in which recallAt20 counted part of the last module. Run it again for whole modules.';
