@@ -3,7 +3,11 @@ import { cpSync, existsSync, readdirSync, readFileSync, symlinkSync, writeFileSy
 import { connect, createServer } from 'node:net';
 import { join, resolve } from 'node:path';
 import { createServer as createTlsServer } from 'node:tls';
+import { Worker } from 'bullmq';
+import { Redis } from 'ioredis';
 import { expect, onTestFinished, test, vi } from 'vitest';
+import { outcomesKey, QUEUE_NAME } from '../../src/experiment/executors/queue/messages.js';
+import { pack } from '../../src/storage/stored.js';
 import { aisbench, aisbenchJson, scratchFile, scratchFolder } from '../support/cli.js';
 import { start, startAisbench, withoutTimes } from '../support/processes.js';
 
@@ -138,6 +142,18 @@ test('a worker refuses jobs of another version', async () => {
   ]);
   expect(await run.exited).toBe(1);
   expect(run.stderr).toContain('Install the same version everywhere');
+});
+
+test('the refusal of a worker of release 0.2.0 is shown', async () => {
+  const { url } = await startQueue();
+  const redis = new Redis(url, { maxRetriesPerRequest: null });
+  const refuse = ({ id, data }) =>
+    redis.rpush(outcomesKey(data.run), pack({ format: 'aisbench outcome', version: 1 }, { id, outcome: 'Refused.' }));
+  const worker = new Worker(QUEUE_NAME, refuse, { connection: redis });
+  onTestFinished(() => worker.close(true).finally(() => redis.disconnect()));
+  const run = startAisbench(['compare', 'iris', '-m', 'knn', '--queue', url]);
+  expect(await run.exited).toBe(1);
+  expect(run.stderr).toContain('knn failed on iris: Refused.');
 });
 
 test('a wrong password, a closed port and a malformed address are refused without showing the password', async () => {

@@ -17,6 +17,7 @@ import {
   offer,
   outcomesKey,
   QUEUE_NAME,
+  type Reply,
   wrap,
 } from './messages.js';
 
@@ -113,12 +114,9 @@ class Coordinator implements Executor {
 
   private async receive(): Promise<void> {
     for (const message of (await this.redis.lpop(outcomesKey(this.id), this.concurrency)) ?? []) {
-      const { id, outcome } = unpack(OUTCOME_FORMAT, message, "A worker's answer") as {
-        id: string;
-        outcome: JobResult;
-      };
+      const { id = '', outcome } = unpack(OUTCOME_FORMAT, message, "A worker's answer") as Reply;
       this.isAnswered = true;
-      this.pending.get(id)?.settle(outcome);
+      this.pending.get(id)?.settle(typeof outcome === 'string' ? failedJob(outcome) : outcome);
     }
   }
 

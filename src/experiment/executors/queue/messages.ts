@@ -4,7 +4,7 @@ import { basename } from 'node:path';
 import { deserialize, serialize } from 'node:v8';
 import type { Redis } from 'ioredis';
 import { sha256 } from '../../../storage/stored.js';
-import type { Job, JobData } from '../../../tasks/task.js';
+import type { Job, JobData, JobResult } from '../../../tasks/task.js';
 
 export const QUEUE_NAME = 'aisbench';
 
@@ -13,10 +13,16 @@ export const LIFETIME_SECONDS = 60;
 
 export const aliveKey = (run: string): string => `aisbench:alive:${run}`;
 
-/** A list of packed `{ id, outcome }`. */
+/** A list of packed replies. */
 export const outcomesKey = (run: string): string => `aisbench:outcomes:${run}`;
 
 export const OUTCOME_FORMAT = { format: 'aisbench outcome', version: 1 };
+
+/** A worker's answer. A failure is its message alone in every release, so that the refusal of another one is understood. */
+export interface Reply {
+  id?: string;
+  outcome: JobResult | string;
+}
 
 export interface Order {
   run: string;

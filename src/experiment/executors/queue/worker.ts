@@ -22,6 +22,7 @@ import {
   outcomesKey,
   type Parcel,
   QUEUE_NAME,
+  type Reply,
 } from './messages.js';
 
 export interface WorkerOptions {
@@ -56,8 +57,9 @@ export async function serveQueue(address: string, { jobs, allowedModules }: Work
       });
       if (outcome === undefined) return;
       log(`${order.job?.model?.name}: ${outcome.error ?? 'done'}`);
+      const reply: Reply = { id, outcome: outcome.error ?? outcome };
       const key = outcomesKey(order.run);
-      await redis.multi().rpush(key, pack(OUTCOME_FORMAT, { id, outcome })).expire(key, LIFETIME_SECONDS).exec();
+      await redis.multi().rpush(key, pack(OUTCOME_FORMAT, reply)).expire(key, LIFETIME_SECONDS).exec();
     },
     options,
   );
