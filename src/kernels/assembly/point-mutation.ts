@@ -55,9 +55,9 @@ function tabulateSkips(chance: f32, genes: u32): void {
   }
 }
 
-/** The highest bits of a state give a skip, and the next 32 one of `levels` values. */
+/** The highest bits of a state give a skip's place in the table, and the next 32 one of `levels` values. */
 function skipOf(state: u64): usize {
-  return SKIPS + <usize>(state >> (64 - QUANTILE_BITS)) * SKIP_BYTES;
+  return <usize>(state >> (64 - QUANTILE_BITS)) * SKIP_BYTES;
 }
 
 function levelOf(state: u64, levels: u32): i32 {
@@ -95,15 +95,16 @@ function listGenes(gene: usize): usize {
 function redrawValues(first: i32, genes: usize, genesEnd: usize): void {
   const bytes = memberBytes;
   const ring = genesEnd - genes;
-  let state = sequence;
-  for (let clone = memberAt(first - 1), gene = genesEnd - GENE_BYTES; ; ) {
-    state = advanced(state);
-    gene += load<usize>(skipOf(state), TURN);
-    clone += select<usize>(bytes, bytes & load<usize>(skipOf(state), LAPS), gene >= genesEnd);
-    gene = select<usize>(gene - ring, gene, gene >= genesEnd);
-    if (clone >= genes) break;
+  let state = advanced(sequence);
+  let gene = genes - GENE_BYTES + load<usize>(skipOf(state), SKIPS + TURN);
+  let clone = memberAt(first);
+  while (clone < genes) {
     const level = <f32>levelOf(state, load<u32>(gene, LEVELS));
     store<f32>(clone + load<usize>(gene, PLACE), load<f32>(gene, LOWEST) + level * load<f32>(gene, SPACING));
+    state = advanced(state);
+    gene += load<usize>(skipOf(state), SKIPS + TURN);
+    clone += select<usize>(bytes, bytes & load<usize>(skipOf(state), SKIPS + LAPS), gene >= genesEnd);
+    gene = select<usize>(gene - ring, gene, gene >= genesEnd);
   }
   continueFrom(state);
 }
@@ -112,7 +113,7 @@ function redrawLabels(first: i32, end: i32, classCount: i32): void {
   let state = sequence;
   for (let clone = first - 1; ; ) {
     state = advanced(state);
-    clone += load<i32>(skipOf(state), LENGTH);
+    clone += load<i32>(skipOf(state), SKIPS + LENGTH);
     if (clone >= end) break;
     store<i32>(factsOf(clone), levelOf(state, classCount), LABEL);
   }
