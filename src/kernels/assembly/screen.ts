@@ -10,6 +10,9 @@ const LONGEST: f32 = 32000;
 /** Less than 1 by more than the rounding error of a distance in 32 bits. */
 const SAFE_SHARE: f32 = 0.995;
 
+/** Added to a small number of either sign, this leaves the nearest whole one in the low bits: quicker than converting. */
+const SHIFTER: f32 = 12582912;
+
 /** Each pair of columns takes one 32-bit word, and the squared length one more. */
 function wordsOfPoint(): usize {
   return <usize>((subtracted + 1) >> 1) + 1;
@@ -19,7 +22,7 @@ function wordsOfPoint(): usize {
 function roundPoint(from: usize, step: usize, factor: f32, to: usize, stride: usize): u32 {
   let squares: u32 = 0;
   for (let column = 0; column < subtracted; column++, from += step) {
-    const value = <i32>nearest(load<f32>(from) * factor);
+    const value = reinterpret<i32>(load<f32>(from) * factor + SHIFTER) - reinterpret<i32>(SHIFTER);
     store<i16>(to + <usize>(column >> 1) * stride + <usize>((column & 1) << 1), value);
     squares += value * value;
   }
@@ -52,7 +55,8 @@ export function roundQuery(point: usize, scale: f32, queries: usize, place: i32)
   for (let at = point; at < point + ((<usize>subtracted) << 2); at += 4)
     length += <f64>load<f32>(at) * <f64>load<f32>(at);
   const to = queries + ((<usize>place * wordsOfPoint()) << 2);
-  store<u32>(to + ((wordsOfPoint() - 1) << 2), roundPoint(point, 4, min(scale, LONGEST / <f32>sqrt(length)), to, 4));
+  const most = LONGEST / <f32>sqrt(length);
+  store<u32>(to + ((wordsOfPoint() - 1) << 2), roundPoint(point, 4, most < scale ? most : scale, to, 4));
 }
 
 function largestOf(a: v128, b: v128, c: v128, d: v128): v128 {
