@@ -125,7 +125,7 @@ describe('endocrine-robot', () => {
   });
 
   test('hormone, fixed or variable, keeps the robot clear of obstacles and costs it area', () => {
-    const { 'no hormone': none, fixed, variable } = outcomesOf('endocrine-robot', 10);
+    const { 'no hormone': none, fixed, variable } = outcomesOf('endocrine-robot', 30);
     expect(meanOf(fixed, 'meanHormone')).toBeCloseTo(meanOf(variable, 'meanHormone'), 8);
     for (const hormonal of [fixed, variable]) {
       expect(meanOf(hormonal, 'leastClearance')).toBeGreaterThan(meanOf(none, 'leastClearance') + 0.02);
@@ -149,6 +149,13 @@ describe('endocrine-robot', () => {
       const stretches = series.speed.map((_, end) => series.speed.slice(end, end + RECORDS_IN_TWO_MINUTES));
       const whole = stretches.filter(({ length }) => length === RECORDS_IN_TWO_MINUTES);
       expect(Math.min(...whole.map((speeds) => speeds.reduce((a, b) => a + b) / speeds.length))).toBeGreaterThan(0.05);
+    }
+  });
+
+  test('no robot laps one circuit for the second half of its run', () => {
+    for (const { series } of simulate('endocrine-robot', { seed: 4, runs: 3 }).runs) {
+      const explored = series.areaExplored;
+      expect(explored.at(-1) - explored[explored.length / 2]).toBeGreaterThan(0.02);
     }
   });
 

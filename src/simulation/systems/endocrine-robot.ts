@@ -57,11 +57,10 @@ const BUMP_ENDS = 0.05;
 const EYE_REACH = 1;
 
 /**
- * A reactive controller can stall where its pulls cancel, or circle in a pocket. The usual remedy is an escape reflex,
- * which every controller has: a robot that has for a while met only squares that it remembers turns away on the spot.
+ * A reactive controller can stall where its pulls cancel, or lap one circuit for ever. The usual remedy is an escape
+ * reflex, which every controller has: a robot that has entered no new square for this long turns away on the spot.
  */
-const STEPS_TO_NOTICE = 10 * STEPS_A_SECOND;
-const STEPS_REMEMBERED = 60 * STEPS_A_SECOND;
+const STEPS_TO_NOTICE = 30 * STEPS_A_SECOND;
 const TURN_A_STEP = TOP_SPEED / RADIUS / STEPS_A_SECOND;
 
 /** The next hormone levels. */
@@ -85,7 +84,6 @@ function explore(room: Room, glands: Glands, { minutes, sonarNoise }: Params<typ
   let heading = random.between(0, 2 * Math.PI);
   let [hormones, collisions, speed, isBumping] = [NO_HORMONES, 0, 0, false];
   let [headwayAt, turnLeft, escapes] = [0, 0, 0];
-  const visitedAt = new Map<number, number>();
 
   function listen(angle: number): number {
     const reading = room.echo(place, heading + angle) - RADIUS + sonarNoise * random.gaussian();
@@ -102,9 +100,7 @@ function explore(room: Room, glands: Glands, { minutes, sonarNoise }: Params<typ
     const eyes = { left: look(Math.PI / 4), right: look(-Math.PI / 4) };
     const senses = { sonars: SONARS.map(listen), eyes, effort: speed / TOP_SPEED };
     hormones = glands(hormones, senses);
-    const sinceVisit = step - (visitedAt.get(room.squareOf(place)) ?? -Infinity);
-    visitedAt.set(room.squareOf(place), step);
-    if (turnLeft > 0 || sinceVisit > STEPS_REMEMBERED) headwayAt = step;
+    if (turnLeft > 0) headwayAt = step;
     else if (step - headwayAt >= STEPS_TO_NOTICE) {
       turnLeft = random.between(Math.PI / 2, (3 * Math.PI) / 2);
       escapes++;
@@ -124,7 +120,7 @@ function explore(room: Room, glands: Glands, { minutes, sonarNoise }: Params<typ
       isBumping = true;
       collisions++;
     }
-    unexplored.delete(room.squareOf(place));
+    if (unexplored.delete(room.squareOf(place))) headwayAt = step;
     clearances[step] = Math.max(0, clearance);
     levels[step] = sum(Object.values(hormones));
     shades[step] = room.brightness(place);
@@ -201,7 +197,7 @@ export const endocrineRobot = defineScenario({
     collisions: ['Collisions', 'Scraping along a wall counts once.'],
     escapes: [
       'Escape turns',
-      'Times that the robot turned on the spot, after ten seconds on squares of the last minute.',
+      'Times that the robot turned on the spot, after half a minute without entering a new square.',
     ],
     areaExplored: ['Area explored', 'Squares of half a metre that the robot entered.'],
     distanceDriven: ['Distance driven', 'The length of its path.'],
