@@ -70,6 +70,11 @@ describe('a simulation', () => {
     expect(cells.map(({ text, sd }) => (sd ? `${text} ± ${sd}` : text))).toEqual(expected);
   });
 
+  test('does not call the range of three runs a band of percentiles', async () => {
+    const page = byPath(await simulationFiles(simulationOf(['a'])))['report.html'];
+    expect(page).toContain('The mean of 3 runs, in a band from the least to the most.');
+  });
+
   test("has a legend for a variant, and none that only repeats a series' key", async () => {
     const textsFor = async (variant) =>
       textsOf(byPath(await simulationFiles(simulationOf([variant])))['charts/virions.svg']);

@@ -93,6 +93,8 @@ export function dendrogramCharts(clustering: Clustering): Chart[] {
       },
       { label: clusters.map((_, cluster) => `cluster ${cluster}`) },
     );
-  const caption = `Single linkage: two groups join at the length of the tree's edge between them. Dashed joins were cut, by the rows on either side and not by height alone.${merged}`;
+  const cuts =
+    clusters.length > 1 ? ' Dashed joins were cut. A cut goes by the rows, so it need not be the highest.' : '';
+  const caption = `Single linkage: two groups join at the length of the tree's edge between them.${cuts}${merged}`;
   return [{ name: 'dendrogram', title: "Dendrogram of the network's cells", caption, draw }];
 }

@@ -52,7 +52,7 @@ export function networkCharts({ map, tree, clusters }: Clustering): Chart[] {
       },
       { label: clusters.map((_, cluster) => `cluster ${cluster}`) },
     );
-  const caption =
-    'Faint dots are rows, sampled when there are many, in scaled units. Diamonds are cells. Dashed edges were cut.';
+  const cuts = clusters.length > 1 ? 'Dashed edges were cut.' : 'No edge was cut.';
+  const caption = `Faint dots are rows, sampled when there are many, in scaled units. Diamonds are cells. ${cuts}`;
   return [{ name: 'network', title: 'The network and its minimum spanning tree', caption, draw }];
 }

@@ -41,9 +41,10 @@ function summarised(each: Line[], seed: number, hasDropouts: boolean): { lines: 
   }
   const hasBands = each.length <= MOST_BANDS;
   const runs = hasDropouts ? `those of the ${counted(count, 'run')} that are still going` : counted(count, 'run');
+  const band = tailOf(count) > 0 ? 'the 10th to the 90th percentile' : 'the least to the most';
   return {
     lines: each.map((line) => ({ ...line, curves: [meanCurve(line, hasBands)] })),
-    caption: `The mean of ${runs}${hasBands ? ', in a band from the 10th to the 90th percentile' : ''}.`,
+    caption: `The mean of ${runs}${hasBands ? `, in a band from ${band}` : ''}.`,
   };
 }
 
@@ -105,10 +106,15 @@ function sharesTimes(line: Line): boolean {
   return line.curves.every((curve) => curve.every(({ x }, step) => x === times[step].x));
 }
 
+/** How many of `count` values lie below a band, and how many above. */
+function tailOf(count: number): number {
+  return Math.round(0.1 * (count - 1));
+}
+
 function meanCurve(line: Line, hasBand: boolean): Point[] {
   return longestOf(line).map(({ x }, step) => {
     const values = Float64Array.from(line.curves.flatMap((curve) => curve[step]?.y ?? [])).sort();
-    const tail = Math.round(0.1 * (values.length - 1));
+    const tail = tailOf(values.length);
     return { x, y: mean(values), ...(hasBand && { low: values[tail], high: values[values.length - 1 - tail] }) };
   });
 }
