@@ -42,7 +42,7 @@ export function comparableGroups(datasets: readonly DatasetSummary[]): Comparabl
 }
 
 /** A file name has room for only the first of several protocols. */
-export function protocolSlug(protocol: string): string {
+function protocolSlug(protocol: string): string {
   const [first, ...others] = protocol.replace(/ ?stratified|, fitted on normal rows/g, '').split(' or ');
   return slug(first.replace('cross-validation', 'cv')) + (others.length > 0 ? '-etc' : '');
 }

@@ -9,6 +9,7 @@ export const SIMULATION_TERMS: Record<string, string> = {
   'Clonal selection': 'Cells that bind well are copied with mutations, and the best copies replace the worst cells.',
   CLONALG: "De Castro and Von Zuben's clonal selection algorithm.",
   Costimulation: 'The sum of signals that makes a dendritic cell migrate once it passes a threshold.',
+  Defender: "The model that plays the host's immune system.",
   Degenerate: 'Able to bind several different antigens.',
   'Dendritic cell':
     'A cell that sums the signals of a tissue. It migrates mature, raising the alarm, if danger outweighs safety, and otherwise semi-mature.',
@@ -16,6 +17,7 @@ export const SIMULATION_TERMS: Record<string, string> = {
   Fitness: 'The score by which a genetic algorithm chooses parents.',
   Flagged: 'Called non-self by the defender.',
   Generation: 'One round of selection, copying and mutation.',
+  Guest: 'The virus or the malware, as opposed to its host.',
   Hormone: "A level that rises with a stimulus, decays with time, and scales some neurons' inputs.",
   Lymphocyte: 'An immune cell with one kind of receptor.',
   'Memory cell': 'The best antibody found for an antigen, which is kept.',
@@ -26,6 +28,7 @@ export const SIMULATION_TERMS: Record<string, string> = {
   Paracortex: "The lymph node's central zone, which secretes the chemokine.",
   Paratope: 'The part of an antibody that binds.',
   Pathogen: 'A microbe that causes disease; here a string of bits.',
+  'Presenting cell': 'A cell that ingests an antigen and shows it to T helpers.',
   'Random-search': 'The baseline, which draws points uniformly.',
   Self: "The host's own cells, which a defence should leave alone.",
   Sonar: 'A sensor of the distance to the nearest thing in one direction.',

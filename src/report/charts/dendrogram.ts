@@ -2,7 +2,7 @@ import { counted } from '../../core/phrases.js';
 import type { Clustering } from '../../models/network/clustering.js';
 import { type Chart, INK } from './chart.js';
 import { labelColour } from './model-views.js';
-import { drawVega, quantity } from './vega.js';
+import { drawVega, quantity, TALL_PLOT } from './vega.js';
 
 const MOST_LEAVES = 150;
 
@@ -68,8 +68,7 @@ export function dendrogramCharts(clustering: Clustering): Chart[] {
   const draw = () =>
     drawVega(
       {
-        width: 380,
-        height: 300,
+        ...TALL_PLOT,
         encoding: {
           x: quantity(
             'x',

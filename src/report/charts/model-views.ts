@@ -46,8 +46,8 @@ function diamond(count: number, hasClasses: boolean) {
     type: 'point',
     shape: 'diamond',
     size: count > 100 ? 34 : 70,
-    strokeWidth: 0.5,
-    ...(hasClasses ? { filled: true, opacity: 0.95, stroke: INK } : { filled: false, opacity: 0.6 }),
+    opacity: 0.95,
+    ...(hasClasses ? { filled: true, stroke: INK, strokeWidth: 0.5 } : { filled: false, strokeWidth: 0.7 }),
   } as const;
 }
 
@@ -78,7 +78,7 @@ function drawCellMap(map: CellMap, classes: readonly string[]): Promise<string> 
       layer: [
         {
           data: { values: rows },
-          mark: { type: 'circle', size: 20, opacity: isRound || !hasClasses ? 0.8 : 0.35 },
+          mark: { type: 'circle', size: 20, opacity: isRound || !hasClasses ? 0.7 : 0.35 },
           encoding: { color },
         },
         {

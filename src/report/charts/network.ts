@@ -2,9 +2,7 @@ import type { Clustering } from '../../models/network/clustering.js';
 import { type Chart, INK } from './chart.js';
 import { labelColour } from './model-views.js';
 import { shortName } from './names.js';
-import { drawVega, quantity } from './vega.js';
-
-const PLOT = { width: 380, height: 300 };
+import { drawVega, quantity, TALL_PLOT } from './vega.js';
 
 export function networkCharts({ map, tree, clusters }: Clustering): Chart[] {
   if (!map) return [];
@@ -29,7 +27,7 @@ export function networkCharts({ map, tree, clusters }: Clustering): Chart[] {
   const draw = () =>
     drawVega(
       {
-        ...PLOT,
+        ...TALL_PLOT,
         encoding: { x, y },
         layer: [
           { data: { values: rows }, mark: { type: 'circle', size: 22, opacity: 0.3 }, encoding: { color } },

@@ -5,6 +5,7 @@ import { shortNames } from './names.js';
 
 /** With its axes, a chart fits half a page, or a phone. */
 export const PLOT = { width: 350, height: 230 };
+export const TALL_PLOT = { ...PLOT, height: 300 };
 export const FONT_SIZE = 11;
 /** A legend's symbol, and the gaps around it. */
 const LEGEND_KEY_WIDTH = 38;

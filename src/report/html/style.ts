@@ -101,6 +101,7 @@ const SCREEN = `
   .wider.longer::before { content: 'Scroll for more columns → and rows ↓'; }
   .cut > .scroll { mask-image: linear-gradient(to left, transparent, #000 2rem); }
   td:not(.text) { white-space: nowrap; }
+  td > span:not(.short) { display: inline-block; min-width: 15em; }
   th { position: sticky; background: var(--paper); }
   th:first-child { left: 0; }
   thead th { top: 0; z-index: 1; }

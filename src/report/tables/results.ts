@@ -139,7 +139,7 @@ export function failureNotes(results: readonly Result[]): string[] {
   );
 }
 
-export function pooledMetrics({ shown }: DatasetSummary, results: readonly Result[]): string[] {
+function pooledMetrics({ shown }: DatasetSummary, results: readonly Result[]): string[] {
   const usual = ['accuracy', 'balancedAccuracy', 'precision', 'recall', 'f1', 'specificity', 'mcc', 'kappa'];
   return [...new Set([...usual, ...shown])].filter((key) => results.some(({ pooled }) => key in pooled));
 }

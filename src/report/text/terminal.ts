@@ -3,6 +3,7 @@ import { wrapAnsi } from 'fast-wrap-ansi';
 import { sum } from '../../core/arrays.js';
 import { type DocumentPart, isNumericColumn, type PrintedCell, type PrintedTable } from '../document.js';
 import { printable } from '../phrases.js';
+import { packed } from './wrapping.js';
 
 const WIDTH = 100;
 /** The first column is never squeezed below this. A longer name gets a line to itself. */
@@ -47,7 +48,7 @@ function grid(table: PrintedTable): string {
     layouts.find(({ names, room }) => room >= names.width) ?? layouts.find(({ room }) => room >= NARROWEST_NAMES);
   const { names, columns, gap, room } = fitting ?? { ...layouts[1], room: WIDTH / 2 };
   const narrowed = { ...names, width: Math.min(names.width, room) };
-  return splitIntoPanels(columns, WIDTH - narrowed.width, gap)
+  return packed(columns, ({ width }) => width + gap, WIDTH - narrowed.width)
     .map((part) => panel(narrowed, part, gap))
     .join('\n\n');
 }
@@ -77,20 +78,6 @@ function alignFigures(cells: readonly PrintedCell[], plusMinus: string): string[
   );
   const width = widest(tails);
   return cells.map((cell, row) => printable(typeof cell === 'string' ? cell : cell.text + tails[row].padEnd(width)));
-}
-
-function splitIntoPanels(columns: readonly WrappedColumn[], room: number, gap: number): WrappedColumn[][] {
-  const panels: WrappedColumn[][] = [];
-  let used = Infinity;
-  for (const column of columns) {
-    if (used + column.width + gap > room) {
-      panels.push([]);
-      used = 0;
-    }
-    panels[panels.length - 1].push(column);
-    used += column.width + gap;
-  }
-  return panels;
 }
 
 function panel(names: WrappedColumn, figures: readonly WrappedColumn[], gap: number): string {

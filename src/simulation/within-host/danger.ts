@@ -15,7 +15,7 @@ import { CITATION } from './virus.js';
 const level = (summary: string, value: number) => real({ summary, default: value, min: 0, max: 1e6 });
 
 function weight(output: keyof typeof SIGNAL_WEIGHTS, signal: 0 | 1 | 2) {
-  const summary = `weight of the ${['PAMP', 'danger', 'safe'][signal]} signal in the ${output} output`;
+  const summary = `weight of the ${['PAMP', 'danger', 'safe'][signal]} signal in the ${output === 'semiMature' ? 'semi-mature' : output} output`;
   return real({ summary, default: SIGNAL_WEIGHTS[output][signal], min: -1000, max: 1000 });
 }
 
