@@ -108,7 +108,7 @@ export function timelineCharts(subject: Subject): Chart[] {
   const isCumulative = subject.results.some(({ timeline }) => timeline?.byWindow);
   const caption = isCumulative
     ? 'Cumulative: over all events so far, so a line ends at the figure for the whole stream.'
-    : 'For each window of events alone, wherever it is defined. Run the study again for cumulative lines.';
+    : 'For each window of events alone. Run the study again for cumulative lines.';
   return [...metrics].flatMap((metric) => {
     const { lines, note } = linesOf(subject, ({ timeline }) =>
       timeline?.events.flatMap((events, window): Curve => {
@@ -126,7 +126,7 @@ export function timelineCharts(subject: Subject): Chart[] {
     return {
       name: `timeline-${metric}`,
       title: `${describeMeasure(metric).heading} over time`,
-      caption: `${caption} ${sourceNote(subject, 'means')}.${note}`,
+      caption: `${caption} ${sourceNote(subject, 'means')}, where the measure is defined.${note}`,
       draw: () => drawLines(lines, { x, y, mostDots: 12 }),
     };
   });
