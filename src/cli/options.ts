@@ -1,6 +1,5 @@
 import { Option } from 'commander';
 import { integer, type Param, readParam } from '../core/params.js';
-
 import { seedParam } from '../core/random.js';
 
 const FORMATS = ['table', 'json', 'csv', 'md', 'latex'] as const;

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { note } from './terminal.js';
 
-/** Writes the files before printing, because a reader such as `head` can end the process. Prints even if writing fails. */
+/** Writes the files first, since a closed pipe (as with `head`) ends the process. Prints even if writing fails. */
 export async function writeThenShow(
   folder: string | undefined,
   write: () => Promise<void> | undefined,

@@ -23,7 +23,7 @@ export function endOnOutputError(error: NodeJS.ErrnoException): never {
   process.exit(1);
 }
 
-/** Escapes control characters, since the terminal would interpret those in a user's file. */
+/** Replaces control characters with spaces, since the terminal would obey any that come from a user's file. */
 export const plainText = (text: string): string => text.replace(/[^\P{Cc}\n]/gu, ' ');
 
 /** Writes a line to standard error. */

@@ -1,8 +1,6 @@
 import { type Command, Option } from 'commander';
 import { TRACE_FORMATS } from '../data/traces/format-names.js';
 
-export { type TraceOptions, traceOptionsOf } from '../data/traces/format-names.js';
-
 export function addTraceOptions(command: Command): Command {
   for (const option of [
     new Option('--trace-format <name>', 'the format of the traces, if it cannot be detected').choices(TRACE_FORMATS),

@@ -89,7 +89,7 @@ export interface ClassifierDefinition<Schema extends ParamSchema = ParamSchema, 
   ignoresRowOrder?: boolean;
   /** `fit` holds rows out for itself, as early stopping does, so copies of a row must be found and grouped for it. */
   holdsOutInFit?: boolean;
-  /** It ranks by the cost of reading, so a study shows it the effort even where that is no feature. */
+  /** @internal It ranks by the cost of reading, so a study shows it the effort even where that is no feature. */
   ranksByEffort?: boolean;
   /** @internal Most of `fit` runs in `inPieces`, so `train` gains from more cores. */
   fitsInPieces?: boolean;

@@ -50,7 +50,7 @@ export function labelMatrix(
   classCount: number,
   positive: number,
 ): LabelledMatrix {
-  // Spelled out: V8 gives each object that extends a spread a class of its own, and compiles the algorithm again for it.
+  // No spread: V8 would give each such object a new hidden class, and compile the algorithm again for it.
   const { rows, width, values, levels, names, groups, times, timing } = matrix;
   return { rows, width, values, levels, names, groups, times, timing, labels, classCount, positive };
 }

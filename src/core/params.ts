@@ -1,8 +1,10 @@
 import { UserError, unknownChoice } from './errors.js';
-import type { RangeText } from './number-range.js';
 
 export type ParamValue = number | string | boolean;
 export type ParamValues = Record<string, ParamValue>;
+
+/** A range of numbers for a search to draw from. */
+export type RangeText = `${number}..${number}` | `log:${number}..${number}`;
 
 interface ParamBase<Value> {
   /** One phrase for help and the reference page. */

@@ -6,7 +6,7 @@ export type Column = {
   name: string;
   /** The user's own values for "missing". */
   missing?: readonly string[];
-  /** Preprocessing made it from the training rows' classes. */
+  /** @internal Preprocessing made it from the training rows' classes. */
   fromLabels?: boolean;
 } & (
   | {

@@ -2,9 +2,16 @@
 import type { ModelDefinition } from '../core/definitions.js';
 import { UserError } from '../core/errors.js';
 import { checkLimit } from '../core/limits.js';
-import { parseRange, type RangeText } from '../core/number-range.js';
-import { type Param, type ParamValue, type ParamValues, readParam, resolveParams } from '../core/params.js';
+import {
+  type Param,
+  type ParamValue,
+  type ParamValues,
+  type RangeText,
+  readParam,
+  resolveParams,
+} from '../core/params.js';
 import type { Random } from '../core/random.js';
+import { parseRange } from '../evaluation/number-range.js';
 import {
   countCombinations,
   drawCombinations,

@@ -1,8 +1,8 @@
 /** The parameter combinations that a search tries: a grid, or random draws (Bergstra and Bengio, 2012). */
 import { checkLimit } from '../core/limits.js';
-import { countValues, drawFromRange, formatRange, type NumberRange, spreadOverRange } from '../core/number-range.js';
 import type { ParamValue, ParamValues } from '../core/params.js';
 import type { Random } from '../core/random.js';
+import { countValues, drawFromRange, formatRange, type NumberRange, spreadOverRange } from './number-range.js';
 
 /** The values to try for each parameter. */
 export type Grid = Record<string, readonly ParamValue[]>;

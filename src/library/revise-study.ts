@@ -57,7 +57,7 @@ function without(result: Results[number], measures: readonly AnyMeasure[]): Resu
   return { ...result, metrics: Object.fromEntries(kept) };
 }
 
-/** Adds `wanted` measures, all mistakes, and the details that older studies cut. Undefined if the file is not theirs. */
+/** Scores the stored predictions for the `wanted` measures and all mistakes. Undefined if they do not give `results`. */
 async function rescore(
   path: string,
   dataset: DatasetSummary,
@@ -91,7 +91,7 @@ async function rescore(
         splits: { ...stored.splits, ...details.splits },
         mistakeCount: details.mistakeCount,
         ...(stored.roc && { roc: details.roc, precisionRecall: details.precisionRecall }),
-        // Formats 1 and 2 bent the histograms, and kept only a few.
+        // Formats 1 and 2 counted outliers in the last bin, and kept the histograms of only a few models.
         ...(!stored.scoreHistogram?.outliers && { scoreHistogram: details.scoreHistogram }),
       },
     };

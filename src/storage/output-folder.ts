@@ -28,8 +28,8 @@ export const piecesOf = ({ content }: OutputFile): Iterable<string | Uint8Array>
   typeof content === 'string' || content instanceof Uint8Array ? [content] : content;
 
 /**
- * An empty file, made before the one it vouches for, shows that aisbench wrote this content at this path. So a run
- * killed at any moment, or racing another, still knows its own files, and a file the user edited is the user's.
+ * A receipt is an empty file, named by the hash of an output file's path and content, that shows that aisbench wrote it.
+ * It is made first, so a run that is killed or races another still knows its own files. An edited file has no receipt.
  */
 function startReceipt(folder: string, path: string) {
   const hash = createHash('sha256').update(`${path}\0`);
@@ -64,7 +64,7 @@ function hasReceipt(folder: string, path: string): boolean {
   return existsSync(receipt.path());
 }
 
-/** Another run may remove its own file at any moment, so this reads without asking first. */
+/** Reads without checking that the file exists, since another run may remove it in between. */
 function ownerOf(folder: string, path: string): 'aisbench' | 'user' | 'nobody' {
   try {
     return hasReceipt(folder, path) ? 'aisbench' : 'user';

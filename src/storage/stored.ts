@@ -85,7 +85,7 @@ export function unpack({ format, version, migrations = [] }: StoredFormat, text:
   const stored = Number(envelope.version);
   if (stored !== version && !(stored - 1 in migrations)) {
     throw new UserError(
-      `${source} has format version ${envelope.version}, and this aisbench reads ${version}. Upgrade aisbench.`,
+      `${source} has format version ${envelope.version}, and this aisbench reads up to ${version}. Upgrade aisbench.`,
     );
   }
   if (envelope.sha256 !== sha256(JSON.stringify(envelope.data ?? null))) {

@@ -21,7 +21,7 @@ export function writeWhole(
   try {
     const pieces = typeof content === 'string' || content instanceof Uint8Array ? [content] : content;
     for (const piece of pieces) appendFileSync(draft, piece, { flush, mode: old?.mode });
-    // The umask may have taken from the mode.
+    // The umask may have cleared some of the mode's bits.
     if (old) chmodSync(draft, old.mode);
     renameSync(draft, target);
   } catch (error) {

@@ -19,7 +19,7 @@ type StoredModel = Snapshot & {
 
 type Traces = Parameters<Extract<FittedModel, { kind: 'trace-detector' }>['predict']>[0];
 
-/** A model of any kind. It answers without being asked which; `kind` gives the exact types. */
+/** A model of any kind. `predict` and `score` can be called as it is; check `kind` for their exact types. */
 export type LoadedModel = FittedModel & {
   predict(input: Rows | Traces): Label[];
   score(input: Rows | Traces): number[] | number[][];
@@ -100,6 +100,7 @@ function builtInRestorer({ kind, name, module }: StoredModel, path: string): Res
 }
 
 async function ownRestorer(own: object, { kind, name }: StoredModel, path: string): Promise<Restorer> {
+  if (typeof own === 'string') throw new UserError('load takes what your module exports, not its path.');
   const { asDefined, isDefined } = await import('../experiment/user-model.js');
   const defined = isDefined(own) ? own : asDefined(own, await taskOf(kind));
   if (defined.kind === kind && defined.definition.name === name) return defined as Restorer;

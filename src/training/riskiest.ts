@@ -25,6 +25,7 @@ export async function* riskiest<Scored extends Batch>(
   const [kept, notes]: [Candidate[], string[]] = [[], []];
   const keepBest = () => kept.sort((a, b) => b.risk - a.risk).splice(count);
   let [last, rowsRead]: [Batch | undefined, number] = [undefined, 0];
+  // The risk that a row must exceed to be among the best so far.
   let least = -Infinity;
   for await (const batch of batches) {
     const { features, textOf, identifiers } = batch;

@@ -89,10 +89,10 @@ export async function* answerBatches(
   }
 }
 
-/** No more than memory holds, or than this process can keep busy while it reads and prints. */
+/** No more processes than fit in memory, or than this one can supply with batches while it reads and prints. */
 function countProcesses(answering: number, elapsed: number, jobs: number): number {
-  const kept = Math.ceil((2 * answering) / (elapsed - answering));
-  return Math.min(jobs, kept, Math.floor(freemem() / process.memoryUsage.rss()));
+  const supplied = Math.ceil((2 * answering) / (elapsed - answering));
+  return Math.min(jobs, supplied, Math.floor(freemem() / process.memoryUsage.rss()));
 }
 
 /**

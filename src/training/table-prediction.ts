@@ -14,7 +14,7 @@ import { riskiest } from './riskiest.js';
 import { answerBatches, type TableModel } from './table-answers.js';
 import type { FiredCell, PredictionBatch, PredictOptions } from './trainer.js';
 
-/** A batch repays a model's cost for each call, and is short enough for the cores to finish together. */
+/** Large enough to outweigh a model's fixed cost for each call, and small enough for the cores to finish together. */
 const BATCH = { rows: 1024, explainedRows: 256, values: 2 ** 19 };
 
 /** Answers for a table in constant memory. */
@@ -80,7 +80,7 @@ function shorten(reason: ColumnReason): ColumnReason {
 /** Undoing a scaling leaves rounding noise, but a time or an amount needs all of its whole digits. */
 const tidy = (value: number): number => (Math.abs(value) < 1e4 ? brief(value) : Math.round(value));
 
-/** The same cells fire again and again, so their centres are kept, up to this many values. */
+/** The same cells respond to many rows, so their centres are cached, up to this many values. */
 const KEPT_VALUES = 2 ** 19;
 
 function cellDescriber({ cells, columns, snapshot }: TableModel, classes: string[] | undefined) {

@@ -56,7 +56,7 @@ export async function trainModel(
   try {
     const fitted = (await fitShared(data, model, entry, seed, jobs)) ?? trainer.fit(data, model, randomOfSplit(seed));
     notes.push(...trainer.notesOn(fitted));
-    // Its name alone could be that of a built-in model, which would then answer in its place.
+    // Marks the model as the user's, so that `load` never takes a built-in one of the same name for it.
     if (entry.module) Object.assign(fitted.snapshot, { module: basename(entry.module.path) });
     return fitted;
   } finally {
@@ -64,7 +64,7 @@ export async function trainModel(
   }
 }
 
-/** Undefined where one process does as well. */
+/** Fits on several cores. Undefined if the model cannot, or the data is too small to gain. */
 async function fitShared(
   data: JobData,
   model: Model,

@@ -1,8 +1,8 @@
 import { describe, expect, test } from 'vitest';
-import { drawFromRange, parseRange, spreadOverRange } from '../../src/core/number-range.js';
 import { Random } from '../../src/core/random.js';
 import { adoptClassifier, adoptDetector } from '../../src/estimators/own-models.js';
 import { isTunable } from '../../src/estimators/search.js';
+import { drawFromRange, parseRange, spreadOverRange } from '../../src/evaluation/number-range.js';
 import {
   airs2,
   crossValidate,

@@ -3,6 +3,7 @@ import { expect, test } from 'vitest';
 import {
   crossValidate,
   knn,
+  load,
   loadTable,
   runExperiment,
   save,
@@ -12,6 +13,7 @@ import {
   verify,
 } from '../../src/index.js';
 
+const MODEL_FILE = 'test/fixtures/formats/v2/durations-model.json';
 const data = { rows: [[1], [2], [8], [9]], labels: ['a', 'a', 'b', 'b'] };
 const fitted = knn().fit(data.rows, data.labels);
 
@@ -27,6 +29,7 @@ test.each([
   ['rows as the source of train', () => train(data), /train needs the path/],
   ['rows as the source of loadTable', () => loadTable(data.rows), /loadTable needs the path/],
   ['no file to save to', () => save(fitted), /save needs the path/],
+  ["a module's path in place of its export", () => load(MODEL_FILE, './mine.mjs'), /not its path/],
   ['no folder to verify', () => verify(), /verify needs the path/],
   ['an empty output folder name', () => runExperiment({ datasets: [data], models: ['knn'] }, { out: '' }), /is empty/],
 ])('%s is refused', async (_mistake, call, message) => {

@@ -1,5 +1,6 @@
 import { type Command, Option } from 'commander';
 import { UserError } from '../../core/errors.js';
+import { type TraceOptions, traceOptionsOf } from '../../data/traces/format-names.js';
 import { TRACE_UNITS } from '../../data/traces/units.js';
 import { PROTOCOL_PARAMS } from '../../evaluation/protocols.js';
 import { falseAlarmRateParam } from '../../evaluation/thresholds.js';
@@ -8,7 +9,7 @@ import { paramOption } from '../options.js';
 import { runStudy } from '../study.js';
 import { addComparisonOptions, addSplitOptions, type ComparisonFlags, experimentOf } from '../study-options.js';
 import { addTableOptions, tableOptionsOf } from '../table-options.js';
-import { addTraceOptions, type TraceOptions, traceOptionsOf } from '../trace-options.js';
+import { addTraceOptions } from '../trace-options.js';
 
 type Flags = ComparisonFlags &
   TraceOptions &

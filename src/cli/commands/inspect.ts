@@ -5,6 +5,7 @@ import type { Table } from '../../core/table.js';
 import type { TraceSet } from '../../core/traces.js';
 import { isCataloguedTable, locateTable, locateTraceSet } from '../../data/catalog/locate.js';
 import { describeTable, loadTable } from '../../data/tables/load.js';
+import { type TraceOptions, traceOptionsOf } from '../../data/traces/format-names.js';
 import { looksLikeTraces, readTraces } from '../../data/traces/read.js';
 import type { PrintedCell } from '../../report/document.js';
 import { numberFigure, numberText } from '../../report/phrases.js';
@@ -12,7 +13,7 @@ import { type Listing, printListing } from '../listing.js';
 import { type Format, formatOption } from '../options.js';
 import { addTableOptions, tableOptionsOf } from '../table-options.js';
 import { note } from '../terminal.js';
-import { addTraceOptions, type TraceOptions, traceOptionsOf } from '../trace-options.js';
+import { addTraceOptions } from '../trace-options.js';
 
 type Flags = TraceOptions & { format: Format; traces?: boolean };
 

@@ -4,6 +4,7 @@ import { UserError } from '../../core/errors.js';
 import { inputName } from '../../data/input.js';
 import { filesAt } from '../../data/traces/files.js';
 import { type CallStream, openCallStream } from '../../data/traces/follow.js';
+import { type TraceOptions, traceOptionsOf } from '../../data/traces/format-names.js';
 import { unitOf } from '../../data/traces/formats.js';
 import { joinProcessFiles } from '../../data/traces/process-files.js';
 import { Monitor } from '../../estimators/traces/monitor.js';
@@ -11,7 +12,7 @@ import { driftOfAlerts } from '../../tasks/traces/notes.js';
 import { ALERT_WRITERS } from '../alert-output.js';
 import { allowModelOption, loadSaved } from '../saved-model.js';
 import { inputOrPipe, note, print } from '../terminal.js';
-import { addTraceOptions, type TraceOptions, traceOptionsOf } from '../trace-options.js';
+import { addTraceOptions } from '../trace-options.js';
 
 interface Flags extends TraceOptions {
   format: keyof typeof ALERT_WRITERS;

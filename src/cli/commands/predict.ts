@@ -1,12 +1,13 @@
 import { type Command, Option } from 'commander';
 import { LIMITS } from '../../core/limits.js';
+import { type TraceOptions, traceOptionsOf } from '../../data/traces/format-names.js';
 import { trainerOf } from '../../training/trainers.js';
 import { integerOption, jobsOption } from '../options.js';
 import { PREDICTION_FORMATS, type PredictionFormat, predictionWriter } from '../prediction-output.js';
 import { allowModelOption, loadSaved } from '../saved-model.js';
 import { addTableOptions, tableOptionsOf } from '../table-options.js';
 import { inputOrPipe, note, print } from '../terminal.js';
-import { addTraceOptions, type TraceOptions, traceOptionsOf } from '../trace-options.js';
+import { addTraceOptions } from '../trace-options.js';
 
 interface Flags extends TraceOptions {
   explain?: boolean;

@@ -2,6 +2,7 @@ import type { Command } from 'commander';
 import { UserError } from '../../core/errors.js';
 import { counted } from '../../core/phrases.js';
 import type { TraceSet } from '../../core/traces.js';
+import { type TraceOptions, traceOptionsOf } from '../../data/traces/format-names.js';
 import { readTraces } from '../../data/traces/read.js';
 import { trainingNotes } from '../../tasks/traces/notes.js';
 import { updateModel } from '../../training/update-model.js';
@@ -10,7 +11,7 @@ import { addModelOutput, checkModelOutput, type ModelOutput } from '../model-out
 import { repeatableOption, seedOption } from '../options.js';
 import { allowModelOption, loadSaved } from '../saved-model.js';
 import { note } from '../terminal.js';
-import { addTraceOptions, type TraceOptions, traceOptionsOf } from '../trace-options.js';
+import { addTraceOptions } from '../trace-options.js';
 
 interface Flags extends ModelOutput, TraceOptions {
   alerts?: string;

@@ -1,12 +1,13 @@
 import type { Command } from 'commander';
 import { UserError } from '../../core/errors.js';
+import { type TraceOptions, traceOptionsOf } from '../../data/traces/format-names.js';
 import { save } from '../../training/model-file.js';
 import { trainModel } from '../../training/train.js';
 import { addModelOutput, checkModelOutput, type ModelOutput } from '../model-output.js';
 import { jobsOption, seedOption } from '../options.js';
 import { addTableOptions, tableOptionsOf } from '../table-options.js';
 import { note } from '../terminal.js';
-import { addTraceOptions, type TraceOptions, traceOptionsOf } from '../trace-options.js';
+import { addTraceOptions } from '../trace-options.js';
 
 interface Flags extends ModelOutput, TraceOptions {
   model?: string;

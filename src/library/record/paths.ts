@@ -53,7 +53,7 @@ export function mapPaths(experiment: Experiment, replace: Replace): Experiment {
   return { ...experiment, comparisons };
 }
 
-export const asDatasetSpec = (given: string | DatasetSpec): DatasetSpec =>
+const asDatasetSpec = (given: string | DatasetSpec): DatasetSpec =>
   typeof given === 'string' ? { source: given } : given;
 
 /** Every path of an experiment, as it was given. */

@@ -1,8 +1,6 @@
 /** A range of numbers for a parameter search, written `LOW..HIGH` or `log:LOW..HIGH`. */
-import { clamp } from './arrays.js';
-import { UserError } from './errors.js';
-
-export type RangeText = `${number}..${number}` | `log:${number}..${number}`;
+import { clamp } from '../core/arrays.js';
+import { UserError } from '../core/errors.js';
 
 /** Both ends are included. */
 export interface NumberRange {
