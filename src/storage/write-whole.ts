@@ -14,20 +14,44 @@ export function writeWhole(
   content: string | Uint8Array | Generator<string | Uint8Array>,
   flush = false,
 ): void {
+  const draft = draftOf(path, flush);
+  try {
+    const pieces = typeof content === 'string' || content instanceof Uint8Array ? [content] : content;
+    for (const piece of pieces) draft.append(piece);
+    draft.replaceFile();
+  } catch (error) {
+    draft.discard();
+    throw error;
+  }
+}
+
+/** The same for text that is still being made. */
+export async function writeWholeStream(path: string, pieces: AsyncIterable<string>): Promise<void> {
+  const draft = draftOf(path);
+  try {
+    draft.append('');
+    for await (const piece of pieces) draft.append(piece);
+    draft.replaceFile();
+  } catch (error) {
+    draft.discard();
+    throw error;
+  }
+}
+
+function draftOf(path: string, flush = false) {
   checkReplaceable(path);
   const old = statSync(path, { throwIfNoEntry: false });
   const target = old ? realpathSync(path) : path;
   const draft = join(dirname(target), `.aisbench-${randomUUID()}.tmp`);
-  try {
-    const pieces = typeof content === 'string' || content instanceof Uint8Array ? [content] : content;
-    for (const piece of pieces) appendFileSync(draft, piece, { flush, mode: old?.mode });
-    // The umask may have cleared some of the mode's bits.
-    if (old) chmodSync(draft, old.mode);
-    renameSync(draft, target);
-  } catch (error) {
-    rmSync(draft, { force: true });
-    throw error;
-  }
+  return {
+    append: (piece: string | Uint8Array) => appendFileSync(draft, piece, { flush, mode: old?.mode }),
+    replaceFile() {
+      // The umask may have cleared some of the mode's bits.
+      if (old) chmodSync(draft, old.mode);
+      renameSync(draft, target);
+    },
+    discard: () => rmSync(draft, { force: true }),
+  };
 }
 
 /** A rename needs no permission on the file that it replaces, and root may write any file, so the mode is checked too. */

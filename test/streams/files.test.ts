@@ -1,4 +1,4 @@
-import { readdirSync } from 'node:fs';
+import { chmodSync, readdirSync, readFileSync, statSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { exportStream } from '../../src/data/streams/export.js';
@@ -94,3 +94,12 @@ test.each([
 ])('a file that cannot be read says why (%#)', (name, content, settings, message) =>
   expect(read(scratchFile(name, content) + settings)).rejects.toThrow(message),
 );
+
+test('an export that replaces a private file through a link keeps it private, and the link a link', async () => {
+  const file = scratchFile('private.csv', 'old');
+  chmodSync(file, 0o600);
+  symlinkSync(file, `${file}.link.csv`);
+  await exportStream(await open('whd-danger'), `${file}.link.csv`);
+  expect(readFileSync(file, 'utf8')).toMatch(/^time,/);
+  expect(statSync(file).mode & 0o777).toBe(0o600);
+});

@@ -1,9 +1,8 @@
-import { randomUUID } from 'node:crypto';
-import { mkdir, rename, rm, writeFile } from 'node:fs/promises';
-import { dirname, extname, join } from 'node:path';
+import { mkdir } from 'node:fs/promises';
+import { dirname, extname } from 'node:path';
 import { UserError } from '../../core/errors.js';
 import { type EventStream, SIGNAL_NAMES, STREAM_LABELS, type StreamEvent } from '../../core/stream.js';
-import { checkReplaceable } from '../../storage/write-whole.js';
+import { writeWholeStream } from '../../storage/write-whole.js';
 import { CONNECTION_PARTS, formatAddress } from './connections.js';
 
 type FieldValue = string | number | null;
@@ -56,14 +55,7 @@ export async function exportStream(stream: EventStream, path: string): Promise<n
       );
     }
   }
-  checkReplaceable(path);
-  const draft = join(dirname(path), `.aisbench-${randomUUID()}.tmp`);
   await mkdir(dirname(path), { recursive: true });
-  try {
-    await writeFile(draft, text());
-    await rename(draft, path);
-  } finally {
-    await rm(draft, { force: true });
-  }
+  await writeWholeStream(path, text());
   return count;
 }
