@@ -68,5 +68,5 @@ export function describeFixRule({ fixPattern, bugKeys }: FixOptions): string {
     ...(fixPattern === undefined ? [] : [`whose subject matches ${compile(fixPattern)}`]),
     ...(bugKeys === undefined ? [] : ['whose message names one of the given bug keys']),
   ];
-  return ways.join(' or ') || 'whose subject reads like one';
+  return ways.join(' or ') || 'whose subject reads like a bug fix';
 }

@@ -16,7 +16,8 @@ const LEGEND_HEIGHT = 30;
 /** One hue that fades into the background, so that risk stands out in both themes and in grey print. */
 const COLOUR = '#e8432c';
 const LEGEND_SHARES = [0, 0.2, 0.4, 0.6, 0.8, 1];
-const opacityOf = (share: number): number => 0.07 + 0.88 * share;
+/** Never so strong that the names on a tile lose their contrast. */
+const opacityOf = (share: number): number => 0.07 + 0.7 * share;
 
 interface Node extends Tile {
   children?: Node[];
