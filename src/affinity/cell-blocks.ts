@@ -1,12 +1,18 @@
 import { heap, type Lease } from '../kernels/heap.js';
 import { poolKernel } from '../kernels/pool.generated.js';
-import type { CellIndex } from './cell-index.js';
 import type { Cells } from './cells.js';
 import type { Space } from './space.js';
 import { LANES } from './tree-policy.js';
 
 /** Ranking counts the cells in this many steps of distance. */
 export const rankSteps = (cells: number): number => 4 * Math.ceil(cells / 2) + 64;
+
+/** What lies beside the blocks in memory, and follows their changes: see CellIndex. */
+interface Index {
+  bytesFor(capacity: number): number;
+  moveTo(address: number): void;
+  noteChange(blocks: number, first: number, end: number): void;
+}
 
 /**
  * The kernel's copy of a pool: the space's frame, a query, room for an answer, the cells in blocks (see assembly/blocks.ts)
@@ -28,7 +34,7 @@ export class CellBlocks {
   constructor(
     readonly space: Space,
     readonly cells: Cells,
-    private readonly index: CellIndex,
+    private readonly index: Index,
   ) {}
 
   /** Hands the kernel a point as the query. */
