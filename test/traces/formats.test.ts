@@ -306,3 +306,7 @@ test('train, predict, monitor and detect all take --call and --process', async (
   const { results } = await commandJson(['detect', '--self', normal, '--anomalous', odd, '-m', 'ngram', ...fields]);
   expect(results[0].metrics.auc.mean).toBe(1);
 });
+
+test('options in the place of the model are refused, not passed over', async () => {
+  await expect(readTraces(file('open read'), { traceFormat: 'characters' })).rejects.toThrow('and then its options');
+});

@@ -1,3 +1,4 @@
+import { UserError } from '../../core/errors.js';
 import type { TraceSet } from '../../core/traces.js';
 import { TraceCollector } from './collector.js';
 import { type TraceOptions, traceOptionsOf } from './format-names.js';
@@ -15,6 +16,8 @@ export async function readTraces(
   options: TraceOptions = {},
 ): Promise<TraceSet> {
   const model = known && ('symbols' in known ? known : { symbols: known });
+  if (model && !Array.isArray(model.symbols))
+    throw new UserError('readTraces takes a fitted trace detector or undefined, and then its options.');
   const [reader, collector] = [new TraceReader({ ...traceOptionsOf(options), model }), new TraceCollector()];
   await reader.readInto(collector, [paths].flat());
   return collector.toSet(reader.layout);
