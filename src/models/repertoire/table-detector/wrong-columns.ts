@@ -80,7 +80,8 @@ class PartialPool extends LineagePool {
   nearestIgnoring(point: Float64Array, ignored: number[], earlier: Neighbour[]): Neighbour[] {
     const { distances, levels } = this;
     const tamed = point.slice();
-    for (const column of ignored) if (levels[column] === 0 && Math.abs(point[column]) > FAR) tamed[column] = 0;
+    // Categories make many distances equal, and the rounding that parts them must not depend on one that is left out.
+    for (const column of ignored) if (levels[column] > 0 || Math.abs(point[column]) > FAR) tamed[column] = 0;
     distances.set(this.measure(tamed));
     for (const column of ignored) {
       const [own, value, isNominal] = [this.columnOf(column), tamed[column], levels[column] > 0];
