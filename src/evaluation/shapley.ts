@@ -106,7 +106,7 @@ export function shapleyValues(
     ROWS_AT_ONCE,
   );
   for (let first = 0; first < features.rows; first += rowsAtOnce) {
-    const questions = contrasts.slice(first, first + rowsAtOnce).map((contrast, place): Question => {
+    const asked = contrasts.slice(first, first + rowsAtOnce).map((contrast, place): Question => {
       const [row, own] = [features.values, effects].map((all) =>
         all.subarray((first + place) * width).subarray(0, width),
       );
@@ -114,12 +114,12 @@ export function shapleyValues(
       const walks = orders.map((order) => new Walk(order.filter(differs)));
       return { row, contrast, walks, effects: own };
     });
+    // A scorer can reuse its work on a value that the rows before had too.
+    const questions = [...groupBy(asked, ({ contrast }) => contrast.baseline).values()].flat();
     const answered = pathScorer && measureAlongPaths(features, questions, pathScorer);
     let searches = questions
       .filter((question) => !answered?.has(question))
       .map(({ row, contrast, walks, effects }) => ({ row, contrast, search: searchRow(walks, effects) }));
-    // A scorer can reuse its work on a value that the rows before had too.
-    searches = [...groupBy(searches, ({ contrast }) => contrast.baseline).values()].flat();
     while (searches.length > 0) {
       searches = searches.filter(({ row, contrast, search }) => {
         const { done, value } = search.next();

@@ -4,7 +4,7 @@ import { linearKernel } from './linear.generated.js';
 
 const MOVE_BYTES = 12;
 
-/** Which features are axes, and what each is multiplied by. `axisOf` has -1 for any other. */
+/** The axis that each value belongs to, or -1, and what the values of each axis are multiplied by. */
 export interface Axes {
   axisOf: Int32Array;
   weights: Float64Array;
@@ -18,14 +18,14 @@ export class Route {
   readonly stops: number;
   readonly mostMoves: number;
 
-  /** Each of `features` in turn takes its value. `ends` says how many have done so at each stop. */
-  constructor({ axisOf, weights }: Axes, features: Int32Array, values: Float32Array, ends: Int32Array) {
+  /** The point takes the `values` at each of `places` in turn. `ends` says how many it has taken at each stop. */
+  constructor({ axisOf, weights }: Axes, places: Int32Array, values: Float32Array, ends: Int32Array) {
     this.stops = ends.length;
-    this.mostMoves = features.length;
-    this.moves = heap().take(MOVE_BYTES * features.length);
+    this.mostMoves = places.length;
+    this.moves = heap().take(MOVE_BYTES * places.length);
     this.ends = heap().put(ends);
     withScratch(() => {
-      const [own, scaled, axes, factors] = [features, values, axisOf, weights].map((array) => heap().put(array));
+      const [own, scaled, axes, factors] = [places, values, axisOf, weights].map((array) => heap().put(array));
       const point = heap().take(4 * weights.length);
       linearKernel().makeRoute(own, scaled, this.ends, this.stops, axes, factors, point, this.moves);
     });

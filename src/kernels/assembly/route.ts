@@ -4,11 +4,11 @@
 export const MOVE_BYTES: usize = 12;
 
 /**
- * Makes the route of those `features` that have an axis, multiplied by its weight. `ends` comes in as counts of features,
- * and `point` is zeroed room for the axes.
+ * Makes the route of the `values` at those `places` that have an axis, multiplied by its weight. `ends` comes in as counts
+ * of places, and `point` is zeroed room for the axes.
  */
 export function makeRoute(
-  features: usize,
+  places: usize,
   values: usize,
   ends: usize,
   stops: usize,
@@ -19,9 +19,10 @@ export function makeRoute(
 ): void {
   for (let stop = ends, at: usize = 0, move = moves; stop < ends + 4 * stops; stop += 4) {
     for (const end = load<usize>(stop) * 4; at < end; at += 4) {
-      const axis = load<i32>(axisOf + 4 * load<usize>(features + at));
+      const place = load<usize>(places + at) * 4;
+      const axis = load<i32>(axisOf + place);
       if (axis < 0) continue;
-      const to = <f32>(load<f32>(values + at) * load<f64>(weights + 8 * axis));
+      const to = <f32>(load<f32>(values + place) * load<f64>(weights + 8 * axis));
       store<i32>(move, axis);
       store<f32>(move, load<f32>(point + 4 * axis), 4);
       store<f32>(move, to, 8);
