@@ -3,7 +3,7 @@ import { type Follower, followPaths, type Paths } from '../core/paths.js';
 import { heap, withScratch } from '../kernels/heap.js';
 import { linearKernel } from '../kernels/linear.generated.js';
 import type { Neighbour } from './pool.js';
-import type { Distance, Points } from './space.js';
+import { type Distance, type Points, Space } from './space.js';
 
 type Cells = Points & { distance: Distance };
 
@@ -28,6 +28,8 @@ export function distancePathScorer(
 ): ((paths: Paths) => Float64Array[]) | undefined {
   const { distance, rows, width } = cells;
   if (distance === 'chebyshev' || rows === 0 || rows > MOST_CELLS * width ** 2) return undefined;
+  // Only a pool can measure cells that are spread vastly or minutely.
+  if (new Space(cells, distance).unit !== 1) return undefined;
   return (paths) =>
     withScratch(() => {
       const point = new MovingPoint(cells, TERMS[distance]);

@@ -83,8 +83,8 @@ type Search = Generator<Request[], void>;
 
 /**
  * Turns the baseline into the row, and credits each column with the change that it makes. The result is rows x columns,
- * with 0 for a column that is not measured. A row's predictions grow with the logarithm of the columns. `used`
- * lists the columns that `score` reads.
+ * with 0 for a column that is not measured. Without a `pathScorer`, a row's predictions grow with the logarithm of the
+ * columns. `used` lists the columns that `score` reads.
  */
 export function shapleyValues(
   features: Features,

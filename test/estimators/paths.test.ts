@@ -72,6 +72,17 @@ test('a distance that is no sum over the columns is not updated', () => {
   expect(fit(knn({ distance: 'chebyshev' })).answerAlong).toBeUndefined();
 });
 
+test.each([
+  ['vast numbers', knn({ scale: 'none' }), (random) => 1e200 * random.gaussian()],
+  ['constants', smallRepertoire(), () => 1],
+])('a model trained on %s explains a wide row without updates', (_, factory, draw) => {
+  const random = new Random(4);
+  const rows = training.rows.map((row) => row.map(() => draw(random)));
+  const model = factory.fit(rows, training.labels);
+  expect(model.answerAlong).toBeUndefined();
+  expect(model.reasons([rows[0].map((value) => 2 * value)])).toHaveLength(1);
+});
+
 test('a variant that scores in its own way does not inherit the updates of the vote', () => {
   const variant = defineClassifier({ ...knn.definition, scorer: (state) => knn.definition.scorer({ ...state, k: 1 }) });
   expect(fit(variant()).answerAlong).toBeUndefined();

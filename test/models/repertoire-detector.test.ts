@@ -64,3 +64,21 @@ describe('the repertoire detector', () => {
     for (const { cell } of firings) expect(centres[cell * 12 + 7]).not.toBeNaN();
   });
 });
+
+test('once a wrong category is left out, it has no say among tied cells', () => {
+  const random = new Random(5);
+  const letters = ['a', 'b', 'c', 'd'];
+  const noise = () => Array.from({ length: 8 }, () => random.pick(letters));
+  const normal = Array.from({ length: 800 }, (_, row) => [...new Array(3).fill(letters[row % 4]), ...noise()]);
+  const model = repertoireDetector().fit(normal);
+  // What the second reason explains of the error that the first leaves.
+  const shares = Array.from({ length: 20 }, noise).map((rest) =>
+    model
+      .reasons(['b', 'c', 'd'].map((wrong) => [wrong, 'a', 'a', ...rest]))
+      .filter(([first, second]) => first.column === 'x1' && second)
+      .map(([first, second]) => second.effect / (1 - first.effect)),
+  );
+  const compared = shares.filter(({ length }) => length > 1);
+  expect(compared.length).toBeGreaterThan(3);
+  for (const own of compared) expect(own).toEqual(close(own.map(() => own[0])));
+});

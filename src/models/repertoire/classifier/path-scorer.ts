@@ -10,8 +10,9 @@ import { ruleFollower } from './path-rules.js';
 import { pathVoter } from './path-votes.js';
 import { probabilities } from './stacking.js';
 
-export function ensemblePathScorer(ensemble: Ensemble): (paths: Paths) => Float64Array[] {
+export function ensemblePathScorer(ensemble: Ensemble): ((paths: Paths) => Float64Array[]) | undefined {
   const { features, rules, discriminant, stacking, copies } = ensemble;
+  if (features.length === 0) return undefined;
   const ruleLogits = ruleFollower(rules, features.length);
   const discriminantLogits = discriminantFollower(discriminant, features.length);
   const vote = pathVoter(ensemble);
