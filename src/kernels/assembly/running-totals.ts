@@ -11,18 +11,22 @@ function termOf<Term>(value: v128, centres: v128, one: v128): v128 {
   return idof<Term>() === idof<Gap>() ? f64x2.abs(gap) : f64x2.mul(gap, gap);
 }
 
+function replacePair<Term>(total: usize, centres: usize, before: v128, after: v128, share: v128, one: v128): void {
+  const own = v128.load(centres);
+  const old = f64x2.mul(inline.always(termOf<Term>(before, own, one)), share);
+  v128.store(total, f64x2.add(v128.load(total), f64x2.sub(inline.always(termOf<Term>(after, own, one)), old)));
+}
+
 function replace<Term>(totals: usize, length: usize, centres: usize, from: f64, to: f64, kept: f64): void {
   const before = f64x2.splat(from);
   const after = f64x2.splat(to);
   const share = f64x2.splat(kept);
   const one = f64x2.splat(1);
-  for (let at: usize = 0; at < length; at += 16) {
-    const own = v128.load(centres + at);
-    const old = f64x2.mul(inline.always(termOf<Term>(before, own, one)), share);
-    v128.store(
-      totals + at,
-      f64x2.add(v128.load(totals + at), f64x2.sub(inline.always(termOf<Term>(after, own, one)), old)),
-    );
+  for (const end = totals + length; totals < end; totals += 64, centres += 64) {
+    inline.always(replacePair<Term>(totals, centres, before, after, share, one));
+    inline.always(replacePair<Term>(totals + 16, centres + 16, before, after, share, one));
+    inline.always(replacePair<Term>(totals + 32, centres + 32, before, after, share, one));
+    inline.always(replacePair<Term>(totals + 48, centres + 48, before, after, share, one));
   }
 }
 

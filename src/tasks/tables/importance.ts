@@ -2,9 +2,10 @@
 import { range } from '../../core/arrays.js';
 import { Random } from '../../core/random.js';
 import type { Features } from '../../core/table.js';
+import { countConfusion } from '../../evaluation/confusion.js';
 import { MEASURES } from '../../evaluation/measures/built-in.js';
 import { directionOf } from '../../evaluation/measures/descriptions.js';
-import { measureAll } from '../../evaluation/measures/evidence.js';
+import { confusionEvidence, measureAll } from '../../evaluation/measures/evidence.js';
 import type { Evidence } from '../../evaluation/measures/measure.js';
 import type { Classified } from '../../evaluation/out-of-fold.js';
 import type { Job } from '../task.js';
@@ -28,7 +29,14 @@ export function permutationImportance(
 ): Float64Array | undefined {
   if (key === undefined) return undefined;
   const measure = MEASURES.filter((one) => one.key === key);
-  const merit = (given: Classified) => directionOf(key) * (measureAll(evidenceOf(given), measure)[key] ?? Number.NaN);
+  const { confusion, actual, positive } = evidenceOf(answers);
+  // A measure that counts classes is spared the sorting of every class's scores.
+  const countsClasses = measure.every(({ needs = [] }) => needs.every((need) => need === 'positive'));
+  const evidenceFor = (given: Classified) =>
+    countsClasses && actual
+      ? confusionEvidence(countConfusion(confusion.labels, actual, given.predicted), positive)
+      : evidenceOf(given);
+  const merit = (given: Classified) => directionOf(key) * (measureAll(evidenceFor(given), measure)[key] ?? Number.NaN);
   const unshuffled = merit(answers);
   const width = testing.columns.length;
   const falls = new Float64Array(width).fill(Number.isNaN(unshuffled) ? unshuffled : 0);
