@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=./schema.json
-# The AIRS figures in Timmis's tutorial: iris 96.0, ionosphere 95.6, diabetes 74.2, sonar 84.9.
+# Does airs2 reach the accuracy published for AIRS in Timmis's tutorial? docs/results.md has both sets of figures.
 # Parameters are chosen inside each training set, and each repeat has a new seed.
 # First: aisbench datasets fetch diabetes
 title: The published AIRS figures

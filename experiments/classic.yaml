@@ -1,6 +1,6 @@
 # yaml-language-server: $schema=./schema.json
 # The whole immune family and the baselines, at their defaults, on classic tables. Each cell classifier also runs with
-# a learned distance, and so does knn, which keeps every row: what an immune model adds is its accuracy and its fewer cells.
+# a learned distance. So does knn, which keeps every row: compare with it to see what the immune part adds.
 # First: aisbench datasets fetch tabular
 title: Immune classifiers on the classic tables
 datasets: [iris, wine, ionosphere, sonar, diabetes, glass, breast-w, vehicle, segment, credit-g, vote, soybean]

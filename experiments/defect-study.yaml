@@ -8,7 +8,7 @@ comparisons:
     params: &params { threshold: mcc }
     metrics: &metrics [mcc, auc, pd, pf, popt, recallAt20, ifa]
 
-  # Not all of these have a size. Where one does, its effort-aware measures are in the JSON.
+  # Not all of these have a size column. For those that do, the effort measures are in the JSON.
   - datasets: [aeeem, softlab, relink, eclipse]
     models: [repertoire, airs2, clonalg, gradient-boosting, random-forest, logistic]
     params: *params
@@ -20,7 +20,7 @@ comparisons:
     params: *params
     metrics: *metrics
 
-  # Only the tables of one group share their columns.
+  # A comparison of its own, since jira's columns differ from ck's.
   - datasets: [jira]
     protocol: { across: versions }
     models: *models

@@ -1,6 +1,6 @@
 # yaml-language-server: $schema=./schema.json
 # Defect prediction within a release, and from one release to the next. `size` ranks modules by their lines alone.
-# Each cell classifier also runs with a learned distance, beside knn with the same help.
+# Each cell classifier also runs with a learned distance, and so does knn, for a fair comparison.
 # First: aisbench datasets fetch nasa ck
 title: Defects within and across versions
 comparisons:

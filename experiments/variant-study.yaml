@@ -1,7 +1,7 @@
 # yaml-language-server: $schema=./schema.json
 # A whole paper's study: a variant of AIRS2, its ablation, and immune and standard rivals, all tuned on equal budgets.
 #   aisbench run experiments/variant-study.yaml --out results/variant --summary
-# It takes about seven CPU minutes, shared among your cores, and most of them in the mutation, which runs as JavaScript.
+# It takes about seven CPU minutes, shared among your cores. Most go to the mutation, which runs as JavaScript.
 # To study a method of your own, copy this file and sparse-airs.mjs, and change the mutation.
 title: Does sparse mutation improve AIRS2?
 # These come with aisbench. To show a difference across data sets against eight rivals, a paper needs at least nine.

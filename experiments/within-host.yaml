@@ -14,6 +14,6 @@ comparisons:
       - lisys
       - lisys:freezeAfter=0
       - online-bayes
-      # It has to meet the guest before it is frozen.
+      # It needs examples of the intruder, so it is frozen later.
       - online-bayes:freezeAfter=2000
     protocol: { runs: 10 }
