@@ -1,8 +1,10 @@
+import { execFileSync, spawn } from 'node:child_process';
+import { once } from 'node:events';
 import { existsSync, mkdirSync, readdirSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterEach, expect, test, vi } from 'vitest';
 import { readHistory } from '../../src/data/git/history.js';
-import { scratchFolder } from '../support/cli.js';
+import { CLI, scratchFolder } from '../support/cli.js';
 import { busyCommits, git, linesOf, repositoryOf } from '../support/git.js';
 
 afterEach(() => vi.unstubAllEnvs());
@@ -105,4 +107,25 @@ test("a hook's GIT_DIR does not lead to another repository", async () => {
   const [asked, other] = ['asked.c', 'other.c'].map((path) => repositoryOf([{ day: 0, files: { [path]: 'x\n' } }]));
   vi.stubEnv('GIT_DIR', other);
   expect((await readHistory(asked)).latest.files[0].path).toBe('asked.c');
+});
+
+test('Ctrl-C leaves no temporary folder', async () => {
+  // git waits for ever to open a named pipe, so the command is still at work when the signal comes.
+  const [repository, temporary] = [repositoryOf(busyCommits(20)), scratchFolder()];
+  const tip = git(repository, ['rev-parse', 'HEAD']).trim();
+  const object = join(repository, 'objects', tip.slice(0, 2), tip.slice(2));
+  rmSync(object);
+  execFileSync('mkfifo', [object]);
+  const env = { ...process.env, TMPDIR: temporary };
+  const child = spawn(process.execPath, [CLI, 'mine', repository], { env, detached: true });
+  const exited = once(child, 'exit');
+  const folders = () => readdirSync(temporary).filter((name) => name.startsWith('aisbench-git-'));
+  try {
+    await vi.waitFor(() => expect(readdirSync(join(temporary, folders()[0]))).toContain('objects'), 30_000);
+  } finally {
+    // As a terminal does, to the command and its git.
+    process.kill(-child.pid, 'SIGINT');
+  }
+  expect(await exited).toEqual([null, 'SIGINT']);
+  expect(folders()).toEqual([]);
 });

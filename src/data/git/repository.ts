@@ -6,12 +6,15 @@
  * repository that borrows the object directory: git sees no configuration, attributes, hooks or remotes. Only
  * `rev-parse` and `for-each-ref`, which read neither the index nor a diff, run in the repository itself.
  */
+import { isUtf8 } from 'node:buffer';
 import { spawn } from 'node:child_process';
-import { mkdtemp, readdir, realpath, rm, stat } from 'node:fs/promises';
+import { mkdtempSync } from 'node:fs';
+import { readdir, realpath, stat } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { basename, join, resolve } from 'node:path';
 import { UserError } from '../../core/errors.js';
 import { listed } from '../../core/phrases.js';
+import { withTemporary } from '../../storage/temporary.js';
 
 export interface Repository {
   /** As the user gave it. */
@@ -44,8 +47,7 @@ export async function withRepository<T>(
   use: (repository: Repository) => Promise<T>,
 ): Promise<T> {
   const { objects, ...located } = await locate(path, branch);
-  const scratch = await mkdtemp(join(tmpdir(), 'aisbench-git-'));
-  try {
+  return withTemporary(mkdtempSync(join(tmpdir(), 'aisbench-git-')), async (scratch) => {
     const env = {
       ...environmentWithout(/^GIT_/i),
       HOME: scratch,
@@ -58,8 +60,8 @@ export async function withRepository<T>(
     await textOf(runGit(['-C', scratch, 'init', '--bare', '--template=', ...format], env));
     const options = ['-C', scratch, ...SETTINGS.flatMap((setting) => ['-c', setting])];
     const borrowing = { ...env, GIT_OBJECT_DIRECTORY: objects, GIT_FLUSH: '0' };
-    return await use({ path, ...located, read: (args, input) => runGit([...options, ...args], borrowing, input) });
-  } catch (error) {
+    return use({ path, ...located, read: (args, input) => runGit([...options, ...args], borrowing, input) });
+  }).catch(async (error) => {
     if (!(error instanceof GitFailure)) throw error;
     const packs = await readdir(join(objects, 'pack')).catch(() => []);
     throw new UserError(
@@ -67,9 +69,7 @@ export async function withRepository<T>(
         ? `${path} is a partial clone that lacks part of its history. ${PARTIAL_CLONE_REMEDY}`
         : `git cannot read the history of ${path} (${error.message}). Check it with "git fsck", or clone it again.`,
     );
-  } finally {
-    await rm(scratch, { recursive: true, force: true });
-  }
+  });
 }
 
 async function locate(path: string, branch: string | undefined) {
@@ -161,12 +161,10 @@ export async function forEachField(output: AsyncIterable<Buffer>, take: (field: 
   for await (const chunk of output) {
     let start = 0;
     for (let end = chunk.indexOf(0); end >= 0; end = chunk.indexOf(0, start)) {
-      take(
-        (pending.length > 0
-          ? Buffer.concat([...pending, chunk.subarray(0, end)])
-          : chunk.subarray(start, end)
-        ).toString(),
-      );
+      const field =
+        pending.length > 0 ? Buffer.concat([...pending, chunk.subarray(0, end)]) : chunk.subarray(start, end);
+      // Latin-1 has a character for every byte, so names in an older encoding stay distinct.
+      take(field.toString(isUtf8(field) ? 'utf8' : 'latin1'));
       [pending, start] = [[], end + 1];
     }
     if (start < chunk.length) pending.push(chunk.subarray(start));
