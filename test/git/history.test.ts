@@ -1,11 +1,11 @@
 import { describe, expect, test } from 'vitest';
 import { readBugKeys } from '../../src/data/git/bug-keys.js';
-import { readsLikeFix } from '../../src/data/git/fixes.js';
+import { fixRule, readsLikeFix } from '../../src/data/git/fixes.js';
 import { readHistory } from '../../src/data/git/history.js';
 import { sourcePathRule } from '../../src/data/git/source-files.js';
 import { historyRows } from '../../src/data/git/table.js';
 import { scratchFile } from '../support/cli.js';
-import { git, linesOf, repositoryOf, timeOf } from '../support/git.js';
+import { busyCommits, git, linesOf, repositoryOf, timeOf } from '../support/git.js';
 
 const ODD = 'src/a\tb\n"c" => {é}.py';
 const many = (word) => Object.fromEntries(Array.from({ length: 31 }, (_, at) => [`docs/${at}.md`, word]));
@@ -141,6 +141,55 @@ test('a date from a wrong clock and a long pause add no snapshots', async () => 
   expect([...snapshots, latest].map(({ time }) => time)).toEqual([120, 1920, 2100].map(timeOf));
 });
 
+test('a date in the future neither ages the files nor brings its commit before --at', async () => {
+  const repository = repositoryOf(
+    [0, 100, 100_000, 200, 100_000].map((day, at) => ({ day, files: { 'a.c': `${at}\n` } })),
+  );
+  expect(await readHistory(repository)).toMatchObject({ commits: 5, latest: { time: timeOf(200) } });
+  expect((await readHistory(repository, { at: new Date(timeOf(150)) })).commits).toBe(2);
+  expect((await readHistory(repository, { at: new Date(timeOf(250)) })).commits).toBe(4);
+});
+
+test('a date that holds back many later commits is named in a caution, and one early date is not', async () => {
+  const cautionsWith = async (day) =>
+    (
+      await readHistory(
+        repositoryOf(busyCommits(400).map((commit) => (commit.day === 200 ? { ...commit, day } : commit))),
+      )
+    ).cautions;
+  expect((await cautionsWith(1000))[1]).toMatch(/20 commits .* of 2022-09-27/);
+  expect(await cautionsWith(-1000)).toHaveLength(1);
+});
+
+test("a branch's fix goes to the file that it changed, though a new file has since taken that path", async () => {
+  const { latest } = await readHistory(
+    repositoryOf([
+      { day: 0, name: 'fork', files: { 'a.c': linesOf(20) } },
+      { day: 1, name: 'side', branch: 'side', parents: ['fork'], message: 'Fix', files: { 'a.c': linesOf(21) } },
+      { day: 2, files: { 'a.c': null, 'b.c': linesOf(22) } },
+      { day: 3, name: 'main', files: { 'a.c': linesOf(5, 'new') } },
+      { day: 4, parents: ['main', 'side'], files: { 'b.c': linesOf(23) } },
+      { day: 5, files: { 'a.c': linesOf(6, 'new') } },
+    ]),
+  );
+  expect(latest.files.map(({ path, metrics }) => [path, metrics.commits, metrics.fixes])).toEqual([
+    ['a.c', 2, 0],
+    ['b.c', 3, 1],
+  ]);
+});
+
+test('names that are not UTF-8 keep their own histories', async () => {
+  const commits = [
+    { day: 0, files: { 'cafè.c': 'a\n', 'café.c': 'b\n' } },
+    { day: 1, files: { 'café.c': 'c\n' } },
+  ];
+  const { latest } = await readHistory(repositoryOf(commits, ['--bare'], 'latin1'));
+  expect(latest.files.map(({ path, metrics }) => [path, metrics.commits])).toEqual([
+    ['cafè.c', 1],
+    ['café.c', 2],
+  ]);
+});
+
 describe('fixes', () => {
   test.each([
     ['fix(parser)!: handle empty input', true],
@@ -154,6 +203,19 @@ describe('fixes', () => {
     ['Add a prefix option (fixes #12)', false],
     ['Add debug output and fixtures', false],
     ['Revert "Fix crash"', false],
+    ['BUG: stats: wrong p-value in t-test', true],
+    ['[PROJ-1] fix: lost doc ids', true],
+    ['🚑️ Restore login', true],
+    ['[core] fix #12', true],
+    ['[PROJ-1][SQL] Fix a regression in joins', true],
+    ['Fix a crash in the build: no input', true],
+    ['ENH: add a crash reporter', false],
+    ['PROJ-12 feat: leak detector', false],
+    ['[Refactor] fix naming', false],
+    ['✏️ Fix wording', false],
+    [':sparkles: Add a bug report form', false],
+    ['crash: add an option', false],
+    ['Add fixed-point logistic regression', false],
   ])('"%s" reads like one: %s', (subject, isFix) => {
     expect(readsLikeFix(subject)).toBe(isFix);
   });
@@ -178,7 +240,15 @@ describe('fixes', () => {
     expect(latest.files.filter(({ metrics }) => metrics.fixes > 0).map(({ path }) => path)).toEqual(paths);
   });
 
+  test('a number is also found after "bug", "issue" or "gh-", but not alone', () => {
+    const subjects = ['Bug 12 - hang', 'gh-12: hang', 'Hang, see issue 12', 'Use 12 threads', 'Bug 123', 'debug 12'];
+    const isFix = fixRule({ bugKeys: [12] });
+    expect(subjects.filter((subject) => isFix({ subject, body: '', isMerge: false }))).toEqual(subjects.slice(0, 3));
+  });
+
   test.each([
+    ['Parent,Issue key\nPROJ-9,PROJ-1\nPROJ-9,PROJ-2\n', ['PROJ-1', 'PROJ-2']],
+    ['#,Subject,Done\n12,Crash,100\n13,Leak,0\n', ['12', '13']],
     ['\ufeffPROJ-1\r\n\r\nPROJ-2 , PROJ-3\r\n', ['PROJ-1', 'PROJ-2', 'PROJ-3']],
     ['Id,Key,Summary\n10001,"PROJ-1","Like PROJ-9"\n10002,PROJ-2,Other\n', ['PROJ-1', 'PROJ-2']],
     ['Key\n# Crashes\n12: like #9\n#13 Crash in 2 places\n', ['12', '#13']],
@@ -199,10 +269,11 @@ describe('fixes', () => {
 describe('source files', () => {
   const SOURCE =
     `src/main/java/com/example/Latest.java src/contest.c lib/attestation.rb PAYROLL.cbl main.zig app/[id]/page.tsx
-    src/docs/render.py scrapy/__init__.py deps/deps.go`.split(/\s+/);
+    src/docs/render.py scrapy/__init__.py deps/deps.go pkg/spec/spec.go R/t.test.R license.go`.split(/\s+/);
   const OTHER =
     `src/test/java/A.java a_test.go test_a.py src/a.spec.ts src/ParserTest.java App.Tests/A.cs docs/conf.py README.md
-    examples/a.c vendor/a.go deps/lua/a.c a.min.js a.pb.go package.json .github/a.sh logo.png`.split(/\s+/);
+    examples/a.c vendor/a.go deps/lua/a.c a.min.js a.pb.go package.json .github/a.sh logo.png
+    R/a.test.js vignettes/a.R a_unittest.cc unittests/a.cpp LICENSE.MIT a.g.dart`.split(/\s+/);
   const kept = (options) => [...SOURCE, ...OTHER].filter(sourcePathRule(options));
 
   test('are of any language, and not tests, docs, examples, data, vendored or generated', () => {

@@ -17,10 +17,10 @@ export const linesOf = (count, word = 'line') => Array.from({ length: count }, (
  * A repository of the given commits, each `{ day, message, files, name, parents, branch }`. A file is its text, null
  * to delete it, or `{ linkTo }`. A commit follows the last one on its branch, unless `parents` names others.
  */
-export function repositoryOf(commits, initOptions = ['--bare']) {
+export function repositoryOf(commits, initOptions = ['--bare'], encoding: BufferEncoding = 'utf8') {
   const folder = join(scratchFolder(), 'project');
   git('.', ['init', '--template=', '--initial-branch=trunk', ...initOptions, folder]);
-  const data = (text) => `data ${Buffer.byteLength(text)}\n${text}\n`;
+  const data = (text) => `data ${Buffer.byteLength(text, encoding)}\n${text}\n`;
   const quoted = (path) => `"${path.replace(/["\\]/g, '\\$&').replaceAll('\n', '\\n')}"`;
   const markOf = (name) => `:${commits.findIndex((commit) => commit.name === name) + 1}`;
   const change = ([path, content]) =>
@@ -35,7 +35,7 @@ export function repositoryOf(commits, initOptions = ['--bare']) {
       ...Object.entries(files).map(change),
     ].join(''),
   );
-  git(folder, ['fast-import', '--quiet'], stream.join(''));
+  git(folder, ['fast-import', '--quiet'], Buffer.from(stream.join(''), encoding));
   return folder;
 }
 

@@ -31,15 +31,18 @@ async function readList(path: string): Promise<string[] | undefined> {
   return isList ? keys.flat() : undefined;
 }
 
-/** Keys such as PROJ-12 come before bare numbers, which in the same export would be the tracker's internal ids. */
+/**
+ * Keys such as PROJ-12 come before bare numbers, which in the same export would be the tracker's internal ids. The
+ * bugs' own keys all differ, unlike those of their parents.
+ */
 async function readExport(path: string): Promise<string[]> {
   const { columns } = await readRawTable(path, { profile: 'none' });
   const candidates = columns
     .map((cells) => ({ ...cells.field, keys: cells.textsOf().filter(Boolean) }))
     .filter(({ keys }) => keys.length > 0 && keys.every(isBugKey));
   const [chosen] = [
-    candidates.filter(({ keys }) => !/^\d/.test(keys[0])).sort((a, b) => b.keys.length - a.keys.length),
-    candidates.filter(({ name }) => /\b(number|key|iid)$/i.test(name)),
+    candidates.filter(({ keys }) => !/^\d/.test(keys[0])).sort((a, b) => new Set(b.keys).size - new Set(a.keys).size),
+    candidates.filter(({ name }) => /^#$|\b(number|key|iid)$/i.test(name)),
     candidates.length === 1 ? candidates : candidates.filter(({ name }) => /\bid$/i.test(name)),
   ].flat();
   // In an export with no header, the first row may have been taken for one.

@@ -9,6 +9,8 @@ export interface Change {
   from?: string;
   /** The object name of the new content, unless the file was deleted. */
   blob?: string;
+  /** That of the old content. */
+  before: string;
   isEdit: boolean;
   /** Lines added and deleted, where they were counted. */
   churn: number;
@@ -48,7 +50,8 @@ export async function readChanges(
     else if (pathsDue > 0) own[own.length - 1][pathsDue-- === 2 ? 'from' : 'path'] = text;
     else if (/^\n?:/.test(text)) {
       const [, mode, before, after, [status]] = text.split(' ');
-      own.push({ status, path: '', blob: isFileMode(mode) ? after : undefined, isEdit: before !== after, churn: 0 });
+      const blob = isFileMode(mode) ? after : undefined;
+      own.push({ status, path: '', blob, before, isEdit: before !== after, churn: 0 });
       pathsDue = status === 'R' ? 2 : 1;
     } else if (text.includes('\t')) {
       const [added, deleted] = text.split('\t', 2);

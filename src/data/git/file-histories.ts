@@ -21,6 +21,8 @@ export interface FileHistory {
 export class FileHistories {
   /** A file's old path still leads to it, for branches that began before the rename, until a new file takes it. */
   private readonly byPath = new Map<string, FileHistory>();
+  /** By content and path, which still tell such a branch's file from the new one. */
+  private readonly byVersion = new Map<string, FileHistory>();
 
   /** The `sweeping` commits create and rename files, but are not counted as edits. */
   constructor(
@@ -47,17 +49,22 @@ export class FileHistories {
       }
     }
     // A merge can add or rename a file by itself.
-    for (const change of byMerge)
-      if (change.blob && this.at(change.path)?.path !== change.path) this.follow(change, time);
+    for (const change of byMerge) {
+      if (!change.blob) continue;
+      const file = this.at(change.path);
+      if (file?.path === change.path) this.byVersion.set(change.blob + change.path, file);
+      else this.follow(change, time);
+    }
   }
 
   private follow(change: Change, time: number, moves?: Map<string, string>): FileHistory {
     const [path, from] = [change.path, change.from ?? change.path].map((own) => moves?.get(own) ?? own);
-    const known = this.at(from);
+    const known = this.byVersion.get(change.before + from) ?? this.at(from);
     const isNew = !known || (change.status === 'A' && known.path !== path);
     const file = isNew ? { path, created: time, edits: [] } : known;
     if (change.status === 'R') file.path = path;
-    this.byPath.set(path, file);
+    if (isNew || change.status === 'R') this.byPath.set(path, file);
+    this.byVersion.set(change.blob + path, file);
     return file;
   }
 }

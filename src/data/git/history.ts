@@ -47,6 +47,9 @@ export interface History {
   cautions: string[];
 }
 
+/** The share of landings that may be long after their own dates without a caution. */
+const MOST_LATE = 0.05;
+
 /** The time taken is linear in the commits and in the rows. */
 export async function readHistory(path: string, options: HistoryOptions = {}): Promise<History> {
   const [isFix, until] = [fixRule(options), endOf(options.at)];
@@ -89,7 +92,7 @@ export async function readHistory(path: string, options: HistoryOptions = {}): P
           'Tests, docs, examples, data, vendored and generated files are left out unless --include names them.',
       );
     }
-    const cautions = [proxyCaution(describeFixRule(options))];
+    const cautions = [proxyCaution(describeFixRule(options)), ...clockCautions(landings)];
     if (unreadable.length > 0) {
       cautions.push(
         `This partial clone lacks versions of ${listed(unreadable)}, left out here. ${PARTIAL_CLONE_REMEDY}`,
@@ -114,6 +117,18 @@ function snapshotTimes(landings: readonly Landing[]): number[] {
   const [end, step] = [landings[landings.length - 1].time, HORIZON_DAYS * DAY];
   const before = new Set(landings.map(({ time }) => end - step * (Math.floor((end - time) / step) + 1)));
   return [...before, end].filter((time) => time >= landings[0].time);
+}
+
+/** A date far ahead of its time looks like a pause, after which the commits of years all land at once. */
+function clockCautions(landings: readonly Landing[]): string[] {
+  const late = landings.filter(({ commit, time }) => time - commit.date > HORIZON_DAYS * DAY);
+  if (late.length <= MOST_LATE * landings.length) return [];
+  const [{ time }] = late;
+  const ahead = landings.find((landing) => landing.time === time) as Landing;
+  return [
+    `The dates are out of order, as from a wrong clock: the time of ${counted(late.length, 'commit')} was moved on by over ` +
+      `${HORIZON_DAYS} days, first to follow ${ahead.commit.id.slice(0, 10)} of ${dayOf(time)}. Recent counts and labels are off there.`,
+  ];
 }
 
 function describeFile(time: number, path: string, history: FileHistory, lines: number): SnapshotFile {

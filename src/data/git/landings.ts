@@ -1,5 +1,6 @@
 /** When each commit reached the branch. A commit's own date can be months earlier, and would leak it into the past. */
 import type { FixRule } from './fixes.js';
+import { DAY, HORIZON_DAYS } from './metrics.js';
 import { forEachField, type Repository } from './repository.js';
 
 export interface Commit {
@@ -37,14 +38,19 @@ export async function readLandings(repository: Repository, isFix: FixRule, until
   for (; commit; commit = unlanded.get(commit.parents[0])) line.push(commit);
   line.reverse();
 
+  // One date in the future, from a wrong clock, would hold back every later commit. It takes the next one's instead.
   const now = Date.now();
-  const lastInPast = line.findLastIndex(({ date }) => date <= now);
+  const dates = line.map(({ date }) => date);
+  const lastInPast = dates.findLastIndex((date) => date <= now);
+  for (let place = lastInPast - 1; place >= 0; place--) if (dates[place] > now) dates[place] = dates[place + 1];
+  // A history may run on into the future, if this machine's clock is behind, but it does not leap there.
+  const runsOn = lastInPast < 0 || dates[lastInPast + 1] <= now + HORIZON_DAYS * DAY;
+
   const landings: Landing[] = [];
   let time = 0;
   for (const [place, commit] of line.entries()) {
-    // One date in the future, from a wrong clock, would otherwise hold back every later commit.
-    if (commit.date <= now || place > lastInPast) time = Math.max(time, commit.date);
-    if (time > until) break;
+    if (dates[place] > until) break;
+    if (place <= lastInPast || runsOn) time = Math.max(time, dates[place]);
     landings.push({ commit, time, merged: takeAncestors(commit, unlanded).slice(0, -1) });
   }
   return landings;

@@ -12,35 +12,40 @@ export interface PathOptions {
 const anyOf = (words: string): string => `(?:${words.trim().split(/\s+/).join('|')})`;
 const folders = (names: string): RegExp => new RegExp(`(?:^|/)${anyOf(names)}/`, 'i');
 const endings = (extensions: string): RegExp => new RegExp(`\\.${anyOf(extensions)}$`, 'i');
-/** Below these the names are the project's own packages, as in src/main/java/com/example or src/build. */
+/** Below these the names are the project's own packages, as in src/main/java/com/example or pkg/spec. */
 const outerFolders = (names: string): RegExp =>
-  new RegExp(`(?:^|/)${anyOf(names)}/(?<!(?:^|/)(?:src|com|org)/.*)`, 'is');
+  new RegExp(`(?:^|/)${anyOf(names)}/(?<!(?:^|/)(?:src|com|org|pkg|internal|app)/.*)`, 'is');
 
 const NOT_SOURCE: Record<string, RegExp[]> = {
   tests: [
-    folders('(?:[^/]*[-_.])?tests? __[a-z_]+__ test[-_]?(?:data|suites?|cases?|utils?) testing fixtures? e2e'),
+    folders(
+      '(?:[^/]*[-_.]|unit)?tests? __[a-z_]+__ test[-_]?(?:data|suites?|cases?|utils?|fixtures) testing fixtures? e2e',
+    ),
     outerFolders('specs? t bench(?:es|marks?)?'),
-    /(?:^|[/_.-])tests?(?:[_.-][^/]*)?\.[^/.]+$|[_.]spec\.[^/.]+$|\.test$|(?:^|\/)conftest\.py$/i,
+    // In an R package, R/t.test.R is a statistical test.
+    /(?:^|[/_.-])(?:unit)?tests?(?:[_.-][^/]*)?\.[^/.]+$(?<!(?:^|\/)R\/[^/]*\.R)/i,
+    /[_.]spec\.[^/.]+$|\.test$|(?:^|\/)conftest\.py$/i,
     /[a-z\d]Tests?(?:\/|\.[^/.]+$)/,
   ],
   docs: [
-    outerFolders('docs? documentation man website'),
-    endings('md mdx markdown rst adoc asciidoc txt rtf pdf tex bib org pod rdoc [1-9] docx? pptx? odt'),
+    outerFolders('docs? documentation man website vignettes'),
+    endings('md mdx rmd qmd rd markdown rst adoc asciidoc txt rtf pdf tex bib org pod rdoc [1-9] docx? pptx? odt'),
+    /(?:^|\/)(?:README|LICEN[CS]E|COPYING)[^/]*$/,
   ],
-  examples: [outerFolders('examples? samples? demos? playgrounds? tutorials?')],
+  examples: [outerFolders('_?examples? samples? demos? playgrounds? tutorials?')],
   vendored: [
-    folders('_?vendor(?:ed)? (?:third|3rd)[-_]?party node_modules bower_components'),
+    folders('_?vendor(?:ed)? (?:third|3rd)[-_]?party node_modules bower_components site-packages renv'),
     outerFolders('(?:deps|extern|externals?|Pods)/[^/]+'),
   ],
   generated: [
     folders('generated'),
     outerFolders('dist'),
-    /[._-](?:min|generated|gen|pb|pb2|pb2_grpc|designer)\.[^/.]+$/i,
+    /[._-](?:min|generated|gen|pb|pb2|pb2_grpc|designer)\.[^/.]+$|\.g\.(?:cs|dart)$/i,
     endings('lock sum map snap golden log patch diff'),
   ],
   hidden: [/(?:^|\/)\./],
   data: [
-    endings(`json[5cl]? ya?ml toml xml xsd xslt? dtd ini cfg conf config properties plist mod env in csv tsv dat data arff
+    endings(`[a-z]*json[5cl]? ya?ml cff toml xml xsd xslt? dtd ini cfg conf config properties plist mod env in csv tsv dat data arff
       ipynb pot? resx strings xlf pem crt key sln [a-z]*proj props html? css svg png jpe?g gif ico webp avif bmp tiff?
       woff2? ttf otf eot mp[34] wav ogg webm zip gz tgz bz2 xz tar jar wasm bin exe dll so a o class xlsx?`),
   ],
