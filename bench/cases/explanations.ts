@@ -108,16 +108,18 @@ export const EXPLANATION_CASES: Case[] = [
       measure: async () => ({ small: await at(WIDTH), large: await at(10 * WIDTH) }),
     };
   }),
-  {
-    section: 'explanations',
-    name: 'compare --importance, 120 and 1,200 columns',
-    target: growthTarget,
-    async measure() {
-      const at = async (width: number) =>
-        runStudy(projectPath('.'), ['compare', await table(width), '--holdout', '0.1', '--importance']);
-      return { small: await at(WIDTH), large: await at(10 * WIDTH) };
-    },
-  },
+  ...[['compare'], ['detect', '-m', 'repertoire', '--positive', 'c1']].map(
+    ([verb, ...flags]): Case => ({
+      section: 'explanations',
+      name: `${verb} --importance, 120 and 1,200 columns`,
+      target: growthTarget,
+      async measure() {
+        const at = async (width: number) =>
+          runStudy(projectPath('.'), [verb, await table(width), ...flags, '--holdout', '0.1', '--importance']);
+        return { small: await at(WIDTH), large: await at(10 * WIDTH) };
+      },
+    }),
+  ),
   {
     section: 'explanations',
     name: 'predict --explain on two cores, 5,000 x 120',

@@ -41,19 +41,17 @@ export function distancePathScorer(
     });
 }
 
-/** It is made, and lives, inside `withScratch`. Nothing else may be taken from the heap meanwhile. */
+/** It is made, and lives, inside `withScratch`. */
 export class MovingPoint {
   private readonly kernel = linearKernel();
+  private readonly heap = heap();
   private readonly values: Float64Array;
   /** Bytes in a number for each cell, and the addresses of the cells column by column, the totals, and the last answer. */
   private readonly length: number;
   private readonly centres: number;
   private readonly totalsAddress: number;
   private readonly foundAddress: number;
-  private readonly totals: Float64Array;
   private readonly atFirstCell: Float64Array;
-  private readonly found: Int32Array;
-  private readonly narrowed: Float32Array;
   /** The most that the first cell's total has been since the start. */
   private peak = 0;
   private neighbours: Neighbour[] = [];
@@ -68,64 +66,65 @@ export class MovingPoint {
     this.centres = heap().take(width * this.length);
     this.totalsAddress = heap().take(this.length);
     this.foundAddress = heap().take(this.length);
-    const { doubles, floats, integers } = heap();
-    this.totals = doubles.subarray(this.totalsAddress / 8, (this.totalsAddress + this.length) / 8);
-    this.found = integers.subarray(this.foundAddress / 4);
-    this.narrowed = floats.subarray(this.foundAddress / 4, this.foundAddress / 4 + rows);
+    const { doubles } = this.heap;
     for (let cell = 0, stride = this.length / 8; cell < rows; cell++) {
       for (let column = 0, at = this.centres / 8 + cell; column < width; column++, at += stride)
         doubles[at] = values[cell * width + column];
     }
     for (let column = 0; column < width; column++) this.update(column, 0, values[column], false);
-    this.atFirstCell = this.totals.slice();
+    this.atFirstCell = doubles.slice(this.totalsAddress / 8, (this.totalsAddress + this.length) / 8);
   }
 
   /** It sets out from the first cell, with which a sparse row has most values in common. */
   start(values: Float64Array): void {
     const first = this.cells.values;
     this.values.set(values);
-    this.totals.set(this.atFirstCell);
+    this.heap.doubles.set(this.atFirstCell, this.totalsAddress / 8);
     for (let column = 0; column < values.length; column++)
       if (values[column] !== first[column]) this.update(column, first[column], values[column]);
-    this.peak = this.totals[0];
+    this.peak = this.totalOf(0);
   }
 
   move(column: number, value: number): void {
     this.update(column, this.values[column], value);
     this.values[column] = value;
-    this.peak = Math.max(this.peak, this.totals[0]);
-    if (!(this.peak <= MOST_FALL * this.totals[0])) this.start(this.values);
+    this.peak = Math.max(this.peak, this.totalOf(0));
+    if (!(this.peak <= MOST_FALL * this.totalOf(0))) this.start(this.values);
   }
 
   /** The distance to every cell, as a view of the heap that lasts until the next query. */
   distances(): Float32Array {
     this.kernel.narrowTotals(this.totalsAddress, this.length, this.term === TERMS.euclidean, this.foundAddress);
-    return this.narrowed;
+    return this.heap.floats.subarray(this.foundAddress / 4, this.foundAddress / 4 + this.cells.rows);
+  }
+
+  private totalOf(cell: number): number {
+    return this.heap.doubles[(this.totalsAddress >> 3) + cell];
   }
 
   /** Rounded to 32 bits, like a pool's. */
   private distanceTo(cell: number): number {
-    const total = this.totals[cell];
+    const total = this.totalOf(cell);
     if (total <= ROUNDING * this.peak) return 0;
     return Math.fround(this.term === TERMS.euclidean ? Math.sqrt(total) : total);
   }
 
   /** As a pool gives them: the `k` nearest cells, and any other within `tolerance` of the last. `k` must not change. */
   kNearest(k: number, tolerance = 0): Neighbour[] {
-    const { totals, found } = this;
     // The last stop's neighbours are still near, so few cells are nearer than the furthest of them.
     let bound = this.neighbours.length > 0 ? 0 : Infinity;
-    for (const { cell } of this.neighbours) bound = Math.max(bound, totals[cell]);
+    for (const { cell } of this.neighbours) bound = Math.max(bound, this.totalOf(cell));
     bound = bound * (1 + tolerance) ** 2 + ROUNDING * this.peak;
     const count = this.kernel.listWithin(this.totalsAddress, this.cells.rows, bound, this.foundAddress);
     const nearest: Neighbour[] = [];
     let reach = Infinity;
     for (let at = 0; at < count; at++) {
-      const distance = this.distanceTo(found[at]);
+      const cell = this.heap.integers[(this.foundAddress >> 2) + at];
+      const distance = this.distanceTo(cell);
       if (distance > reach) continue;
       let rank = nearest.length;
       for (; rank > 0 && nearest[rank - 1].distance > distance; rank--) nearest[rank] = nearest[rank - 1];
-      nearest[rank] = { cell: found[at], distance };
+      nearest[rank] = { cell, distance };
       if (nearest.length >= k) reach = nearest[k - 1].distance * (1 + tolerance);
       while (nearest[nearest.length - 1].distance > reach) nearest.pop();
     }

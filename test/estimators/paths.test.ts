@@ -2,10 +2,12 @@ import { describe, expect, test, vi } from 'vitest';
 import { mean, range } from '../../src/core/arrays.js';
 import { Random } from '../../src/core/random.js';
 import { classificationEvidence } from '../../src/evaluation/measures/evidence.js';
-import { defineClassifier, knn, repertoire } from '../../src/index.js';
+import { defineClassifier, knn, repertoire, repertoireDetector } from '../../src/index.js';
 import { MODELS } from '../../src/models/registry.js';
+import { LineagePool } from '../../src/models/repertoire/table-detector/lineage.js';
 import { toFeatures } from '../../src/preprocess/rows.js';
 import { permutationImportance } from '../../src/tasks/tables/importance.js';
+import { answerShuffled } from '../../src/tasks/tables/shuffled-answers.js';
 
 const WIDTH = 20;
 
@@ -50,6 +52,7 @@ describe.each([
   ['knn by Manhattan distance', knn({ distance: 'manhattan' })],
   ['knn by Hamming distance, with many ties', knn({ distance: 'hamming', k: 1 })],
   ['repertoire', smallRepertoire()],
+  ['the detector repertoire', repertoireDetector({ quorum: 8 })],
 ])('the updated scores of %s are those worked out afresh', (_, factory) => {
   const model = fit(factory);
   const [first, second] = testing.rows;
@@ -66,6 +69,48 @@ test('repertoire recalls a copy of a training row anywhere on a path', () => {
   const model = fit(smallRepertoire(), { rows, labels: rows.map((_, row) => Math.floor(row / 3) % 2) });
   expect(model.snapshot.state.copies).toBeDefined();
   expect(largestError(model, testing.rows[0], rows[0])).toBeLessThan(1e-4);
+});
+
+describe('the repertoire detector with one column shuffled at a time', () => {
+  /** The largest relative error of the updated scores, and the share of them that were rebuilt from the cells. */
+  function shuffle(params, rows) {
+    const model = fit(repertoireDetector({ quorum: 8, ...params }));
+    const features = toFeatures(rows, model.columns);
+    const random = new Random(5);
+    const shuffles = Array.from(range(WIDTH), (column) => ({ column, donors: random.shuffle(range(rows.length)) }));
+    const [unshuffled, answer] = [model.detect(features), (some) => model.detect(some)];
+    const scoresOf = (answering) =>
+      answerShuffled(features, unshuffled, answering, shuffles).flatMap(({ scores }) => [...scores]);
+    const real = scoresOf({ answer });
+    const rebuild = vi.spyOn(LineagePool.prototype, 'rebuild');
+    const updated = scoresOf({ answer, answerAlong: model.detectAlong });
+    const rebuilt = rebuild.mock.calls.length / (model.params.lineages * real.length);
+    rebuild.mockRestore();
+    return { error: Math.max(...real.map((score, at) => Math.abs(updated[at] / score - 1))), rebuilt };
+  }
+
+  test.each([
+    ['new rows', {}, testing.rows],
+    ['training rows', {}, training.rows.slice(0, 30)],
+    [
+      'lineages that see some of the columns and rows',
+      { lineages: 3, featureShare: 0.7, lineageSize: 60 },
+      testing.rows,
+    ],
+    [
+      'a vast value, which one row loses and another gains',
+      { lineageSize: 24 },
+      testing.rows.with(0, testing.rows[0].with(2, 500)),
+    ],
+  ])('updates most scores, to those worked out afresh: %s', (_, params, rows) => {
+    const { error, rebuilt } = shuffle(params, rows);
+    expect(error).toBeLessThan(1e-4);
+    expect(rebuilt).toBeLessThan(0.2);
+  });
+
+  test('is scored afresh if it has no more columns than neighbours', () => {
+    expect(fit(repertoireDetector({ quorum: WIDTH })).detectAlong).toBeUndefined();
+  });
 });
 
 test('a distance that is no sum over the columns is not updated', () => {

@@ -62,13 +62,15 @@ export class LineagePool {
 
   /** A row's features on the lineage's scales. Overwritten by the next call. */
   scale(values: Float64Array, row: number): Float64Array {
-    const { features, scales } = this.lineage;
-    for (let place = 0; place < features.length; place++) {
-      const value = values[row * this.self.width + features[place]];
-      this.point[place] =
-        this.levels[place] > 0 ? value : clamp(applyScale(scales[place], value) / CATEGORY_GAP, -FURTHEST, FURTHEST);
-    }
+    const { features } = this.lineage;
+    for (let place = 0; place < features.length; place++)
+      this.point[place] = this.scaleValue(place, values[row * this.self.width + features[place]]);
     return this.point;
+  }
+
+  scaleValue(place: number, value: number): number {
+    if (this.levels[place] > 0) return value;
+    return clamp(applyScale(this.lineage.scales[place], value) / CATEGORY_GAP, -FURTHEST, FURTHEST);
   }
 
   unscale(place: number, scaled: number): number {
@@ -84,15 +86,31 @@ export class LineagePool {
 
   /** Rebuilds a point from at most a quorum of cells. The `ignored` columns do not count. */
   rebuild(point: Float64Array, cells: readonly Neighbour[], ignored: readonly number[] = []): Reconstruction {
+    const offsets = this.offsets.subarray(0, cells.length * this.width);
+    this.writeOffsets(point, cells, offsets, ignored);
+    return reconstruct(offsets, this.width, this.lineage);
+  }
+
+  /** Each cell less the point, row-major. Categories that differ are 1 apart. */
+  writeOffsets(
+    point: Float64Array,
+    cells: readonly Neighbour[],
+    offsets: Float64Array,
+    ignored: readonly number[] = [],
+  ): void {
     const { centres, nominal, width } = this;
-    const offsets = this.offsets.subarray(0, cells.length * width);
     for (let rank = 0, to = 0; rank < cells.length; rank++, to += width) {
       const from = cells[rank].cell * width;
       for (let place = 0; place < width; place++) offsets[to + place] = centres[from + place] - point[place];
       for (let at = 0; at < nominal.length; at++) offsets[to + nominal[at]] = Number(offsets[to + nominal[at]] !== 0);
       for (let at = 0; at < ignored.length; at++) offsets[to + ignored[at]] = 0;
     }
-    return reconstruct(offsets, width, this.lineage);
+  }
+
+  /** One of those offsets: a cell's from a scaled value. */
+  offsetOf(cell: number, place: number, value: number): number {
+    const gap = this.centres[cell * this.width + place] - value;
+    return this.levels[place] > 0 ? Number(gap !== 0) : gap;
   }
 
   /** The root mean square of the weighted residuals, in about standard deviations. */
@@ -104,7 +122,11 @@ export class LineagePool {
       const gap = Math.abs(lineage.residualWeights[place] * residuals[place]);
       total += isEuclidean ? gap * gap : gap;
     }
-    const squares = isEuclidean ? total : (total * total) / width;
-    return CATEGORY_GAP * Math.sqrt((squares + localityCost) / width);
+    return this.mismatchOfError((isEuclidean ? total : (total * total) / width) + localityCost);
+  }
+
+  /** The same, from the weighted residuals' sum of squares plus the locality cost. */
+  mismatchOfError(squaredError: number): number {
+    return CATEGORY_GAP * Math.sqrt(squaredError / this.width);
   }
 }

@@ -28,7 +28,7 @@ const TOUCHING = 1e-24;
 
 /** `offsets` holds each neighbour less the point, row-major. Costs neighbours² * (width + neighbours / 3) / 2. */
 export function reconstruct(offsets: Float64Array, width: number, penalties: Penalties): Reconstruction {
-  const { weights, localityCost } = withScratch(() => solveWeights(Matrix.of(offsets, width), penalties));
+  const { weights, localityCost } = withScratch(() => solveWeights(gramOf(offsets, width), penalties));
   const residuals = new Float64Array(width);
   let rank = 0;
   // Four neighbours at a time load and store each residual a quarter as often.
@@ -44,9 +44,15 @@ export function reconstruct(offsets: Float64Array, width: number, penalties: Pen
   return { weights, residuals, localityCost };
 }
 
-function solveWeights(offsets: Matrix, { locality, ridge }: Penalties): Omit<Reconstruction, 'residuals'> {
-  const count = offsets.rows;
-  const gram = products(offsets, offsets);
+/** The lower half of the Gram matrix: the dot product of each two offsets. */
+export function gramOf(offsets: Float64Array, width: number): Matrix {
+  const matrix = Matrix.of(offsets, width);
+  return products(matrix, matrix);
+}
+
+/** Overwrites `gram`. */
+export function solveWeights(gram: Matrix, { locality, ridge }: Penalties): Omit<Reconstruction, 'residuals'> {
+  const count = gram.rows;
   const ones = new Matrix(1, count);
   const { floats } = heap();
   const squares = new Float64Array(count);

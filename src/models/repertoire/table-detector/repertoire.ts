@@ -10,6 +10,7 @@ import { fitNormalScores, fitRobustScale, type Scale } from '../../../preprocess
 import { calibrationRowsParam, rowsWithin } from '../../calibration-rows.js';
 import { outsideGroup } from '../../outside-group.js';
 import { CATEGORY_GAP, type Lineage, LineagePool, type SelfLineages } from './lineage.js';
+import { lineagesPathScorer } from './path-scorer.js';
 import type { Penalties, Reconstruction } from './reconstruction.js';
 import { wrongColumnFinder } from './wrong-columns.js';
 
@@ -84,6 +85,7 @@ export const repertoireDetector = defineTableDetector({
       return scores;
     };
   },
+  pathScorer: lineagesPathScorer,
   cells(state) {
     let centres: Float64Array | undefined;
     return {
