@@ -1,4 +1,4 @@
-import { mkdtempSync, readFileSync, realpathSync, rmSync } from 'node:fs';
+import { mkdtempSync, readFileSync, realpathSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join, normalize, resolve, sep } from 'node:path';
 import * as v from 'valibot';
@@ -18,6 +18,7 @@ import { withoutUndrawn } from '../../report/charts/undrawn.js';
 import { STUDY_FORMAT } from '../../storage/formats.js';
 import { HOW_TO_RESUME, isUnfinished, RECORD_FOLDER, wroteFile } from '../../storage/output-folder.js';
 import { isStoredAs } from '../../storage/stored.js';
+import { withTemporary } from '../../storage/temporary.js';
 import { exportedFiles } from '../exported-rows.js';
 import { REVISION_PATH, readReport, readStored, STUDY_PATH } from '../folder.js';
 import { listPaths, mapPaths, PathNames } from '../record/paths.js';
@@ -57,10 +58,12 @@ export async function verifyFolder(folder: string, options: VerifyOptions): Prom
     if (changed.length === 0) throw new UserError(refusal);
     return { identical: false, differences: changed, notes: [`It was not run again. ${refusal}`], jobs: 0 };
   }
-  const stage = needsCode ? realpathSync(mkdtempSync(join(tmpdir(), 'aisbench-verify-'))) : undefined;
+  const runStaged = (stage: string) =>
+    runAgain(stored, experiment, locate(stage), stageCopies(record, folder, stage), options);
   try {
-    const packages = stage ? stageCopies(record, folder, stage) : {};
-    const run = await runAgain(stored, experiment, stage ? locate(stage) : inPlace, packages, options);
+    const run = await (needsCode
+      ? withTemporary(realpathSync(mkdtempSync(join(tmpdir(), 'aisbench-verify-'))), runStaged)
+      : runAgain(stored, experiment, inPlace, {}, options));
     const notes = changed.length > 0 && run.differences.length === 0 ? ['The predictions are still identical.'] : [];
     // The report is drawn from the stored figures, so it says nothing more if those differ.
     const files = run.differences.length > 0 ? [] : await compareReport(stored, notes);
@@ -73,8 +76,6 @@ export async function verifyFolder(folder: string, options: VerifyOptions): Prom
     if (!isUserError(error) || changed.length === 0) throw error;
     const failure: Difference = { kind: 'run', message: `The study no longer runs: ${error.message}` };
     return { identical: false, differences: [...changed, failure], notes: [], jobs: 0 };
-  } finally {
-    if (stage) rmSync(stage, { recursive: true, force: true });
   }
 }
 

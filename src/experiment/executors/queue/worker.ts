@@ -1,10 +1,11 @@
-import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdtempSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { basename, join, resolve } from 'node:path';
 import type { Redis } from 'ioredis';
 import { VERSION } from '../../../core/package.js';
 import { parseNamedParams } from '../../../core/params.js';
 import { pack } from '../../../storage/stored.js';
+import { withTemporary } from '../../../storage/temporary.js';
 import type { JobResult, PythonClass } from '../../../tasks/task.js';
 import { failedJob } from '../../job.js';
 import { isPythonName, parsePythonName } from '../../python/name.js';
@@ -93,14 +94,11 @@ function orderRunner(redis: Redis, executor: Executor, modules: ReadonlyMap<stri
     // A path from the queue is never opened: a job's file is the copy written here.
     data.path = undefined;
     if (!file) return executor.run({ ...job, data }, order.timeLimit);
-    const folder = mkdtempSync(join(tmpdir(), 'aisbench-'));
-    try {
+    return withTemporary(mkdtempSync(join(tmpdir(), 'aisbench-')), (folder) => {
       const path = join(folder, basename(file.name));
       writeFileSync(path, file.bytes);
-      return await executor.run({ ...job, data: { ...data, path } }, order.timeLimit);
-    } finally {
-      rmSync(folder, { recursive: true, force: true });
-    }
+      return executor.run({ ...job, data: { ...data, path } }, order.timeLimit);
+    });
   };
 }
 
