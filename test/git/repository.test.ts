@@ -121,7 +121,7 @@ test('Ctrl-C leaves no temporary folder', async () => {
   const exited = once(child, 'exit');
   const folders = () => readdirSync(temporary).filter((name) => name.startsWith('aisbench-git-'));
   try {
-    await vi.waitFor(() => expect(readdirSync(join(temporary, folders()[0]))).toContain('objects'), 30_000);
+    await vi.waitFor(() => expect(readdirSync(join(temporary, folders()[0], 'objects'))).toContain('info'), 30_000);
   } finally {
     // As a terminal does, to the command and its git.
     process.kill(-child.pid, 'SIGINT');
