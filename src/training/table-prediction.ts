@@ -1,4 +1,5 @@
 import { stat } from 'node:fs/promises';
+import { range } from '../core/arrays.js';
 import type { Firing } from '../core/definitions.js';
 import { UserError, unknownChoice } from '../core/errors.js';
 import { readBatches } from '../data/tables/load.js';
@@ -25,6 +26,7 @@ export async function* predictTable(
 ): AsyncGenerator<PredictionBatch> {
   const classes = model.kind === 'classifier' ? model.classes.map(String) : undefined;
   const width = classes?.length ?? 1;
+  const places = Array.from(range(width));
   const describeCell = explain && model.hasFirings ? cellDescriber(model, classes) : undefined;
   // A pipe's rows are answered as they come, and not held back to fill a batch.
   const isPipe =
@@ -50,7 +52,7 @@ export async function* predictTable(
     const rows = identifiers.rows.map((values, row) => ({
       identifiers: values,
       prediction: (classes ?? DETECTION_CLASSES)[predicted[row]],
-      scores: Array.from({ length: width }, (_, column) => scores[row * width + column]),
+      scores: places.map((place) => scores[row * width + place]),
       reasons: reasons?.[row].map(shorten),
       cells: describeCell && firings?.[row].map(describeCell),
     }));

@@ -100,7 +100,7 @@ describe('the repertoire detector with one column shuffled at a time', () => {
     [
       'a vast value, which one row loses and another gains',
       { lineageSize: 24 },
-      testing.rows.with(0, testing.rows[0].with(2, 500)),
+      testing.rows.with(0, testing.rows[0].with(2, 3000)),
     ],
   ])('updates most scores, to those worked out afresh: %s', (_, params, rows) => {
     const { error, rebuilt } = shuffle(params, rows);

@@ -1,19 +1,16 @@
 import { stringify } from 'csv-stringify/sync';
-import type { PrintedCell } from '../document.js';
+import type { Figure, PrintedCell } from '../document.js';
 import { printable } from '../phrases.js';
 
 type CsvValue = PrintedCell | number | boolean | null | undefined;
 export type CsvRecord = Record<string, CsvValue>;
 
-const CAST = { string: inert, boolean: String };
+const CAST = { string: inert, boolean: String, object: (figure: object) => String((figure as Figure).value ?? '') };
 
 /** Figures are written in full. Text that a spreadsheet would run gets a leading quote. */
 export function renderCsv(columns: readonly string[], rows: readonly CsvValue[][]): string {
-  const plain = (field: CsvValue) => (typeof field === 'object' ? field?.value : field);
-  return stringify(
-    [columns, ...rows].map((row) => row.map(plain)),
-    { cast: CAST },
-  );
+  // `inert` spells line ends out, so no field need be searched for one.
+  return stringify([columns, ...rows], { cast: CAST, quote_record_delimiter: false });
 }
 
 /** Each row as CSV, with no line end. No field holds the separator, since `inert` spells it out. */
