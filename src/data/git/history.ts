@@ -6,8 +6,9 @@ import { listFiles, measureBlobs, type TreeFile } from './contents.js';
 import { type Counter, readEdits } from './edits.js';
 import type { FileHistory } from './file-histories.js';
 import { describeFixRule, type FixOptions, fixRule } from './fixes.js';
+import { DAY, HORIZON_DAYS } from './horizon.js';
 import { type Landing, readLandings } from './landings.js';
-import { DAY, HORIZON_DAYS, isFixedAfter, type Metrics, metricsAt, proxyCaution } from './metrics.js';
+import { isFixedAfter, type Metrics, metricsAt, proxyCaution } from './metrics.js';
 import { PARTIAL_CLONE_REMEDY, withRepository } from './repository.js';
 import { holdsSource, type PathOptions, sourcePathRule } from './source-files.js';
 

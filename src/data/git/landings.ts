@@ -1,6 +1,6 @@
 /** When each commit reached the branch. A commit's own date can be months earlier, and would leak it into the past. */
 import type { FixRule } from './fixes.js';
-import { DAY, HORIZON_DAYS } from './metrics.js';
+import { DAY, HORIZON_DAYS } from './horizon.js';
 import { forEachField, type Repository } from './repository.js';
 
 export interface Commit {

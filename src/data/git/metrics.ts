@@ -1,9 +1,7 @@
 /** A file's process metrics at one time (Moser et al. 2008), with exponential decay as in Graves et al. (2000). */
 import type { Edit, FileHistory } from './file-histories.js';
+import { DAY, HORIZON_DAYS } from './horizon.js';
 
-export const DAY = 86_400_000;
-/** A row's label looks this far ahead, and snapshots are this far apart. */
-export const HORIZON_DAYS = 180;
 const HALF_LIFE_DAYS = 365;
 
 export const METRICS = [

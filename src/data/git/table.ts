@@ -1,7 +1,8 @@
 /** Snapshots as an ordinary defect table. The profile `git-history` reads its CSV back in the same way. */
 import type { Features, Table } from '../../core/table.js';
 import type { History, Snapshot, SnapshotFile } from './history.js';
-import { DAY, HORIZON_DAYS, LABEL, METRICS } from './metrics.js';
+import { DAY, HORIZON_DAYS } from './horizon.js';
+import { LABEL, METRICS } from './metrics.js';
 
 export function historyRows(snapshots: readonly Snapshot[]): (string | number)[][] {
   return snapshots.flatMap(({ time, files }) => {

@@ -1,5 +1,6 @@
 /** Families of files with a known layout. What is particular to a family is stated here and nowhere else. */
-import { HISTORY_HEADER, HORIZON_DAYS, LABEL, proxyCaution } from '../git/metrics.js';
+import { HORIZON_DAYS } from '../git/horizon.js';
+import { HISTORY_HEADER, LABEL, proxyCaution } from '../git/metrics.js';
 import type { TableOptions } from './options.js';
 
 /** Column names are separated by white space, and match in any letter case or punctuation. */
