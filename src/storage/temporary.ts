@@ -1,4 +1,5 @@
 import { rmSync } from 'node:fs';
+import { setImmediate } from 'node:timers/promises';
 
 const ENDING_SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
 
@@ -24,6 +25,10 @@ export async function withTemporary<T>(path: string, use: (path: string) => Prom
   try {
     return await use(path);
   } finally {
+    // A signal that has arrived is lost if its listener goes before the event loop next polls. The first of these may
+    // come straight after a poll, so it takes two.
+    await setImmediate();
+    await setImmediate();
     cleanUp();
   }
 }

@@ -129,3 +129,14 @@ test('Ctrl-C leaves no temporary folder', async () => {
   expect(await exited).toEqual([null, 'SIGINT']);
   expect(folders()).toEqual([]);
 });
+
+test.each(['rev-parse --verify', 'init --bare', 'diff.context'])(
+  'a git that is killed at "%s" is not taken for a fault of the repository',
+  async (step) => {
+    const [repository, folder] = [repositoryOf(busyCommits(20)), scratchFolder()];
+    const script = `#!/bin/sh\ncase "$*" in *'${step}'*) kill -KILL $$;; esac\nPATH=\${PATH#*:} exec git "$@"\n`;
+    writeFileSync(join(folder, 'git'), script, { mode: 0o755 });
+    vi.stubEnv('PATH', `${folder}:${process.env.PATH}`);
+    await expect(readHistory(repository)).rejects.toThrow(/^git was stopped by SIGKILL/);
+  },
+);

@@ -12,6 +12,7 @@ import { mkdtempSync } from 'node:fs';
 import { readdir, realpath, stat } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { basename, join, resolve } from 'node:path';
+import { setTimeout } from 'node:timers/promises';
 import { UserError } from '../../core/errors.js';
 import { listed } from '../../core/phrases.js';
 import { withTemporary } from '../../storage/temporary.js';
@@ -38,6 +39,8 @@ const SETTINGS = [
   // With no context to show, git skips the common end of two versions.
   'diff.context=0',
 ];
+
+const SIGNAL_WAIT_MS = 250;
 
 class GitFailure extends Error {}
 
@@ -106,7 +109,10 @@ async function locate(path: string, branch: string | undefined) {
 }
 
 async function findTip(path: string, branch: string | undefined, ask: (...args: string[]) => Promise<string>) {
-  const lookUp = (name: string) => ask('rev-parse', '--verify', '--quiet', name).catch(() => undefined);
+  const lookUp = (name: string) =>
+    ask('rev-parse', '--verify', '--quiet', name).catch((error) => {
+      if (!(error instanceof GitFailure)) throw error;
+    });
   // git would take a leading dash for an option, and ":path" for a file in the index.
   const tip = /^[-^]|[:\0]/.test(branch ?? '') ? undefined : await lookUp(branch ?? 'HEAD');
   if (tip) return tip;
@@ -138,6 +144,11 @@ async function* runGit(args: readonly string[], env: NodeJS.ProcessEnv, input: I
     const status = await ended;
     if (status instanceof Error) {
       throw new UserError(`git could not be started (${status.message}). Install git, and put it on the PATH.`);
+    }
+    if (git.signalCode) {
+      // Ctrl-C reaches git and this process together, and git's end may be noticed first.
+      await setTimeout(SIGNAL_WAIT_MS);
+      throw new UserError(`git was stopped by ${git.signalCode} before it had finished. Run the command again.`);
     }
     if (status !== 0) throw new GitFailure(complaint.trim().replace(/\s+/g, ' '));
   } finally {
