@@ -9,7 +9,8 @@ import { ngram } from '../../src/models/baseline/ngram.js';
 import { stide } from '../../src/models/baseline/stide.js';
 import { rChunk } from '../../src/models/negative/strings/r-chunk.js';
 import { traceRepertoire } from '../../src/models/repertoire/trace-detector/repertoire.js';
-import { aisbench, CLI } from '../support/cli.js';
+import { aisbench, CLI, scratchFolder } from '../support/cli.js';
+import { command } from '../support/command.js';
 import { replay, saved, spelledOut, tarTraces } from '../support/traces.js';
 
 const SELF = Array(3).fill('open read read close');
@@ -157,6 +158,12 @@ test('Ctrl-C prints the totals', async () => {
   await once(child.stdout, 'data');
   child.kill('SIGINT');
   expect(await text(child.stderr)).toBe('Calls: 2. Processes: 1. Alerts: 1, in 1 of the processes.\n');
+});
+
+test('a monitor that fails stops listening for Ctrl-C', async () => {
+  const [model, listeners] = [await saved(stide({ n: 2 }).fit(SELF)), process.listeners('SIGINT')];
+  expect((await command(['monitor', model, `${scratchFolder()}/missing.txt`])).stderr).toContain('missing.txt');
+  expect(process.listeners('SIGINT')).toEqual(listeners);
 });
 
 test.each(['text', 'jsonl'])('as %s, no line of a trace can steer the terminal', async (format) => {

@@ -2,7 +2,7 @@ import { fstatSync, statSync } from 'node:fs';
 import { type Command, Option } from 'commander';
 import { UserError } from '../../core/errors.js';
 import { inputName } from '../../data/input.js';
-import { filesAt } from '../../data/traces/files.js';
+import { filesAt, type TraceInput } from '../../data/traces/files.js';
 import { type CallStream, openCallStream } from '../../data/traces/follow.js';
 import { type TraceOptions, traceOptionsOf } from '../../data/traces/format-names.js';
 import { unitOf } from '../../data/traces/formats.js';
@@ -66,8 +66,7 @@ async function monitorInput(path: string, source: string, flags: Flags): Promise
     noteTotals(monitor);
     process.kill(process.pid, signal);
   }
-  process.once('SIGINT', interrupt).once('SIGTERM', interrupt);
-  for (const input of await joinProcessFiles(await filesAt(source))) {
+  const follow = async (input: TraceInput): Promise<void> => {
     stream = await openCallStream(input, model, traceOptionsOf(flags));
     hasPids = unitOf(stream.format) === 'pid';
     // Where a line is a whole trace, its text says nothing about one call.
@@ -80,8 +79,13 @@ async function monitorInput(path: string, source: string, flags: Flags): Promise
       clearInterval(clock);
       await finish();
     }
+  };
+  process.once('SIGINT', interrupt).once('SIGTERM', interrupt);
+  try {
+    for (const input of await joinProcessFiles(await filesAt(source))) await follow(input);
+  } finally {
+    process.off('SIGINT', interrupt).off('SIGTERM', interrupt);
   }
-  process.off('SIGINT', interrupt).off('SIGTERM', interrupt);
   if (monitor.counts.calls === 0)
     throw new UserError(`${inputName(source)}: no calls found. strace writes them to standard error: add 2>&1.`);
   noteTotals(monitor);
