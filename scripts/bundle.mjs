@@ -18,6 +18,7 @@ const BUNDLED = [
   'preact',
   'preact-render-to-string',
   'seedrandom',
+  'signal-exit',
 ];
 const external = Object.keys({ ...dependencies, ...optionalDependencies }).filter((name) => !BUNDLED.includes(name));
 
